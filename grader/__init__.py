@@ -1,0 +1,1 @@
+"""An exam-practice autograder for console programs."""

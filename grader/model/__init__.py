@@ -1,0 +1,1 @@
+"""Frozen, typed records that pass between the stages."""

@@ -1,0 +1,60 @@
+"""Whose work was found, and which file is which program."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+
+class ProgramProfile(Struct, frozen=True):
+    """What one of a paper's programs is recognised by."""
+
+    paper: str
+    program: str
+    file_name: str
+    subroutines: frozenset[str]
+    variables: frozenset[str]
+    #: Prompts and messages; `{}` stands for a part that varies.
+    messages: tuple[str, ...]
+
+
+class SubmittedFile(Struct, frozen=True):
+    #: The name that the student gave it, with `/` between folders inside their work.
+    name: str
+    #: Where to read it, which for a zip's member is a temporary folder.
+    path: Path
+    #: Where the user would look for it, such as `download.zip/ada/guess.py`.
+    shown: str
+
+
+class Submission(Struct, frozen=True):
+    """One student's work."""
+
+    name: str
+    #: Unique in the class, safe as a file name, and the same when others hand in later.
+    key: str
+    #: The file that is each program, by the program's name in the paper.
+    programs: dict[str, SubmittedFile]
+    #: The student's other files, which their programs may import or open.
+    others: tuple[SubmittedFile, ...] = ()
+    #: The student's number or user name in Moodle, Canvas or Blackboard.
+    platform_id: str = ""
+    #: Sentences for the teacher, such as which attempt was taken.
+    notes: tuple[str, ...] = ()
+    #: Why the teacher should check whose work this is, or that the right file was taken.
+    doubt: str = ""
+
+
+class Skipped(Struct, frozen=True):
+    """A file that was passed over."""
+
+    path: str
+    reason: str
+
+
+class Intake(Struct, frozen=True):
+    """Everything found under the paths given."""
+
+    paper: str
+    is_class: bool
+    students: tuple[Submission, ...]
+    skipped: tuple[Skipped, ...] = ()
