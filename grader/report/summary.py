@@ -99,6 +99,21 @@ def absences(result: Result) -> list[Absence]:
     ]
 
 
+def open_matters(student: StudentResult) -> list[str]:
+    """Why a student's mark cannot be relied on yet, as phrases. Empty when it can."""
+    points = student.points
+    waiting = [point.out_of for point in points if point.outcome == "review"]
+    failed = sum(point.outcome == "error" for point in points)
+    stale = sum(point.decision.stale for point in points if point.decision)
+    matters = (
+        (waiting, f"{counted(sum(waiting), 'mark')} to review"),
+        (failed, f"the grader failed on {counted(failed, 'point')}"),
+        (stale, f"{counted(stale, 'decision')} to look at again"),
+        (student.doubt, "check that this is the right work"),
+    )
+    return [phrase for applies, phrase in matters if applies]
+
+
 def last_exchanges(dialogue: tuple[Exchange, ...], most: int = 6) -> tuple[Exchange, ...]:
     """The end of a long dialogue, where the difference is, after a remark on what is left out."""
     left_out = len(dialogue) - max(most, 1)

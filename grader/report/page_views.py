@@ -1,0 +1,144 @@
+"""The sums and groupings behind the HTML pages, which keep the templates to layout."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import zip_longest
+from statistics import fmean, median
+
+from msgspec import Struct
+
+from grader.model.result import PointResult, QuestionResult, StudentResult
+from grader.report.summary import Fault, faults
+
+_BANDS = 10
+
+
+class Look(Struct, frozen=True):
+    """How a verdict is drawn. The sign says all that the colour does."""
+
+    style: str
+    sign: str
+    words: str
+
+
+LOOKS = {
+    look.style: look
+    for look in (
+        Look("won", "\N{CHECK MARK}", "Earned"),
+        Look("part", "\N{VULGAR FRACTION ONE HALF}", "Partly earned"),
+        Look("lost", "\N{BALLOT X}", "Missed"),
+        Look("wait", "?", "For the teacher to decide"),
+        Look("fail", "!", "The grader failed"),
+        Look("none", "\N{EN DASH}", "Not attempted or not submitted"),
+    )
+}
+
+
+class Column(Struct):
+    """One point across the class."""
+
+    #: Counted from 1 within its question.
+    number: int
+    point: PointResult
+    earned: int = 0
+    #: The students who attempted the question and have a verdict on this point.
+    decided: int = 0
+    waiting: int = 0
+    #: How to decide it.
+    guidance: str = ""
+
+    @property
+    def percent(self) -> int | None:
+        return round(100 * self.earned / self.decided) if self.decided else None
+
+
+class QuestionColumns(Struct, frozen=True):
+    """One question across the class."""
+
+    question: QuestionResult
+    #: By the point's id.
+    columns: dict[str, Column]
+
+
+class Spread(Struct, frozen=True):
+    """How the class's totals are spread."""
+
+    mean: float
+    median: float
+    lowest: int
+    highest: int
+    #: The number of students in each band of ten per cent.
+    bands: dict[str, int]
+
+
+def look(question: QuestionResult, point: PointResult) -> Look:
+    if point.outcome in ("review", "error"):
+        return LOOKS["wait" if point.outcome == "review" else "fail"]
+    if point.marks:
+        return LOOKS["won" if point.marks == point.out_of else "part"]
+    if point.outcome == "earned" and not point.out_of:
+        return LOOKS["won"]
+    return LOOKS["lost" if question.status == "attempted" else "none"]
+
+
+def looks(student: StudentResult) -> dict[str, tuple[Look, PointResult]]:
+    """A student's row of the heat map, by point id."""
+    return {
+        point.id: (look(question, point), point)
+        for question in student.questions
+        for point in question.points
+    }
+
+
+def class_columns(students: Sequence[StudentResult]) -> list[QuestionColumns]:
+    """Every question and point that anyone was marked on, in the paper's order."""
+    groups: dict[str, QuestionColumns] = {}
+    for student in students:
+        for question in student.questions:
+            columns = groups.setdefault(question.question, QuestionColumns(question, {})).columns
+            for point in question.points:
+                column = columns.setdefault(point.id, Column(len(columns) + 1, point))
+                style = look(question, point).style
+                column.earned += style == "won"
+                column.decided += style in ("won", "part", "lost")
+                if style == "wait":
+                    column.waiting += 1
+                    column.guidance = column.guidance or point.advice
+    return list(groups.values())
+
+
+def spread(students: Sequence[StudentResult]) -> Spread:
+    marks = [student.marks for student in students]
+    counts = Counter(min(int(student.percent) // 10, _BANDS - 1) for student in students)
+    bands = {
+        f"{band * 10}\N{EN DASH}{100 if band == _BANDS - 1 else band * 10 + 9}": counts[band]
+        for band in range(_BANDS)
+    }
+    return Spread(fmean(marks), median(marks), min(marks), max(marks), bands)
+
+
+def numbered_faults(student: StudentResult) -> dict[str, tuple[int, Fault]]:
+    """The fault behind each lost point, by point id. One fault may span several questions."""
+    attempted = (
+        point
+        for question in student.questions
+        if question.status == "attempted"
+        for point in question.points
+        # A mark that the grader did not take away is explained by the teacher's comment.
+        if not point.decision or point.decision.grader_outcome == "missed"
+    )
+    return {
+        point.id: (number, fault)
+        for number, fault in enumerate(faults(attempted), 1)
+        for point in fault.points
+    }
+
+
+def compared_cells(
+    board: Sequence[Sequence[str]], other: Sequence[Sequence[str]]
+) -> list[list[tuple[str, bool]]]:
+    """Each cell of `board`, and whether `other`, which may be another size, differs there."""
+    return [
+        [(cell, cell != twin) for cell, twin in zip_longest(row, twins[: len(row)])]
+        for row, twins in zip_longest(board, other[: len(board)], fillvalue=())
+    ]

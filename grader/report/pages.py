@@ -1,0 +1,67 @@
+"""The HTML pages: one for the class, and one for each student that can be handed back."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from grader.files import write_atomically
+from grader.model.errors import GraderError
+from grader.model.result import Result
+from grader.model.wording import counted, listed, printable, shortened
+from grader.report import page_views, summary
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+# In the head of every page. A file without it is the teacher's own, and is never removed.
+_SIGNATURE = '<meta name="generator" content="exam-grader">'
+
+
+def write_pages(result: Result, folder: Path) -> None:
+    """Write index.html and students/KEY.html, and remove the pages of students who have gone."""
+    environment = _environment()
+    by_file = {f"{student.key}.html": student for student in result.students}
+    # First, since on Windows an old "Ada.html" and a new "ada.html" are one file.
+    for path in (folder / "students").glob("*.html"):
+        if path.name not in by_file:
+            _remove_page(path)
+    template = environment.get_template("student.html")
+    for name, student in by_file.items():
+        # The template is not given the result, so it cannot show anyone else.
+        page = template.render(title=result.title or result.paper, student=student)
+        write_atomically(folder / "students" / name, page.encode())
+    index = environment.get_template("index.html").render(
+        title=result.title or result.paper, result=result
+    )
+    write_atomically(folder / "index.html", index.encode())
+
+
+def _environment() -> Environment:
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    environment = Environment(
+        loader=PackageLoader("grader.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_printable,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals.update(summary=summary, views=page_views, signature=_SIGNATURE)
+    environment.filters.update(counted=counted, listed=listed, shortened=shortened)
+    return environment
+
+
+def _printable(value: object) -> object:
+    """Text made printable. What a macro returns is markup, a subclass, and has been already."""
+    return printable(value) if type(value) is str else value
+
+
+def _remove_page(path: Path) -> None:
+    try:
+        if path.is_file() and _SIGNATURE.encode() in path.read_bytes():
+            path.unlink()
+    except OSError as error:
+        raise GraderError(f"Cannot remove the old page {path}: {error.strerror}.") from error

@@ -1,0 +1,72 @@
+"""Builders of results for the tests of reports. Every student is invented."""
+
+import re
+
+from grader.model.result import (
+    Decision,
+    Evidence,
+    Exchange,
+    PointResult,
+    QuestionResult,
+    Result,
+    ScreenLine,
+    StudentResult,
+)
+
+
+def point(id="p", outcome="earned", out_of=1, **fields):
+    defaults = {"item": "21", "for_": f"Point {id}", "marks": out_of if outcome == "earned" else 0}
+    return PointResult(id=id, outcome=outcome, out_of=out_of, **defaults | fields)
+
+
+def decided(id, marks, out_of, comment="", was="review", stale=False, **fields):
+    """A point that the teacher has marked."""
+    decision = Decision(marks, comment, was, stale)
+    outcome = "earned" if marks == out_of else "missed"
+    return point(id, outcome, out_of, marks=marks, decision=decision, **fields)
+
+
+def question(*points, number="8", status="attempted", **fields):
+    return QuestionResult(
+        question=number,
+        status=status,
+        marks=sum(each.marks for each in points),
+        out_of=sum(each.out_of for each in points),
+        to_review=sum(each.out_of for each in points if each.outcome == "review"),
+        points=points,
+        **{"title": "Guessing game"} | fields,
+    )
+
+
+def student(name, *questions, **fields):
+    return StudentResult(
+        name=name,
+        marks=sum(each.marks for each in questions),
+        out_of=sum(each.out_of for each in questions),
+        to_review=sum(each.to_review for each in questions),
+        questions=questions,
+        **{"key": re.sub(r"\W+", "-", name.lower())} | fields,
+    )
+
+
+def scoring(name, marks, out_of=15, **fields):
+    """A student with a final mark."""
+    points = point("won", out_of=marks), point("lost", "missed", out_of - marks)
+    return student(name, question(*points), **fields)
+
+
+def result(*students, **fields):
+    return Result(
+        paper="comp1-2017", title="COMP1 2017", is_class=True, students=students, **fields
+    )
+
+
+def evidence(turns=1, **fields):
+    """A run whose last turn names the wrong winner."""
+    agreed = [(ScreenLine(f"Guess {turn}: ", typed=str(turn)),) for turn in range(1, turns)]
+    last = Exchange(
+        (ScreenLine("Player One wins", differs=(7, 10)), ScreenLine("it ended", remark=True)),
+        (ScreenLine("Player Two wins", differs=(7, 10)),),
+    )
+    dialogue = (*(Exchange(lines, lines) for lines in agreed), last)
+    return Evidence(tuple(str(turn) for turn in range(1, turns)), dialogue, **fields)
