@@ -1,0 +1,205 @@
+"""The class's marks as a workbook and as a CSV file."""
+
+import io
+import re
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from grader.files import write_atomically
+from grader.model.result import PointResult, QuestionResult, Result, StudentResult
+from grader.model.wording import printable
+from grader.report.sheets import write_csv
+from grader.report.summary import open_matters
+
+# Where a spreadsheet would start a formula. Some regions' Excel splits rows at semicolons.
+_FORMULA_START = re.compile(r"(^|[;\t\n])(?=[\s\"]*[-=+@])")
+_FILLS = {"not final": "#FFF1C7", "teacher": "#E6E1F7"}
+_HEADING_STYLE = {"bold": True, "text_wrap": True, "valign": "top", "bg_color": "#E9EDF1"}
+_WIDEST_COLUMN = 60
+
+
+class Mark(Struct, frozen=True):
+    """A number that the workbook shows with a word beside it, and that still adds up."""
+
+    value: int
+    label: str = ""
+
+
+Cell = str | int | float | Mark
+Table = list[list[Cell]]
+#: A student's marks for each question or item, by column heading.
+Breakdown = Callable[[StudentResult], dict[str, Mark]]
+
+
+def write_markbook(result: Result, folder: Path) -> None:
+    """Write marks.csv and markbook.xlsx."""
+    students = result.students
+    everything = _table(students, _by_question, _by_item, remarks=True)
+    write_csv(folder / "marks.csv", ([_csv_cell(cell) for cell in row] for row in everything))
+    sheets = {
+        "Totals": _table(students, remarks=True),
+        "By question": _table(students, _by_question),
+        "By item": _table(students, _by_item),
+    }
+    if len(decisions := _decision_table(students)) > 1:
+        sheets["Teacher's decisions"] = decisions
+    write_atomically(folder / "markbook.xlsx", _workbook(result.title, sheets))
+
+
+def _table(
+    students: Sequence[StudentResult], *breakdowns: Breakdown, remarks: bool = False
+) -> Table:
+    """Headings, then a row for each student."""
+    records: list[dict[str, Cell]] = []
+    for student in students:
+        record = _totals(student)
+        for breakdown in breakdowns:
+            record |= breakdown(student)
+        records.append(record | _remarks(student) if remarks else record)
+    if not any(student.platform_id for student in students):
+        for record in records:
+            del record["ID"]
+    headings = list(dict.fromkeys(heading for record in records for heading in record))
+    rows = ([record.get(heading, "") for heading in headings] for record in records)
+    return [list(headings or ["Student"]), *rows]
+
+
+def _totals(student: StudentResult) -> dict[str, Cell]:
+    matters = open_matters(student)
+    return {
+        "Student": student.name,
+        "ID": student.platform_id,
+        "Marks": Mark(student.marks, "not final" if matters else _label(student.points)),
+        "Out of": student.out_of,
+        "To review": student.to_review,
+        "% of marks decided": round(student.percent, 1),
+        "Status": f"Not final: {'; '.join(matters)}" if matters else "Final",
+    }
+
+
+def _remarks(student: StudentResult) -> dict[str, Cell]:
+    decisions = (
+        f"{_item_name(question, point.item)}, {point.for_}: {point.marks} of {point.out_of}"
+        + (f" ({point.decision.comment})" if point.decision.comment else "")
+        + (", to look at again" if point.decision.stale else "")
+        for question in student.questions
+        for point in question.points
+        if point.decision
+    )
+    left_out = (
+        f"Question {question.question} {question.status}."
+        for question in student.questions
+        if question.status != "attempted"
+    )
+    return {
+        "Teacher's decisions": "; ".join(decisions),
+        "Notes": " ".join(filter(None, (student.doubt, *student.notes, *left_out))),
+    }
+
+
+def _by_question(student: StudentResult) -> dict[str, Mark]:
+    return {
+        f"Question {question.question} (out of {question.out_of})": _mark(question, question.points)
+        for question in student.questions
+    }
+
+
+def _by_item(student: StudentResult) -> dict[str, Mark]:
+    marks = {}
+    for question in student.questions:
+        for item in dict.fromkeys(point.item for point in question.points):
+            points = [point for point in question.points if point.item == item]
+            out_of = sum(point.out_of for point in points)
+            marks[f"{_item_name(question, item)} (out of {out_of})"] = _mark(question, points)
+    return marks
+
+
+def _item_name(question: QuestionResult, item: str) -> str:
+    return f"Question {question.question}" + (f" item {item}" if item else "")
+
+
+def _mark(question: QuestionResult, points: Sequence[PointResult]) -> Mark:
+    left_out = "" if question.status == "attempted" else question.status
+    return Mark(sum(point.marks for point in points), _label(points) or left_out)
+
+
+def _label(points: Sequence[PointResult]) -> str:
+    decisions = [point.decision for point in points if point.decision]
+    undecided = any(point.outcome in ("review", "error") for point in points)
+    if undecided or any(decision.stale for decision in decisions):
+        return "not final"
+    return "teacher" if decisions else ""
+
+
+def _decision_table(students: Sequence[StudentResult]) -> Table:
+    headings: list[Cell] = ["Student", "Item", "Point", "Teacher's mark", "Out of"]
+    table = [[*headings, "Grader's outcome", "Status", "Comment"]]
+    for student in students:
+        for question in student.questions:
+            table += _decision_rows(student, question)
+    return table
+
+
+def _decision_rows(student: StudentResult, question: QuestionResult) -> Iterator[list[Cell]]:
+    for point in question.points:
+        if decision := point.decision:
+            status = "Look again: the code or the point has changed" if decision.stale else "Final"
+            yield [
+                *(student.name, _item_name(question, point.item), point.for_),
+                *(decision.marks, point.out_of, decision.grader_outcome, status, decision.comment),
+            ]
+
+
+def _csv_cell(cell: Cell) -> str | float:
+    if isinstance(cell, str):
+        return _FORMULA_START.sub(r"\1'", printable(cell))
+    return cell.value if isinstance(cell, Mark) else cell
+
+
+def _workbook(title: str, sheets: dict[str, Table]) -> bytes:
+    from xlsxwriter import Workbook
+
+    data = io.BytesIO()
+    with Workbook(data, {"in_memory": True}) as book:
+        book.set_properties({"title": printable(title)})
+        styles = {"heading": book.add_format(_HEADING_STYLE)}
+        for label in ("not final", "teacher", "not attempted", "not submitted"):
+            colour = {"bg_color": _FILLS[label]} if label in _FILLS else {"font_color": "#666666"}
+            styles[label] = book.add_format({"num_format": f'"({label}) "0', **colour})
+        for name, table in sheets.items():
+            _fill_sheet(book.add_worksheet(name), table, styles)
+    return data.getvalue()
+
+
+def _fill_sheet(sheet: Any, table: Table, styles: dict[str, Any]) -> None:
+    for row, cells in enumerate(table):
+        for column, cell in enumerate(cells):
+            if isinstance(cell, Mark):
+                sheet.write_number(row, column, cell.value, styles.get(cell.label))
+            elif not isinstance(cell, str):
+                sheet.write_number(row, column, cell)
+            elif cell:
+                sheet.write_string(row, column, _plain(cell), None if row else styles["heading"])
+    for column, (heading, *cells) in enumerate(zip(*table, strict=True)):
+        # A heading wraps on to three lines, beside its filter button.
+        needed = max(10, min(_width(heading), 12), *map(_width, cells))
+        sheet.set_column(column, column, min(needed + 3, _WIDEST_COLUMN))
+    sheet.set_row(0, 46)
+    sheet.freeze_panes(1, 1)
+    sheet.autofilter(0, 0, len(table) - 1, len(table[0]) - 1)
+    sheet.set_landscape()
+    sheet.set_paper(9)  # A4
+    sheet.repeat_rows(0)
+    sheet.repeat_columns(0)
+
+
+def _plain(text: str) -> str:
+    """XlsxWriter takes a string between <r> and </r> for markup, and copies it in unescaped."""
+    return printable(text) + (" " if text.endswith("</r>") else "")
+
+
+def _width(cell: Cell) -> int:
+    return len(f"({cell.label}) {cell.value}" if isinstance(cell, Mark) else str(cell))
