@@ -1,0 +1,72 @@
+"""What a program did in one run, or in one batch of subroutine calls."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+EndingKind = Literal["waiting", "finished", "crashed", "limit", "blocked", "unsupported"]
+
+
+class Ending(Struct, frozen=True):
+    kind: EndingKind
+    #: The exception, the limit (a field of `Limits`), what was blocked, or the module.
+    name: str = ""
+    message: str = ""
+    #: The innermost line of the student's own code, if any was running.
+    file: str = ""
+    line: int = 0
+    #: The name that Python would suggest for a misspelt one.
+    suggestion: str = ""
+
+    @property
+    def normal(self) -> bool:
+        return self.kind in ("waiting", "finished")
+
+
+class Turn(Struct, frozen=True):
+    """One input and the output that follows it. The first turn has no input."""
+
+    typed: str | None
+    output: str
+    #: Tells apart the places in the code that wait for input; empty if the turn ends the run.
+    site: str = ""
+    file: str = ""
+    line: int = 0
+    #: The input answered an extra prompt, and is no part of the paper's script.
+    extra: bool = False
+
+    @property
+    def waits(self) -> bool:
+        return bool(self.site)
+
+
+class Transcript(Struct, frozen=True):
+    turns: tuple[Turn, ...]
+    ending: Ending
+    #: The text of the files that the point watches, as the run left them.
+    files: dict[str, str] = {}
+    #: The program drew random numbers that no pin controlled.
+    by_chance: bool = False
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return tuple(turn.typed for turn in self.turns if turn.typed is not None)
+
+
+class CallResults(Struct, frozen=True):
+    """The outcome of each case in a batch, by its place in the batch."""
+
+    #: Shorter than the batch if a limit ended it.
+    values: list[Any] = []
+    crashes: dict[int, Ending] = {}
+    #: Cases that the point's `where` left out.
+    skipped: frozenset[int] = frozenset()
+    #: How many inputs each case read, if any.
+    inputs_read: dict[int, int] = {}
+    #: Subroutines that returned a number.
+    numeric: tuple[str, ...] = ()
+    #: A subroutine displayed its number and did not hand it back.
+    only_displayed: bool = False
+    #: A subroutine gave several numbers where one was wanted.
+    several_numbers: bool = False
+    ending: Ending = Ending("finished")

@@ -1,0 +1,114 @@
+"""Tells the grader, in band and behind a random marker, that the program waits or has ended."""
+
+from __future__ import annotations
+
+import os
+import sys
+from _json import encode_basestring_ascii
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from types import FrameType
+    from typing import Any, NoReturn
+
+SKELETON_LINES = 1_000_000  # as in grader.model.job, which cannot be imported here
+_LONGEST_FILE = 100_000
+_exit = os._exit
+
+
+def to_json(value: object) -> str:
+    """JSON for plain values; importing `json` would double the start-up time."""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, str):
+        return encode_basestring_ascii(value.encode("utf-8", "replace").decode())
+    if isinstance(value, list | tuple):
+        return f"[{','.join(map(to_json, value))}]"
+    if isinstance(value, dict):
+        pairs = (f"{to_json(str(key))}:{to_json(item)}" for key, item in value.items())
+        return f"{{{','.join(pairs)}}}"
+    return "null" if value is None else repr(value)
+
+
+def write_all(data: bytes) -> None:
+    try:
+        while data:
+            data = data[os.write(1, data) :]
+    except OSError:
+        _exit(1)  # the grader has gone
+
+
+def frames(frame: FrameType | None) -> Iterator[tuple[FrameType, int]]:
+    """A stack's frames and their lines, innermost first."""
+    while frame is not None:
+        yield frame, frame.f_lineno or 0
+        frame = frame.f_back
+
+
+class Channel:
+    """One run's link to the grader."""
+
+    def __init__(self, folder: str, job: dict[str, Any]) -> None:
+        self.folder = folder
+        self.marker: bytes = job["marker"]
+        self.file_name: str = job["build"]["file_name"]
+        self.watched_files: tuple[str, ...] = job["watched_files"]
+        self.waiting = False
+        self.waits = 0
+        #: Set by the parts of the launcher that own these things.
+        self.flush: Callable[[], None] = lambda: None
+        self.by_chance: Callable[[], bool] = lambda: False
+        self.calls: dict[str, Any] | None = None
+
+    def own_file(self, frame: FrameType, line: int) -> str:
+        """The student's file that `frame` is in, or nothing."""
+        name = frame.f_code.co_filename
+        if name == self.file_name:
+            return name if line < SKELETON_LINES else ""
+        inside = self.folder + os.sep
+        return name[len(inside) :].replace(os.sep, "/") if name.startswith(inside) else ""
+
+    def place(self, stack: list[tuple[FrameType, int]]) -> dict[str, Any]:
+        for frame, line in stack:
+            if file := self.own_file(frame, line):
+                return {"file": file, "line": line}
+        return {}
+
+    def announce_wait(self) -> None:
+        stack = list(frames(sys._getframe(2)))
+        # A set, so that a subroutine that asks again by calling itself stays one site.
+        site = hash(frozenset((line, frame.f_lasti) for frame, line in stack))
+        self.waits += 1
+        self._send({"kind": "waiting", "name": str(site), **self.place(stack)})
+
+    def stop(self, kind: str, name: str, frame: FrameType | None = None) -> NoReturn:
+        """End the run from where the program now is. No `except` can swallow this."""
+        stack = list(frames(frame or sys._getframe()))
+        self.finish({"kind": kind, "name": name, **self.place(stack)})
+
+    def finish(self, ending: dict[str, Any]) -> NoReturn:
+        self.waiting = True  # so that no limit interrupts the last message
+        try:
+            self._send(ending, self.calls)
+        finally:
+            _exit(0)
+
+    def _send(self, ending: dict[str, Any], calls: dict[str, Any] | None = None) -> None:
+        self.flush()
+        message: dict[str, Any] = {"ending": ending}
+        if self.by_chance():
+            message["by_chance"] = True
+        if self.watched_files:
+            message["files"] = dict(self._read_watched_files())
+        if calls is not None:
+            message["calls"] = calls
+        write_all(self.marker + to_json(message).encode() + b"\n")
+
+    def _read_watched_files(self) -> Iterator[tuple[str, str]]:
+        for name in self.watched_files:
+            try:
+                with open(os.path.join(self.folder, name), "rb") as file:
+                    yield name, file.read(_LONGEST_FILE).decode("utf-8", "replace")
+            except OSError:
+                continue

@@ -1,0 +1,20 @@
+"""Where a contained interpreter starts: `main(route, folder, *hidden paths)`."""
+
+import os
+import sys
+
+
+def main(route: str, folder: str, *hidden: str) -> None:
+    if sys.platform != "win32" and route == "fork":
+        from grader.run.child.fork_server import ForkServer
+
+        ForkServer(folder, list(hidden)).serve()
+
+    from grader.run.child.stage import Stage, read_job
+
+    if sys.platform == "win32":
+        import msvcrt
+
+        for standard in (0, 1, 2):
+            msvcrt.setmode(standard, os.O_BINARY)
+    Stage(list(hidden)).perform(read_job(0), os.path.realpath(folder))
