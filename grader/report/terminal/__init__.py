@@ -1,0 +1,90 @@
+"""The report on a terminal, or on whatever standard output is piped to."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from grader.model.result import PointResult, Result
+from grader.report.terminal.canvas import QUIET, STRONG, Canvas
+from grader.report.terminal.changes import draw_changes
+from grader.report.terminal.classroom import draw_class
+from grader.report.terminal.evidence import draw_key, draw_screen
+from grader.report.terminal.points import INDENT, draw_explanation, draw_row, draw_standing
+from grader.report.terminal.student import draw_student
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+_NARROWEST, _WIDEST = 40, 100
+
+
+def make_console(stderr: bool = False) -> Console:
+    """A console that takes no text as markup, emoji codes or something to highlight."""
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def show_result(result: Result, console: Console, *, transcripts: bool = False) -> None:
+    """One student's report or a class's table. With `transcripts`, every run in full too."""
+    canvas = _canvas(console)
+    draw_result(canvas, result, transcripts=transcripts, every_student=transcripts)
+    _show(canvas, console)
+
+
+def show_changes(previous: Result | None, result: Result, console: Console) -> None:
+    """The one thing to fix next, what was gained or lost since `previous`, and the totals."""
+    canvas = _canvas(console)
+    draw_changes(canvas, previous, result)
+    draw_key(canvas)
+    _show(canvas, console)
+
+
+def show_point(point: PointResult, console: Console) -> None:
+    """A point with all its evidence and guidance, for the teacher who is to decide it."""
+    canvas = _canvas(console)
+    draw_row(canvas, point)
+    if point.decision or point.outcome != "review":
+        draw_standing(canvas, point, INDENT)
+    draw_explanation(canvas, point, INDENT, for_teacher=True)
+    if not point.evidence:
+        for screen in point.screens:
+            canvas.blank()
+            draw_screen(canvas, screen, INDENT)
+    draw_key(canvas)
+    _show(canvas, console)
+
+
+def draw_result(
+    canvas: Canvas, result: Result, *, transcripts: bool = False, every_student: bool = False
+) -> None:
+    """Lay out a result. With `every_student`, a class's table follows each student's report."""
+    if every_student or not result.is_class:
+        for student in result.students:
+            draw_student(canvas, result.title or result.paper, student, transcripts)
+        draw_key(canvas)
+    if result.is_class:
+        canvas.blank()
+        draw_class(canvas, result)
+    if result.skipped:
+        canvas.blank()
+        canvas.say(("Skipped", STRONG))
+    for skipped in result.skipped:
+        canvas.say(skipped.path, (f": {skipped.reason}", QUIET), lead=[("  - ", QUIET)])
+
+
+def _canvas(console: Console) -> Canvas:
+    width = max(_NARROWEST, min(console.width, _WIDEST))
+    # The fonts of Windows' old console have no ticks, whatever its encoding.
+    return Canvas(width, console.encoding, plain=console.legacy_windows)
+
+
+def _show(canvas: Canvas, console: Console) -> None:
+    from rich.segment import Segment, Segments
+    from rich.style import Style
+
+    segments = []
+    for row in canvas.finished():
+        segments += [Segment(text, Style.parse(style) if style else None) for text, style in row]
+        segments.append(Segment.line())
+    console.print(Segments(segments), crop=False)

@@ -1,0 +1,164 @@
+"""Rows of styled text, wrapped to a width and made safe for the stream that will show them.
+
+The same rows serve the terminal and the plain-text formats. They are laid out here rather than
+by rich's tables, which take seconds over a large class and cannot put carets under wrapped text.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from rich.cells import cell_len, chop_cells
+
+from grader.model.wording import printable
+
+#: Some text and its rich style.
+Span = tuple[str, str]
+Row = list[Span]
+
+GOOD, BAD, WAITING, QUIET, STRONG = "green", "red", "yellow", "dim", "bold"
+TYPED, DIFFERS, REMARK = "bold cyan", "bold reverse red", "italic dim"
+
+
+class Signs(NamedTuple):
+    """What the report is drawn with. The signs say all that the colours do."""
+
+    earned: str
+    missed: str
+    rule: str
+    divider: str
+    bar_full: str
+    bar_empty: str
+    typed_start: str
+    typed_end: str
+
+
+_UNICODE = Signs(*"✓✗─│█░«»")
+_ASCII = Signs(*"+x-|#.<>")
+
+
+class Canvas:
+    """A report being laid out, a row at a time."""
+
+    def __init__(self, width: int = 80, encoding: str = "utf-8", *, plain: bool = False) -> None:
+        self.width = width
+        self.signs = _UNICODE if encoding.startswith("utf") and not plain else _ASCII
+        self.rows: list[Row] = []
+        #: A dialogue has been drawn, so the reader needs the key to its signs.
+        self.needs_key = False
+        self._encoding = encoding
+
+    def safe(self, text: str) -> str:
+        """`text` with nothing that the stream would act on or refuse."""
+        text = printable(text).replace("\t", "    ")
+        if text.isascii() or self._encoding.startswith("utf"):
+            return text
+        # An escape, unlike "?", keeps different letters different.
+        encoded = text.replace("\ufffd", "?").encode(self._encoding, "backslashreplace")
+        return encoded.decode(self._encoding)
+
+    def wrapped(self, spans: Sequence[Span], width: int, *, exact: bool = False) -> list[Row]:
+        """`spans` in rows no wider than `width`. If `exact`, no space is dropped at a break."""
+        spans = [(self.safe(text), style) for text, style in spans]
+        whole = "".join(text for text, _ in spans)
+        return [_slice(spans, *extent) for extent in _extents(whole, max(width, 1), exact)]
+
+    def say(self, *parts: Span | str, indent: int = 0, lead: Sequence[Span] = ()) -> None:
+        """Add a paragraph, hanging from `lead` if there is one."""
+        spans = [(part, "") if isinstance(part, str) else part for part in parts]
+        margin = indent + width_of(lead)
+        for number, row in enumerate(self.wrapped(spans, self.width - margin)):
+            start = [gap(margin)] if number else [gap(indent), *lead]
+            self.rows.append(start + row)
+
+    def spread(self, left: Sequence[Span], right: Row, *, lead: Sequence[Span] = ()) -> None:
+        """Add a paragraph with `right` against the far edge of its first row."""
+        right = [(self.safe(text), style) for text, style in right]
+        margin = width_of(lead)
+        room = self.width - margin - width_of(right) - 2
+        first, *rest = self.wrapped(left, room)
+        self.rows.append([*lead, *padded(first, room + 2), *right])
+        self.rows += [[gap(margin), *row] for row in rest]
+
+    def column_width(self, indent: int) -> int:
+        """The room on each side of `beside`."""
+        return (self.width - indent - 3) // 2
+
+    def beside(self, left: Sequence[Row], right: Sequence[Row], indent: int) -> None:
+        """Add two columns of rows."""
+        width, divider = self.column_width(indent), (f" {self.signs.divider} ", QUIET)
+        empty: Row = []
+        for one, other in zip_longest(left, right, fillvalue=empty):
+            self.rows.append([gap(indent), *padded(one, width), divider, *other])
+
+    def rule(self, indent: int = 0) -> None:
+        """Add a line across the page."""
+        self.rows.append([gap(indent), (self.signs.rule * (self.width - indent), QUIET)])
+
+    def blank(self) -> None:
+        """Leave one empty row before whatever comes next."""
+        if self.rows and self.rows[-1]:
+            self.rows.append([])
+
+    def finished(self) -> list[Row]:
+        """The rows, with no space at their ends and no empty row last."""
+        rows = [_trimmed(row) for row in self.rows]
+        return rows if not rows or rows[-1] else rows[:-1]
+
+    def text(self) -> str:
+        """The rows without their styles."""
+        return "\n".join("".join(text for text, _ in row) for row in self.finished())
+
+
+def gap(width: int) -> Span:
+    return (" " * width, "")
+
+
+def width_of(row: Sequence[Span]) -> int:
+    return sum(cell_len(text) for text, _ in row)
+
+
+def padded(row: Row, width: int) -> Row:
+    return [*row, gap(width - width_of(row))]
+
+
+def _extents(text: str, width: int, exact: bool) -> Iterator[tuple[int, int]]:
+    """Where each row starts and ends: at a line's end, after a word, or failing that inside one."""
+    offset = 0
+    for line in text.split("\n"):
+        start = 0
+        while True:
+            end = start + _fitting(line[start : start + 2 * width], width)
+            if end < len(line) and line[end] != " ":
+                space = line.rfind(" ", start, end)
+                end = space + 1 if line[start : max(space, start)].strip() else end
+            yield offset + start, offset + end
+            start = end
+            while not exact and line[start : start + 1] == " ":
+                start += 1
+            if start >= len(line):
+                break
+        offset += len(line) + 1
+
+
+def _fitting(text: str, width: int) -> int:
+    """How many characters of `text` go on one row."""
+    if text.isascii():
+        return min(len(text), width)
+    return max(len("".join(chop_cells(text, width)[:1])), 1)
+
+
+def _slice(spans: Sequence[Span], start: int, end: int) -> Row:
+    row = []
+    for text, style in spans:
+        if piece := text[max(start, 0) : max(end, 0)]:
+            row.append((piece, style))
+        start, end = start - len(text), end - len(text)
+    return row
+
+
+def _trimmed(row: Row) -> Row:
+    row = list(row)
+    while row and not row[-1][0].strip(" "):
+        row.pop()
+    return [*row[:-1], (row[-1][0].rstrip(" "), row[-1][1])] if row else row

@@ -1,0 +1,151 @@
+"""One student's report: the marks at a glance, then each question's points and lost marks."""
+
+from collections.abc import Sequence
+
+from grader.model.result import PointResult, QuestionResult, Screen, StudentResult
+from grader.model.wording import counted, listed
+from grader.report.summary import Fault, faults, open_matters
+from grader.report.terminal.canvas import BAD, GOOD, QUIET, STRONG, WAITING, Canvas, Row
+from grader.report.terminal.evidence import draw_screen
+from grader.report.terminal.points import (
+    INDENT,
+    draw_explanation,
+    draw_fault,
+    draw_row,
+    draw_standing,
+)
+
+_BAR_WIDTH = 15
+
+
+def explained_faults(student: StudentResult) -> list[Fault]:
+    """The causes that a report explains. One may span several questions."""
+    return faults(
+        point
+        for question in student.questions
+        if question.status == "attempted"
+        for point in question.points
+        # A mark that the grader did not take away is explained by the teacher's comment.
+        if not point.decision or point.decision.grader_outcome == "missed"
+    )
+
+
+def draw_student(canvas: Canvas, title: str, student: StudentResult, transcripts: bool) -> None:
+    """The whole report on one student."""
+    draw_glance(canvas, title, student)
+    numbered = {
+        point.id: (number, fault)
+        for number, fault in enumerate(explained_faults(student), 1)
+        for point in fault.points
+    }
+    for question in student.questions:
+        if not is_folded(question):
+            _draw_question(canvas, question, numbered)
+        if transcripts:
+            _draw_transcripts(canvas, question)
+    if numbered:
+        # On a terminal the top of a long report has scrolled away.
+        canvas.blank()
+        canvas.rule()
+        canvas.spread([("Total", STRONG)], [(_total(student), STRONG)])
+
+
+def draw_glance(canvas: Canvas, title: str, student: StudentResult) -> None:
+    """The total, a row for each question, and anything unusual about the work."""
+    canvas.blank()
+    canvas.spread([(student.name, STRONG), (f"  {title}", QUIET)], [(_total(student), STRONG)])
+    canvas.rule()
+    for question in student.questions:
+        if not is_folded(question):
+            marks = _total(question).rjust(len(f"{student.out_of} / {student.out_of}") + 2)
+            canvas.spread([(question.heading, "")], [*_bar(canvas, question), (marks, "")])
+    _draw_folded(canvas, student)
+    if matters := open_matters(student):
+        canvas.say((f"Not final: {listed(matters)}.", WAITING))
+    if student.doubt:
+        canvas.say(student.doubt, lead=[("Check: ", WAITING)])
+    for note in student.notes:
+        canvas.say(note, lead=[("Note: ", QUIET)])
+
+
+def is_folded(question: QuestionResult) -> bool:
+    """Whether there is nothing to say of a question but that it was left out."""
+    return question.status != "attempted" and not any(
+        point.marks or point.decision or point.outcome == "error" for point in question.points
+    )
+
+
+def _total(marked: StudentResult | QuestionResult) -> str:
+    return f"{marked.marks} / {marked.out_of}"
+
+
+def _bar(canvas: Canvas, question: QuestionResult) -> Row:
+    """Full only at full marks, and empty only at none."""
+    full = _BAR_WIDTH * question.marks // (question.out_of or 1) or min(question.marks, 1)
+    return [
+        (canvas.signs.bar_full * full, GOOD),
+        (canvas.signs.bar_empty * (_BAR_WIDTH - full), QUIET),
+    ]
+
+
+def _draw_folded(canvas: Canvas, student: StudentResult) -> None:
+    folded = [question for question in student.questions if is_folded(question)]
+    for status in dict.fromkeys(question.status for question in folded):
+        group = [question for question in folded if question.status == status]
+        names = f"Question{'s' * (len(group) > 1)} {listed(each.question for each in group)}"
+        out_of = sum(question.out_of for question in group)
+        canvas.spread([(f"{status.capitalize()}: {names}", QUIET)], [(f"0 / {out_of}", QUIET)])
+    if len(folded) == len(student.questions):
+        # With nothing else on the page, say why the work does not count as an attempt.
+        firsts = (fault.first for each in folded for fault in faults(each.points)[:1])
+        for reason in dict.fromkeys(f"{point.reason} {point.advice}".strip() for point in firsts):
+            canvas.say(reason, indent=2)
+
+
+def _draw_question(
+    canvas: Canvas, question: QuestionResult, numbered: dict[str, tuple[int, Fault]]
+) -> None:
+    canvas.blank()
+    style = GOOD if question.marks == question.out_of else BAD if not question.marks else ""
+    where = question.file if question.status == "attempted" else question.status
+    canvas.spread(
+        [(question.heading, STRONG), (f"  {where}", QUIET)],
+        [(_total(question), f"{STRONG} {style}")],
+    )
+    canvas.rule()
+    for point in question.points:
+        draw_row(canvas, point, numbered[point.id][0] if point.id in numbered else 0)
+        draw_standing(canvas, point, INDENT + 2)
+        if point.id not in numbered and not point.decision and not _has_own_section(point):
+            draw_explanation(canvas, point, INDENT + 2)
+    for point in question.points:
+        if point.id in numbered and numbered[point.id][1].first is point:
+            number, fault = numbered[point.id]
+            draw_fault(canvas, fault, f"#{number}")
+        elif _has_own_section(point):
+            canvas.blank()
+            lead = [("?".ljust(INDENT), WAITING)]
+            canvas.spread([(point.for_, STRONG)], [("for the teacher", WAITING)], lead=lead)
+            draw_explanation(canvas, point, INDENT)
+
+
+def _has_own_section(point: PointResult) -> bool:
+    return point.outcome == "review" and bool(point.evidence or point.place)
+
+
+def _draw_transcripts(canvas: Canvas, question: QuestionResult) -> None:
+    """Each run once, under the names of all the points that use it."""
+    users: dict[Screen, list[str]] = {}
+    for point in question.points:
+        for screen in point.screens:
+            users.setdefault(screen, []).append(point.for_)
+    for number, (screen, names) in enumerate(users.items(), 1):
+        canvas.blank()
+        label = f"Question {question.question}, run {number} of {len(users)}: "
+        canvas.say((label, STRONG), _named(list(dict.fromkeys(names))))
+        draw_screen(canvas, screen, 2)
+
+
+def _named(names: Sequence[str]) -> str:
+    others = len(names) - 1
+    return f"{names[0]} (and {counted(others, 'more point')})" if others else names[0]
