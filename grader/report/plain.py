@@ -1,10 +1,12 @@
 """Reports as plain text, for logs, test runners and other services to show."""
 
-from grader.model.result import PointResult, Result
-from grader.report.terminal import draw_result
+from grader.model.result import PointResult, Result, StudentResult
+from grader.model.wording import printable, shortened
+from grader.report.terminal import draw_result, draw_skipped
 from grader.report.terminal.canvas import Canvas
 from grader.report.terminal.evidence import draw_key
 from grader.report.terminal.points import draw_explanation, draw_standing
+from grader.report.terminal.student import draw_glance
 
 
 def explain(point: PointResult) -> str:
@@ -23,3 +25,25 @@ def report(result: Result) -> str:
     canvas = Canvas(plain=True)
     draw_result(canvas, result, every_student=True)
     return canvas.text()
+
+
+def glance(result: Result, student: StudentResult) -> str:
+    """A student's total, their marks for each question, and anything unusual about the work."""
+    canvas = Canvas(plain=True)
+    draw_glance(canvas, result.title or result.paper, student)
+    draw_skipped(canvas, result)
+    return canvas.text()
+
+
+def one_line(text: str) -> str:
+    """`text` fit to be a name or a title."""
+    return shortened(" ".join(printable(text).split()), 200)
+
+
+def within(text: str, most: int) -> str:
+    """At most `most` characters of `text`: its start, with the reason, and its end."""
+    if len(text) <= most:
+        return text
+    note = "\n[... {:,} characters not shown ...]\n"
+    half = max(most - len(note.format(len(text))), 0) // 2
+    return text[:half] + note.format(len(text) - 2 * half) + text[len(text) - half :]

@@ -66,6 +66,11 @@ def draw_result(
     if result.is_class:
         canvas.blank()
         draw_class(canvas, result)
+    draw_skipped(canvas, result)
+
+
+def draw_skipped(canvas: Canvas, result: Result) -> None:
+    """Every file that was passed over, with the reason."""
     if result.skipped:
         canvas.blank()
         canvas.say(("Skipped", STRONG))

@@ -1,0 +1,65 @@
+"""One student's result as Gradescope's results.json."""
+
+import json
+
+from grader.model.errors import GraderError
+from grader.model.result import PointResult, QuestionResult, Result
+from grader.model.wording import counted
+from grader.report.plain import explain, glance, one_line, within
+from grader.report.terminal.student import explained_faults
+
+_MOST_OUTPUT = 20_000
+_UNDECIDED = {"review": " (for the teacher to decide)", "error": " (the grader failed)"}
+
+
+def render(result: Result) -> str:
+    """The JSON, in ASCII. Every field is declared as text, because the default is HTML."""
+    if len(result.students) != 1:
+        raise GraderError(
+            "The gradescope format holds one student's marks, but this is a class of "
+            f"{counted(len(result.students), 'student')}: give one student's work, with --student."
+        )
+    (student,) = result.students
+    numbers = {
+        point.id: one_line(f"{question.question}.{position}")
+        for question in student.questions
+        for position, point in enumerate(question.points, 1)
+    }
+    explained_by = {
+        point.id: numbers[fault.first.id]
+        for fault in explained_faults(student)
+        for point in fault.points[1:]
+        if not point.decision and not fault.first.decision
+    }
+    document = {
+        "score": student.marks,
+        "output": within(glance(result, student), _MOST_OUTPUT),
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "tests": [
+            _test(question, point, numbers[point.id], explained_by.get(point.id))
+            for question in student.questions
+            for point in question.points
+        ],
+    }
+    return json.dumps(document, indent=2) + "\n"
+
+
+def _test(
+    question: QuestionResult, point: PointResult, number: str, explained_by: str | None
+) -> dict[str, object]:
+    output = f"The cause is the same as in {explained_by}." if explained_by else explain(point)
+    if not output and question.status != "attempted":
+        output = f"{question.status.capitalize()}."
+    test: dict[str, object] = {
+        "number": number,
+        "name": one_line(point.for_) + _UNDECIDED.get(point.outcome, ""),
+        "score": point.marks,
+        "max_score": point.out_of,
+        "output": within(output, _MOST_OUTPUT),
+    }
+    if point.outcome not in _UNDECIDED:
+        full = point.outcome == "earned" and point.marks == point.out_of
+        test["status"] = "passed" if full else "failed"
+    return test

@@ -1,0 +1,106 @@
+"""A result as JUnit XML, the way GitLab reads it: one test case for each point."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from grader.model.result import PointResult, QuestionResult, Result, StudentResult
+from grader.model.wording import counted, printable
+from grader.report.plain import explain, one_line, within
+from grader.report.summary import lost_marks
+
+#: GitLab refuses a file of 30 MB.
+MOST_BYTES = 29_000_000
+_MOST_EXPLANATION = 20_000
+_COUNTS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+
+#: Makes a question's test cases, without their class name.
+_Cases = Callable[[QuestionResult], Iterator[Element]]
+
+
+def render(result: Result) -> str:
+    """The XML, in ASCII. A class too big for the limit loses its dialogues, then its points."""
+    details: tuple[_Cases, ...] = (
+        partial(_point_cases, describe=explain),
+        partial(_point_cases, describe=lambda point: printable(point.reason)),
+        _question_case,
+    )
+    for cases in details:
+        suites, totals, size = [], Counter[str](), 0
+        for student, name in zip(result.students, _unique_names(result), strict=True):
+            suite = _suite(student, name, cases)
+            totals.update({key: int(suite.attrib[key]) for key in ("tests", *_COUNTS)})
+            indent(suite)
+            suites.append(tostring(suite, encoding="us-ascii").decode())
+            size += len(suites[-1]) + 1
+            if size > MOST_BYTES and cases is not details[-1]:
+                break
+        else:
+            break
+    counts = "".join(f' {key}="{totals[key]}"' for key in ("tests", *_COUNTS))
+    declaration = '<?xml version="1.0" encoding="UTF-8"?>'
+    return "\n".join([declaration, f"<testsuites{counts}>", *suites, "</testsuites>", ""])
+
+
+def _unique_names(result: Result) -> list[str]:
+    """GitLab keeps only the first of two cases with one name."""
+    names = [one_line(student.name) for student in result.students]
+    uses = Counter(names)
+    return [
+        name if uses[name] == 1 else f"{name} [{one_line(student.key)}]"
+        for name, student in zip(names, result.students, strict=True)
+    ]
+
+
+def _suite(student: StudentResult, name: str, cases: _Cases) -> Element:
+    suite = Element("testsuite", name=name)
+    for question in student.questions:
+        for case in cases(question):
+            case.set("classname", f"{name}: {one_line(question.heading)}")
+            if question.file:
+                case.set("file", printable(question.file))
+            suite.append(case)
+    suite.set("tests", str(len(suite)))
+    for count, tag in _COUNTS.items():
+        suite.set(count, str(sum(case.find(tag) is not None for case in suite)))
+    return suite
+
+
+def _point_cases(
+    question: QuestionResult, describe: Callable[[PointResult], str]
+) -> Iterator[Element]:
+    # A name holds what the point is worth, not what it earned, so GitLab can follow it over time.
+    names = [
+        f"{one_line(point.for_)} ({counted(point.out_of, 'mark')})" for point in question.points
+    ]
+    uses = Counter(names)
+    attempted = question.status == "attempted"
+    for name, point in zip(names, question.points, strict=True):
+        text = describe(point) or ("" if attempted else f"{question.status.capitalize()}.")
+        yield _case(
+            name if uses[name] == 1 else f"{name} [{one_line(point.id)}]",
+            _tag(point),
+            message=one_line(point.reason if not point.decision else point.decision.comment),
+            text=f"{point.marks} of {counted(point.out_of, 'mark')}.\n{text}".strip(),
+        )
+
+
+def _question_case(question: QuestionResult) -> Iterator[Element]:
+    tags = {_tag(point) for point in question.points}
+    tag = next((tag for tag in ("error", "failure", "skipped") if tag in tags), "system-out")
+    marks = f"{question.marks} of {counted(question.out_of, 'mark')}."
+    yield _case(f"All points ({counted(question.out_of, 'mark')})", tag, marks, marks)
+
+
+def _tag(point: PointResult) -> str:
+    if point.outcome in ("review", "error"):
+        return "skipped" if point.outcome == "review" else "error"
+    return "failure" if point.outcome == "missed" or lost_marks(point) else "system-out"
+
+
+def _case(name: str, tag: str, message: str, text: str) -> Element:
+    case = Element("testcase", name=name)
+    attributes = {"message": message} if message and tag != "system-out" else {}
+    SubElement(case, tag, attributes).text = within(text, _MOST_EXPLANATION)
+    return case
