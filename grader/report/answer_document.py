@@ -3,18 +3,41 @@
 from __future__ import annotations
 
 import io
+import os
+from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
+from unicodedata import normalize
 
 from grader.files import write_atomically
+from grader.model.errors import GraderError, nearest
 from grader.model.result import PointResult, QuestionResult, Result, Screen, StudentResult
-from grader.model.wording import counted, printable
+from grader.model.wording import counted, listed, printable
+from grader.report.summary import abridged
 
 if TYPE_CHECKING:
     from docx.document import Document
     from docx.text.paragraph import Paragraph
 
 _LINES_FOR_A_WRITTEN_ANSWER = 5
+_MOST_TRANSCRIPT_LINES = 600
+# A word processor puts its user's name here on saving, which shows that someone has written in it.
+_UNEDITED = "exam-grader"
+
+
+def student_named(result: Result, name: str) -> StudentResult:
+    """The student whom `name` means: by the name of their page, their name or their number."""
+    for label in ("key", "name", "platform_id"):
+        found = [each for each in result.students if _same(getattr(each, label), name)]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            keys = listed((f'"{each.key}"' for each in found), "or")
+            raise GraderError(printable(f'More than one student is "{name}": give {keys}.'))
+    guess = nearest(name, (each.name for each in result.students))
+    hint = f' Did you mean "{guess}"?' if guess else ""
+    raise GraderError(printable(f'No student called "{name}" was marked.{hint}'))
 
 
 def write_answer_document(result: Result, student: StudentResult, folder: Path) -> Path:
@@ -29,9 +52,26 @@ def write_answer_document(result: Result, student: StudentResult, folder: Path) 
             _add_item(document, question, item)
     data = io.BytesIO()
     document.save(data)
-    path = folder / "answers" / f"{student.key}.docx"
+    # Written answers are typed into this file, so one that has been saved since is kept.
+    names = (f"{student.key} ({copy})" if copy > 1 else student.key for copy in count(1))
+    path = next(filter(_replaceable, (folder / "answers" / f"{name}.docx" for name in names)))
     write_atomically(path, data.getvalue())
     return path
+
+
+def _same(one: str, other: str) -> bool:
+    words = [normalize("NFC", text).casefold().split() for text in (one, other)]
+    return bool(words[0]) and words[0] == words[1]
+
+
+def _replaceable(path: Path) -> bool:
+    from zipfile import BadZipFile, ZipFile
+
+    try:
+        with ZipFile(path) as package:
+            return f"lastModifiedBy>{_UNEDITED}<".encode() in package.read("docProps/core.xml")
+    except (OSError, BadZipFile, KeyError):
+        return not os.path.lexists(path)
 
 
 def _blank_document(title: str, name: str) -> Document:
@@ -47,6 +87,8 @@ def _blank_document(title: str, name: str) -> Document:
     properties = document.core_properties
     # Word refuses a longer property, and the template's own name the library.
     properties.title, properties.author, properties.comments = title[:255], name[:255], ""
+    properties.last_modified_by = _UNEDITED
+    properties.created = properties.modified = datetime.now(UTC)
     document.styles["Normal"].font.name = "Calibri"
     caption = document.styles["Caption"]
     caption.font.bold, caption.font.color.rgb = False, RGBColor(0x55, 0x55, 0x55)
@@ -75,6 +117,7 @@ def _add_item(document: Document, question: QuestionResult, item: str) -> None:
         _box(document).add_run(code)
     _add_tests(document, tests)
     if not listings and not tests:
+        document.add_paragraph("Put your answer here.", "Caption")
         _box(document, "Normal").add_run("\n" * (_LINES_FOR_A_WRITTEN_ANSWER - 1))
 
 
@@ -92,7 +135,7 @@ def _add_tests(document: Document, tests: list[PointResult]) -> None:
 
 
 def _add_transcript(paragraph: Paragraph, screen: Screen) -> None:
-    for position, line in enumerate(screen.lines):
+    for position, line in enumerate(abridged(screen.lines, _MOST_TRANSCRIPT_LINES)):
         text = printable(line.text.expandtabs())
         paragraph.add_run(f"\n{text}" if position else text).italic = line.remark or None
         if line.typed:

@@ -28,8 +28,8 @@ class Entry(Struct, frozen=True):
     #: Empty under anonymous marking.
     name: str
     platform_id: str
-    #: The student's e-mail address or user name.
-    login: str
+    #: The student's e-mail address, user name and school number, where the sheet has them.
+    aliases: tuple[str, ...]
     locked: bool = False
 
     @property
@@ -79,6 +79,11 @@ def read_layout(path: Path) -> Gradebook:
             f"{path} is neither a Moodle grading worksheet (with the English headings Identifier "
             "and Grade) nor a Canvas gradebook export (with Student and ID)."
         )
+    return laid_out(path, sheet)
+
+
+def laid_out(path: Path, sheet: Sheet) -> Gradebook:
+    """The students and assignments in a table that has the headings of either kind of sheet."""
     is_moodle = all(sheet.column(heading) is not None for heading in _LAYOUTS[0])
     return _moodle(path, sheet) if is_moodle else _canvas(path, sheet)
 
@@ -95,7 +100,7 @@ def _moodle(path: Path, sheet: Sheet) -> Gradebook:
             row,
             name=sheet.cell(row, "Full name"),
             platform_id=participant[0],
-            login=sheet.cell(row, "Email address"),
+            aliases=_aliases(sheet, row, ("Email address", "Username", "ID number")),
             locked=sheet.cell(row, "Grade can be changed").casefold() in ("no", "false"),
         )
         for row in range(len(sheet.rows))
@@ -119,11 +124,11 @@ def _canvas(path: Path, sheet: Sheet) -> Gradebook:
         name = ", ".join(filter(None, parts))
         # A spreadsheet may have made 1234 into "1,234" or "1234.00".
         user = re.sub(r"[.,]0{1,2}$|[\s,.'\u2019]", "", sheet.cell(row, "ID"))
-        if "pointspossible" in heading_key(name):
+        if "pointspossible" in heading_key(name) and not user.isdecimal():
             maxima = tuple(cell.strip() for cell in cells)
         elif any(map(str.strip, cells[: sheet.headings.index("Section")])):
-            login = sheet.cell(row, "SIS Login ID")
-            entries.append(Entry(row, name, user if user.isdecimal() else "", login))
+            aliases = _aliases(sheet, row, ("SIS Login ID", "SIS User ID"))
+            entries.append(Entry(row, name, user if user.isdecimal() else "", aliases))
     return Gradebook(path, "Canvas", sheet, tuple(entries), _canvas_assignments(sheet, maxima))
 
 
@@ -136,6 +141,11 @@ def _canvas_assignments(sheet: Sheet, maxima: tuple[str, ...] | None) -> tuple[A
         if heading_key(heading) not in ("", "notes") and not _CANVAS_TOTAL.search(heading)
         if not maxima or ASSIGNMENT_NUMBER.search(heading) or number(maxima[column]) is not None
     )
+
+
+def _aliases(sheet: Sheet, row: int, headings: tuple[str, ...]) -> tuple[str, ...]:
+    cells = [sheet.cell(row, heading) for heading in headings]
+    return tuple(name for cell in cells if cell for name in (cell, cell.partition("@")[0]))
 
 
 def _respelled(

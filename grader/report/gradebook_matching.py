@@ -31,12 +31,13 @@ def match_students(students: Sequence[StudentResult], entries: Sequence[Entry]) 
         for form in _forms(entry):
             by_name[form].append(entry)
     numbers_agree = any(student.platform_id in by_number for student in students)
-    matches = [
-        _by_number(student, by_number[student.platform_id])
-        if student.platform_id in by_number
-        else _by_name(student, by_name["".join(_words(student.name))], numbers_agree)
-        for student in students
-    ]
+    matches = []
+    for student in students:
+        named = by_name.get(_form(student.name)) or by_name.get(_login(student), [])
+        if numbered := by_number.get(student.platform_id):
+            matches.append(_by_number(student, numbered, named))
+        else:
+            matches.append(_by_name(student, named, numbers_agree))
     claims = Counter(match.entry for match in matches)
     return [
         Match(match.student, problem="more than one piece of work fits the same row")
@@ -46,11 +47,13 @@ def match_students(students: Sequence[StudentResult], entries: Sequence[Entry]) 
     ]
 
 
-def _by_number(student: StudentResult, entries: list[Entry]) -> Match:
+def _by_number(student: StudentResult, entries: list[Entry], named: list[Entry]) -> Match:
     if len(entries) > 1:
         return Match(student, problem="the same number is on more than one row")
     # A team's number, or another service's, can equal some student's by chance.
-    if _strangers(student.name, entries[0].name):
+    if named and entries[0] not in named:
+        return Match(student, problem="the number fits one row and the name another")
+    if not named and _strangers(student.name, entries[0].name):
         return Match(student, problem="the row with that number has quite another name")
     return Match(student, entries[0])
 
@@ -72,11 +75,20 @@ def _words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
 
 
+def _form(name: str) -> str:
+    return "".join(_words(name))
+
+
+def _login(student: StudentResult) -> str:
+    """Blackboard's user name. A bare number is the service's own, and no school's."""
+    return "" if student.platform_id.isdecimal() else _form(student.platform_id)
+
+
 def _forms(entry: Entry) -> set[str]:
     """The ways in which a student's work may be named: "adabyron", "byronada" or the login."""
     words = _words(entry.name)
     turned = {"".join(words[start:] + words[:start]) for start in range(len(words))}
-    return (turned | {"".join(_words(entry.login))}) - {""}
+    return (turned | {_form(alias) for alias in entry.aliases}) - {""}
 
 
 def _strangers(one: str, other: str) -> bool:

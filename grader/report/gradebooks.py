@@ -2,19 +2,38 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 
+import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from grader.files import read_bytes, write_atomically
 from grader.model.errors import GraderError
 from grader.model.result import Result, StudentResult
-from grader.model.wording import listed, printable
-from grader.report.gradebook_layouts import ASSIGNMENT_NUMBER, Assignment, Gradebook, read_layout
+from grader.model.wording import counted, listed, printable
+from grader.report.gradebook_layouts import (
+    ASSIGNMENT_NUMBER,
+    Assignment,
+    Gradebook,
+    laid_out,
+    read_layout,
+)
 from grader.report.gradebook_matching import Match, match_students
-from grader.report.sheets import number, write_csv
+from grader.report.sheets import Sheet, number, write_csv
 from grader.report.summary import open_matters
+
+# The teacher's sheet as it was read, so that it can be filled in again when marks change.
+_KEPT_FILE = ".gradebook.json"
+_NAMES_IN_A_WARNING = 40
+
+
+class _Kept(Struct, frozen=True):
+    name: str
+    column: str
+    sheet: Sheet
 
 
 class FilledGradebook(Struct, frozen=True):
@@ -23,24 +42,74 @@ class FilledGradebook(Struct, frozen=True):
     path: Path
     #: How many students' marks it was given.
     filled: int
+    #: Of how many students marked.
+    students: int
     warnings: tuple[str, ...]
 
+    @property
+    def message(self) -> str:
+        return printable(
+            f"Entered the marks of {self.filled:,} of {counted(self.students, 'student')} "
+            f"in {self.path}."
+        )
 
-def read_gradebook(path: Path) -> Gradebook:
-    """A Moodle or Canvas sheet, checked so that a bad one fails before any marking."""
-    gradebook = read_layout(path)
+
+def read_gradebook(path: Path, column: str | None = None) -> Gradebook:
+    """A Moodle or Canvas sheet with one assignment chosen. A bad one fails before any marking."""
+    return _checked(read_layout(path), column)
+
+
+def fill_gradebook(gradebook: Gradebook, result: Result, folder: Path) -> FilledGradebook:
+    """Write NAME-filled.csv in `folder`, with the final marks in and every other cell kept."""
+    (assignment,) = gradebook.assignments
+    rows = _importable_rows(gradebook, assignment)
+    filled, findings = _enter_marks(gradebook, assignment, result.students, rows)
+    scaling = list(_scaling(filled, gradebook.maximum(assignment)))
+    path = folder / f"{gradebook.path.stem}-filled.csv"
+    notes = path.with_name(f"{path.stem}-notes.txt")
+    write_csv(path, [gradebook.sheet.headings, *rows])
+    warnings = (*scaling, *(_warning(*finding, notes) for finding in findings.items()))
+    done = FilledGradebook(path, len(filled), len(result.students), tuple(map(printable, warnings)))
+    lines = [done.message, *scaling]
+    for finding, names in findings.items():
+        lines += ["", f"{finding}:", *(f"  {name}" for name in names)]
+    text = printable("\n".join(lines)) + "\n"
+    write_atomically(notes, text.encode("utf-8-sig"))
+    kept = _Kept(printable(gradebook.path.name), assignment.heading, gradebook.sheet)
+    write_atomically(folder / _KEPT_FILE, msgspec.json.encode(kept))
+    return done
+
+
+def kept_gradebook(folder: Path) -> Gradebook | None:
+    """The sheet last filled in `folder`, as the teacher gave it, unless the copy was deleted."""
+    path = folder / _KEPT_FILE
+    if not path.is_file():
+        return None
+    damaged = GraderError(f"{path} is damaged: delete it and give --gradebook again.")
+    try:
+        kept = msgspec.json.decode(read_bytes(path), type=_Kept)
+    except ValueError as error:
+        raise damaged from error
+    if any(len(row) != len(kept.sheet.headings) for row in kept.sheet.rows):
+        raise damaged
+    given = Path(kept.name)
+    if not (folder / f"{given.stem}-filled.csv").is_file():
+        return None
+    return _checked(laid_out(given, kept.sheet), kept.column)
+
+
+def _checked(gradebook: Gradebook, column: str | None) -> Gradebook:
+    path = gradebook.path
     if not gradebook.entries:
         raise GraderError(f"{path} lists no students.")
     if not gradebook.assignments:
         raise GraderError(
             f"{path} has no assignment column: create the assignment in Canvas and export again."
         )
-    if len(gradebook.assignments) == 1:
-        choose_column(gradebook)
-    return gradebook
+    return replace(gradebook, assignments=(_choose_column(gradebook, column),))
 
 
-def choose_column(gradebook: Gradebook, column: str | None = None) -> Assignment:
+def _choose_column(gradebook: Gradebook, column: str | None) -> Assignment:
     """The assignment that `column` names by heading, title or number, or else the only one."""
     found = [
         assignment
@@ -58,36 +127,39 @@ def choose_column(gradebook: Gradebook, column: str | None = None) -> Assignment
     raise GraderError(printable(f"{gradebook.path} has {problem}: give --column as {choices}."))
 
 
-def fill_gradebook(
-    gradebook: Gradebook, result: Result, folder: Path, column: str | None = None
-) -> FilledGradebook:
-    """Write NAME-filled.csv in `folder`, with the final marks in and every other cell kept."""
-    assignment = choose_column(gradebook, column)
+def _enter_marks(
+    gradebook: Gradebook,
+    assignment: Assignment,
+    students: Sequence[StudentResult],
+    rows: list[list[str]],
+) -> tuple[list[StudentResult], dict[str, list[str]]]:
+    """Put marks in `rows`. Gives whose went in, and the names that each warning is about."""
     maximum = gradebook.maximum(assignment)
-    matches = match_students(result.students, gradebook.entries)
-    rows = _importable_rows(gradebook)
-    names_by_warning: defaultdict[str, list[str]] = defaultdict(list)
+    matches = match_students(students, gradebook.entries)
+    findings: defaultdict[str, list[str]] = defaultdict(list)
     filled = []
     for match in matches:
         student, obstacle = match.student, _obstacle(match, gradebook, assignment)
         if obstacle or match.entry is None:
-            names_by_warning[f"No mark was entered, because {obstacle}"].append(student.name)
+            name = f"{student.name} ({student.marks} of {student.out_of})"
+            findings[f"No mark was entered, because {obstacle}"].append(name)
             continue
         row, grade = rows[match.entry.row], _grade(student, maximum)
         for warning, name in _cautions(match, row[assignment.column].strip(), grade):
-            names_by_warning[warning].append(name)
+            findings[warning].append(name)
         row[assignment.column] = f"{grade:.2f}"
         filled.append(student)
     matched = {match.entry for match in matches}
     for entry in gradebook.entries:
         if entry not in matched:
-            names_by_warning["On the sheet, but matched to no work"].append(entry.shown)
-    path = folder / f"{gradebook.path.stem}-filled.csv"
-    write_csv(path, [gradebook.sheet.headings, *rows])
-    warnings = [f"{warning}: {'; '.join(names)}." for warning, names in names_by_warning.items()]
-    return FilledGradebook(
-        path, len(filled), tuple(map(printable, [*_scaling(filled, maximum), *warnings]))
-    )
+            findings["On the sheet, but matched to no work"].append(entry.shown)
+    return filled, findings
+
+
+def _warning(finding: str, names: list[str], notes: Path) -> str:
+    more = len(names) - _NAMES_IN_A_WARNING
+    rest = f"; and {more:,} more, listed in {notes.name}" if more > 0 else ""
+    return f"{finding}: {'; '.join(names[:_NAMES_IN_A_WARNING])}{rest}."
 
 
 def _names(assignment: Assignment) -> list[str]:
@@ -95,14 +167,13 @@ def _names(assignment: Assignment) -> list[str]:
     return [heading, *filter(None, ASSIGNMENT_NUMBER.split(heading))]
 
 
-def _importable_rows(gradebook: Gradebook) -> list[list[str]]:
-    """The rows with "12,5" back as "12.5", which an English site could read as 12 or 125."""
+def _importable_rows(gradebook: Gradebook, assignment: Assignment) -> list[list[str]]:
+    """The rows, with a Moodle grade of "12,5" back as "12.5": an English site would read 12."""
     rows = [list(row) for row in gradebook.sheet.rows]
-    for row in rows:
-        for assignment in gradebook.assignments:
-            cell = row[assignment.column]
-            if re.search(r",\d+\s*$", cell) and (value := number(cell)) is not None:
-                row[assignment.column] = str(value)
+    for row in rows if gradebook.service == "Moodle" else ():
+        cell = row[assignment.column]
+        if re.search(r",\d+\s*$", cell) and (value := number(cell)) is not None:
+            row[assignment.column] = str(value)
     return rows
 
 
@@ -130,7 +201,13 @@ def _cautions(match: Match, earlier: str, grade: Decimal) -> Iterator[tuple[str,
         yield "An earlier grade was replaced", f"{student.name} (was {earlier})"
     if all(question.status == "not submitted" for question in student.questions):
         yield "A mark was entered although no program was found", student.name
-    if match.entry and student.platform_id not in ("", match.entry.platform_id):
+    if any(point.decision for point in student.points):
+        yield "The mark includes the teacher's decisions", student.name
+    if match.entry and student.platform_id not in (
+        "",
+        match.entry.platform_id,
+        *match.entry.aliases,
+    ):
         yield "Matched by name alone, so check that this is the right sheet", student.name
 
 

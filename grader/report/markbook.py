@@ -75,7 +75,7 @@ def _totals(student: StudentResult) -> dict[str, Cell]:
         "Marks": Mark(student.marks, "not final" if matters else _label(student.points)),
         "Out of": student.out_of,
         "To review": student.to_review,
-        "% of marks decided": round(student.percent, 1),
+        "Percent (of the marks decided)": round(student.percent, 1),
         "Status": f"Not final: {'; '.join(matters)}" if matters else "Final",
     }
 

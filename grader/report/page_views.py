@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
+from pathlib import PureWindowsPath
 from statistics import fmean, median
 
 from msgspec import Struct
@@ -58,6 +59,17 @@ class QuestionColumns(Struct, frozen=True):
     question: QuestionResult
     #: By the point's id.
     columns: dict[str, Column]
+    #: The marks of each student who attempted it.
+    marks: list[int]
+
+    @property
+    def label(self) -> str:
+        number = self.question.question
+        return f"Q{number}" if number[:1].isdigit() else number
+
+    @property
+    def mean(self) -> float | None:
+        return fmean(self.marks) if self.marks else None
 
 
 class Spread(Struct, frozen=True):
@@ -69,6 +81,8 @@ class Spread(Struct, frozen=True):
     highest: int
     #: The number of students in each band of ten per cent.
     bands: dict[str, int]
+    #: The students who submitted nothing, and so are in none of these figures.
+    left_out: int
 
 
 def look(question: QuestionResult, point: PointResult) -> Look:
@@ -95,7 +109,10 @@ def class_columns(students: Sequence[StudentResult]) -> list[QuestionColumns]:
     groups: dict[str, QuestionColumns] = {}
     for student in students:
         for question in student.questions:
-            columns = groups.setdefault(question.question, QuestionColumns(question, {})).columns
+            group = groups.setdefault(question.question, QuestionColumns(question, {}, []))
+            if question.status == "attempted":
+                group.marks.append(question.marks)
+            columns = group.columns
             for point in question.points:
                 column = columns.setdefault(point.id, Column(len(columns) + 1, point))
                 style = look(question, point).style
@@ -107,14 +124,36 @@ def class_columns(students: Sequence[StudentResult]) -> list[QuestionColumns]:
     return list(groups.values())
 
 
-def spread(students: Sequence[StudentResult]) -> Spread:
+def waiting_points(groups: Sequence[QuestionColumns]) -> list[tuple[QuestionResult, Column]]:
+    """The points that await the teacher, those with the most students first."""
+    waiting = [
+        (group.question, column)
+        for group in groups
+        for column in group.columns.values()
+        if column.waiting
+    ]
+    return sorted(waiting, key=lambda pair: -pair[1].waiting)
+
+
+def spread(everyone: Sequence[StudentResult]) -> Spread:
+    students = [
+        student
+        for student in everyone
+        if student.marks or any(each.status != "not submitted" for each in student.questions)
+    ] or everyone
     marks = [student.marks for student in students]
     counts = Counter(min(int(student.percent) // 10, _BANDS - 1) for student in students)
     bands = {
         f"{band * 10}\N{EN DASH}{100 if band == _BANDS - 1 else band * 10 + 9}": counts[band]
         for band in range(_BANDS)
     }
-    return Spread(fmean(marks), median(marks), min(marks), max(marks), bands)
+    left_out = len(everyone) - len(students)
+    return Spread(fmean(marks), median(marks), min(marks), max(marks), bands, left_out)
+
+
+def file_name(path: str) -> str:
+    """A path without its folders, which are the teacher's and may name other people."""
+    return PureWindowsPath(path).name
 
 
 def numbered_faults(student: StudentResult) -> dict[str, tuple[int, Fault]]:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from pathlib import Path
 from typing import TYPE_CHECKING
+from unicodedata import normalize
+from urllib.parse import quote
 
 from grader.files import write_atomically
 from grader.model.errors import GraderError
@@ -14,13 +16,11 @@ from grader.report import page_views, summary
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-# In the head of every page. A file without it is the teacher's own, and is never removed.
-_SIGNATURE = '<meta name="generator" content="exam-grader">'
-
 
 def write_pages(result: Result, folder: Path) -> None:
     """Write index.html and students/KEY.html, and remove the pages of students who have gone."""
     environment = _environment()
+    title = result.title or result.paper
     by_file = {f"{student.key}.html": student for student in result.students}
     # First, since on Windows an old "Ada.html" and a new "ada.html" are one file.
     for path in (folder / "students").glob("*.html"):
@@ -29,10 +29,12 @@ def write_pages(result: Result, folder: Path) -> None:
     template = environment.get_template("student.html")
     for name, student in by_file.items():
         # The template is not given the result, so it cannot show anyone else.
-        page = template.render(title=result.title or result.paper, student=student)
+        page = template.render(
+            title=title, student=student, alone=not result.is_class, signature=_signature(name)
+        )
         write_atomically(folder / "students" / name, page.encode())
     index = environment.get_template("index.html").render(
-        title=result.title or result.paper, result=result
+        title=title, result=result, signature=_signature("index.html")
     )
     write_atomically(folder / "index.html", index.encode())
 
@@ -49,7 +51,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(summary=summary, views=page_views, signature=_SIGNATURE)
+    environment.globals.update(summary=summary, views=page_views)
     environment.filters.update(counted=counted, listed=listed, shortened=shortened)
     return environment
 
@@ -59,9 +61,15 @@ def _printable(value: object) -> object:
     return printable(value) if type(value) is str else value
 
 
+def _signature(file_name: str) -> str:
+    """In the head of each page. The teacher's own files and renamed copies lack it, and stay."""
+    # Quoted because it must pass through HTML unchanged; macOS may decompose a name's accents.
+    return f"exam-grader {quote(normalize('NFC', file_name), errors='replace')}"
+
+
 def _remove_page(path: Path) -> None:
     try:
-        if path.is_file() and _SIGNATURE.encode() in path.read_bytes():
+        if path.is_file() and f'"{_signature(path.name)}"'.encode() in path.read_bytes():
             path.unlink()
     except OSError as error:
         raise GraderError(f"Cannot remove the old page {path}: {error.strerror}.") from error

@@ -5,11 +5,12 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from pathlib import Path
 
 from msgspec import Struct
 
-from grader.files import decode, read_bytes, write_atomically
+from grader.files import encoding_of, read_bytes, write_atomically
 from grader.model.errors import GraderError
 
 _SEPARATORS = ",;\t|"
@@ -28,8 +29,9 @@ class Sheet(Struct, frozen=True):
 
     def column(self, heading: str) -> int | None:
         """Where a heading is, whatever its case and spacing."""
-        keys = [heading_key(found) for found in self.headings]
-        return keys.index(heading_key(heading)) if heading_key(heading) in keys else None
+        wanted = heading_key(heading)
+        found = (at for at, each in enumerate(self.headings) if heading_key(each) == wanted)
+        return next(found, None)
 
     def cell(self, row: int, heading: str) -> str:
         """A cell without its padding, or "" if the sheet has no such column."""
@@ -37,6 +39,7 @@ class Sheet(Struct, frozen=True):
         return "" if column is None else self.rows[row][column].strip()
 
 
+@lru_cache(maxsize=4096)
 def heading_key(heading: str) -> str:
     """The form in which headings are compared."""
     return re.sub(r"[\W_]", "", heading).casefold()
@@ -47,7 +50,9 @@ def read_sheet(path: Path, layouts: Iterable[Iterable[str]]) -> Sheet | None:
     data = read_bytes(path)
     if data.startswith(_WORKBOOK_SIGNATURES):
         raise GraderError(f"{path} is a workbook or a zip, not a CSV file: save it as CSV.")
-    lines = io.StringIO(decode(data)).readlines()
+    text = data.decode(encoding_of(data), errors="replace").lstrip("\ufeff").removesuffix("\x1a")
+    # Line ends are left as they are, since those inside a cell belong to the teacher.
+    lines = io.StringIO(text, newline="").readlines()
     wanted = [{heading_key(heading) for heading in layout} for layout in layouts]
     # A Moodle worksheet holds each student's online text, which can pass the usual limit.
     csv.field_size_limit(max(csv.field_size_limit(), len(data)))

@@ -1,8 +1,10 @@
 """What every report says about lost marks: each cause once, for a student and for a class."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.model.result import (
     Exchange,
@@ -13,7 +15,9 @@ from grader.model.result import (
     ScreenLine,
     StudentResult,
 )
-from grader.model.wording import counted
+from grader.model.wording import counted, listed
+
+_LONGEST_LINE = 400
 
 
 class Fault(Struct, frozen=True):
@@ -32,9 +36,9 @@ class Fault(Struct, frozen=True):
 
 
 class Mistake(Struct, frozen=True):
-    """One cause of lost marks in one question, and everyone who lost marks through it."""
+    """One cause of lost marks, and everyone who lost marks through it."""
 
-    #: The question's heading.
+    #: The question's heading or, where it cost marks in several, "Questions 10 and 11".
     question: str
     students: tuple[StudentResult, ...]
     #: By all of these students together.
@@ -67,20 +71,20 @@ def faults(points: Iterable[PointResult]) -> list[Fault]:
 
 def reteach(result: Result) -> list[Mistake]:
     """The mistakes in attempted questions: the commonest first, then the costliest."""
-    made: dict[tuple[str, tuple[str, str]], list[tuple[StudentResult, Fault]]] = {}
-    for student, question in _answers(result):
-        if question.status == "attempted":
-            for fault in faults(question.points):
-                key = (question.heading, _cause(fault.first))
-                made.setdefault(key, []).append((student, fault))
+    made: dict[tuple[str, str], list[tuple[StudentResult, Fault]]] = {}
+    for student in result.students:
+        attempted = (each for each in student.questions if each.status == "attempted")
+        for fault in faults(point for question in attempted for point in question.points):
+            made.setdefault(_cause(fault.first), []).append((student, fault))
+    questions = {point.id: each for _, each in _answers(result) for point in each.points}
     mistakes = [
         Mistake(
-            question=heading,
+            question=_heading(questions, {each.id for _, fault in cases for each in fault.points}),
             students=tuple(student for student, _ in cases),
             lost=sum(fault.lost for _, fault in cases),
             example=cases[0][1],
         )
-        for (heading, _), cases in made.items()
+        for cases in made.values()
     ]
     return sorted(mistakes, key=lambda mistake: (-len(mistake.students), -mistake.lost))
 
@@ -124,9 +128,51 @@ def last_exchanges(dialogue: tuple[Exchange, ...], most: int = 6) -> tuple[Excha
     return (Exchange(remark, remark), *dialogue[left_out:])
 
 
+def abridged(lines: Sequence[ScreenLine], most: int) -> list[ScreenLine]:
+    """About `most` lines of a flood of output: its start, its end and its first difference."""
+    if len(lines) <= most:
+        return [_clipped(line) for line in lines]
+    part = most // 3
+    difference = next((at for at, line in enumerate(lines) if line.differs), part)
+    start = max(difference - part // 2, 0)
+    kept = {*range(part), *range(start, start + part), *range(len(lines) - part, len(lines))}
+    shown: list[ScreenLine] = []
+    for keep, group in groupby(range(len(lines)), kept.__contains__):
+        run = [lines[at] for at in group]
+        if keep or len(run) == 1:
+            shown += map(_clipped, run)
+        else:
+            shown.append(ScreenLine(f"[{counted(len(run), 'line')} not shown]", remark=True))
+    return shown
+
+
+def _clipped(line: ScreenLine) -> ScreenLine:
+    """A very long line cut down to the part round its difference."""
+    if len(line.text) <= 2 * _LONGEST_LINE:
+        return line
+    first, last = line.differs or (0, 0)
+    start = first - _LONGEST_LINE // 2 if first > _LONGEST_LINE else 0
+    end = max(start + _LONGEST_LINE, first + _LONGEST_LINE // 2)
+    before = f"[{counted(start, 'character')} ...]" if start else ""
+    left = len(line.text) - end
+    after = f"[... {counted(left, 'more character')}]" if left > 0 else ""
+    shift = len(before) - start
+    differs = line.differs and (first + shift, min(last, end) + shift)
+    return replace(line, text=before + line.text[start:end] + after, differs=differs)
+
+
 def _cause(point: PointResult) -> tuple[str, str]:
-    """What a point is grouped by. With no cause it stands alone."""
-    return (point.cause, "" if point.cause else point.id)
+    """What a point is grouped by. It stands alone unless the grader itself found a cause."""
+    by_teacher = point.decision and point.decision.grader_outcome != "missed"
+    return ("", point.id) if by_teacher or not point.cause else (point.cause, "")
+
+
+def _heading(questions: dict[str, QuestionResult], point_ids: set[str]) -> str:
+    """The questions that hold `point_ids`, given the question of every point in the paper."""
+    touched = [*{each.question: each for id, each in questions.items() if id in point_ids}.values()]
+    if len(touched) == 1:
+        return touched[0].heading
+    return f"Questions {listed(question.question for question in touched)}"
 
 
 def _answers(result: Result) -> Iterable[tuple[StudentResult, QuestionResult]]:
