@@ -33,5 +33,5 @@ def shortened(text: str, most: int = 80) -> str:
 
 
 def identifier(name: str) -> str:
-    """The form in which identifiers are compared: case and underscores do not count."""
-    return name.replace("_", "").lower()
+    """The form in which identifiers are compared: case, underscores and 0 for O do not count."""
+    return name.replace("_", "").lower().replace("0", "o")

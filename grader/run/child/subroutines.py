@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def identifier(name: str) -> str:
     """As in grader.model.wording, which would bring `re` into every run."""
-    return name.replace("_", "").lower()
+    return name.replace("_", "").lower().replace("0", "o")
 
 
 def spelling(names: Mapping[str, Any], wanted: str) -> str | None:

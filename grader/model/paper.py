@@ -1,0 +1,128 @@
+"""A paper, once its file has been checked and all that it refers to has been read."""
+
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from grader.model.job import Limits
+
+#: In `changes`, the statements that belong to no subroutine.
+MAIN_BLOCK = "main block"
+
+
+class Script(Struct, frozen=True):
+    """All that decides one console run."""
+
+    inputs: tuple[str, ...]
+    pins: tuple[tuple[str, Any], ...] = ()
+    seed: int = 0
+    #: Files to compare when the run is over.
+    files: tuple[str, ...] = ()
+
+
+class Focus(Struct, frozen=True):
+    """The part of a run that a point compares. The default is all of it."""
+
+    #: Kinds of content, or the text of watched messages.
+    only: frozenset[str] = frozenset()
+    #: Which of a turn's watched numbers to compare, from 1.
+    number: int | None = None
+
+    def covers(self, *names: str) -> bool:
+        return not self.only or not self.only.isdisjoint(names)
+
+
+class Call(Struct, frozen=True):
+    """An expression that calls subroutines, and the cases to try it on."""
+
+    expression: str
+    names: tuple[str, ...] = ()
+    cases: tuple[tuple[Any, ...], ...] = ((),)
+    where: str = ""
+    inputs: tuple[str, ...] = ()
+    #: Only the cases for which the reference gives this count.
+    expecting: bool | None = None
+    says: str = ""
+
+
+class Point(Struct, frozen=True, kw_only=True):
+    id: str
+    item: str
+    marks: int
+    for_: str
+    hint: str = ""
+    scripts: tuple[Script, ...] = ()
+    focus: Focus = Focus()
+    every_pin: bool = False
+    screen_capture: bool = False
+    call: Call | None = None
+    wording: tuple[str, ...] = ()
+    variables: tuple[str, ...] = ()
+    defines: tuple[str, ...] = ()
+    uses: tuple[str, ...] = ()
+    #: It is earned only along with one of these points.
+    needs: tuple[str, ...] = ()
+    #: The part of the question's changes that it is about.
+    changes: tuple[str, ...] = ()
+
+    @property
+    def for_teacher(self) -> bool:
+        checks = (self.scripts, self.call, self.wording, self.variables, self.defines, self.uses)
+        return not any(checks)
+
+
+class BoardSize(Struct, frozen=True, forbid_unknown_fields=True):
+    rows: int
+    columns: int
+
+
+class Program(Struct, frozen=True, kw_only=True):
+    name: str
+    reference: str
+    skeleton: str | None = None
+    board: BoardSize | None = None
+    data: dict[str, bytes] = {}
+    helpers: str = ""
+    limits: Limits = Limits()
+    #: What to type at an extra prompt, by some of its words.
+    replies: dict[str, str] = {}
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.name}.py"
+
+
+class Question(Struct, frozen=True, kw_only=True):
+    id: str
+    title: str = ""
+    statement: str = ""
+    program: Program
+    changes: tuple[str, ...] = ()
+    #: The program's watched text, then the question's own.
+    watch: tuple[str, ...] = ()
+    points: tuple[Point, ...]
+
+    @property
+    def marks(self) -> int:
+        return sum(point.marks for point in self.points)
+
+    @property
+    def scripts(self) -> tuple[Script, ...]:
+        return tuple(dict.fromkeys(script for point in self.points for script in point.scripts))
+
+
+class Paper(Struct, frozen=True, kw_only=True):
+    id: str
+    title: str
+    note: str = ""
+    path: Path
+    #: Changes whenever the paper, or a file that it names, does.
+    digest: str
+    programs: dict[str, Program]
+    questions: tuple[Question, ...]
+    #: The marks recorded for each sample, by question.
+    samples: dict[Path, dict[str, int]] = {}
+
+    def questions_on(self, program: Program) -> tuple[Question, ...]:
+        return tuple(each for each in self.questions if each.program.name == program.name)

@@ -1,0 +1,82 @@
+"""Every key that a paper's TOML file may hold. The checks and the JSON Schema come from these."""
+
+from typing import Any, Literal
+
+from msgspec import Struct, field
+
+from grader.model.job import Limits
+from grader.model.paper import BoardSize
+
+PAPER_FORMAT = 1
+
+Value = bool | int | float | str
+Typed = int | float | str
+
+
+class PointKeys(Struct, forbid_unknown_fields=True, kw_only=True):
+    """Some marks, one sentence and a check. With no check, the teacher decides."""
+
+    for_: str = field(name="for")
+    marks: int = 1
+    item: int | str = ""
+    id: str = ""
+    hint: str = ""
+    inputs: list[Typed] | None = None
+    runs: list[str] = []
+    only: str | list[str] = []
+    number: int | None = None
+    pin: dict[str, Value | list[Value]] | None = None
+    every_pin: bool = False
+    seed: int | list[int] | None = None
+    files: list[str] = []
+    screen_capture: bool = False
+    call: str = ""
+    over: dict[str, str | list[Any]] = {}
+    where: str = ""
+    expecting: bool | None = None
+    says: str = ""
+    wording: list[str] = []
+    variables: list[str] = []
+    defines: list[str] = []
+    uses: list[str] = []
+    needs: list[str] = []
+    changes: list[str] = []
+
+
+class QuestionKeys(Struct, forbid_unknown_fields=True, kw_only=True):
+    """One question, marked on one program."""
+
+    program: str = ""
+    title: str = ""
+    statement: str = ""
+    marks: int | None = None
+    changes: list[str] = []
+    watch: list[str] = []
+    points: list[PointKeys]
+
+
+class ProgramKeys(Struct, forbid_unknown_fields=True, kw_only=True):
+    """One file that students hand in."""
+
+    reference: str
+    skeleton: str = ""
+    watch: list[str] = []
+    board: BoardSize | None = None
+    data: list[str] = []
+    pin: dict[str, Value | list[Value]] = {}
+    seed: int | list[int] = 0
+    replies: dict[str, Typed] = {}
+    helpers: str = ""
+    limits: Limits = Limits()
+
+
+class PaperKeys(Struct, forbid_unknown_fields=True, kw_only=True):
+    """An exam paper for grader."""
+
+    format: Literal[1] = 1
+    title: str = ""
+    note: str = ""
+    marks: int | None = None
+    program: dict[str, ProgramKeys]
+    question: dict[str, QuestionKeys]
+    samples: dict[str, dict[str, int]] = {}
