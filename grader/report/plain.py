@@ -12,6 +12,7 @@ from grader.report.terminal.student import draw_glance
 def explain(point: PointResult) -> str:
     """Why a point got its marks, as the terminal report says it. Empty for a plain pass."""
     canvas = Canvas(plain=True)
+    canvas.wraps_paragraphs = False
     draw_standing(canvas, point, 0)
     # The grader's own finding is beside the point once a teacher has given the marks.
     if not point.decision or point.marks < point.out_of:

@@ -4,6 +4,7 @@ The same rows serve the terminal and the plain-text formats. They are laid out h
 by rich's tables, which take seconds over a large class and cannot put carets under wrapped text.
 """
 
+import sys
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
@@ -44,6 +45,8 @@ class Canvas:
         self.width = width
         self.signs = _UNICODE if encoding.startswith("utf") and not plain else _ASCII
         self.rows: list[Row] = []
+        #: False where whatever shows the text wraps it, so that a sentence stays on one line.
+        self.wraps_paragraphs = True
         #: A dialogue has been drawn, so the reader needs the key to its signs.
         self.needs_key = False
         self._encoding = encoding
@@ -67,7 +70,8 @@ class Canvas:
         """Add a paragraph, hanging from `lead` if there is one."""
         spans = [(part, "") if isinstance(part, str) else part for part in parts]
         margin = indent + width_of(lead)
-        for number, row in enumerate(self.wrapped(spans, self.width - margin)):
+        width = self.width - margin if self.wraps_paragraphs else sys.maxsize
+        for number, row in enumerate(self.wrapped(spans, width)):
             start = [gap(margin)] if number else [gap(indent), *lead]
             self.rows.append(start + row)
 
