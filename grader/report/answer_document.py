@@ -22,8 +22,6 @@ if TYPE_CHECKING:
 
 _LINES_FOR_A_WRITTEN_ANSWER = 5
 _MOST_TRANSCRIPT_LINES = 600
-# A word processor puts its user's name here on saving, which shows that someone has written in it.
-_UNEDITED = "exam-grader"
 
 
 def student_named(result: Result, name: str) -> StudentResult:
@@ -50,9 +48,10 @@ def write_answer_document(result: Result, student: StudentResult, folder: Path) 
         items = [point.item for point in question.points]
         for item in dict.fromkeys(items + [listing.item for listing in question.listings]):
             _add_item(document, question, item)
+    document.core_properties.identifier = _digest(document.part.blob)
     data = io.BytesIO()
     document.save(data)
-    # Written answers are typed into this file, so one that has been saved since is kept.
+    # Written answers are typed into this file, so one that has been edited is kept.
     names = (f"{student.key} ({copy})" if copy > 1 else student.key for copy in count(1))
     path = next(filter(_replaceable, (folder / "answers" / f"{name}.docx" for name in names)))
     write_atomically(path, data.getvalue())
@@ -64,12 +63,20 @@ def _same(one: str, other: str) -> bool:
     return bool(words[0]) and words[0] == words[1]
 
 
+def _digest(body: bytes) -> str:
+    from hashlib import sha256
+
+    return sha256(body).hexdigest()
+
+
 def _replaceable(path: Path) -> bool:
+    """Whether there is no such file, or its body is still the one whose digest it carries."""
     from zipfile import BadZipFile, ZipFile
 
     try:
         with ZipFile(path) as package:
-            return f"lastModifiedBy>{_UNEDITED}<".encode() in package.read("docProps/core.xml")
+            digest = _digest(package.read("word/document.xml"))
+            return digest.encode() in package.read("docProps/core.xml")
     except (OSError, BadZipFile, KeyError):
         return not os.path.lexists(path)
 
@@ -87,7 +94,7 @@ def _blank_document(title: str, name: str) -> Document:
     properties = document.core_properties
     # Word refuses a longer property, and the template's own name the library.
     properties.title, properties.author, properties.comments = title[:255], name[:255], ""
-    properties.last_modified_by = _UNEDITED
+    properties.last_modified_by = ""
     properties.created = properties.modified = datetime.now(UTC)
     document.styles["Normal"].font.name = "Calibri"
     caption = document.styles["Caption"]

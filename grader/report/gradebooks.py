@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
+from unicodedata import normalize
 
 import msgspec
 from msgspec import Struct
@@ -25,13 +26,12 @@ from grader.report.gradebook_matching import Match, match_students
 from grader.report.sheets import Sheet, number, write_csv
 from grader.report.summary import open_matters
 
-# The teacher's sheet as it was read, so that it can be filled in again when marks change.
-_KEPT_FILE = ".gradebook.json"
+# Each of the teacher's sheets as it was read, so that it can be filled in again when marks change.
+_KEPT_FOLDER = ".gradebooks"
 _NAMES_IN_A_WARNING = 40
 
 
 class _Kept(Struct, frozen=True):
-    name: str
     column: str
     sheet: Sheet
 
@@ -75,16 +75,24 @@ def fill_gradebook(gradebook: Gradebook, result: Result, folder: Path) -> Filled
         lines += ["", f"{finding}:", *(f"  {name}" for name in names)]
     text = printable("\n".join(lines)) + "\n"
     write_atomically(notes, text.encode("utf-8-sig"))
-    kept = _Kept(printable(gradebook.path.name), assignment.heading, gradebook.sheet)
-    write_atomically(folder / _KEPT_FILE, msgspec.json.encode(kept))
+    kept = msgspec.json.encode(_Kept(assignment.heading, gradebook.sheet))
+    write_atomically(folder / _KEPT_FOLDER / f"{gradebook.path.stem}.json", kept)
     return done
 
 
-def kept_gradebook(folder: Path) -> Gradebook | None:
-    """The sheet last filled in `folder`, as the teacher gave it, unless the copy was deleted."""
-    path = folder / _KEPT_FILE
-    if not path.is_file():
-        return None
+def refill_gradebooks(
+    result: Result, folder: Path, given: Gradebook | None = None
+) -> list[FilledGradebook]:
+    """Fill in `given`, and again every sheet whose copy is in `folder`, so that none is stale."""
+    done = [fill_gradebook(given, result, folder)] if given else []
+    for path in sorted((folder / _KEPT_FOLDER).glob("*.json")):
+        copy = folder / f"{path.stem}-filled.csv"
+        if copy.is_file() and not (given and done[0].path.samefile(copy)):
+            done.append(fill_gradebook(_kept_gradebook(path), result, folder))
+    return done
+
+
+def _kept_gradebook(path: Path) -> Gradebook:
     damaged = GraderError(f"{path} is damaged: delete it and give --gradebook again.")
     try:
         kept = msgspec.json.decode(read_bytes(path), type=_Kept)
@@ -92,10 +100,7 @@ def kept_gradebook(folder: Path) -> Gradebook | None:
         raise damaged from error
     if any(len(row) != len(kept.sheet.headings) for row in kept.sheet.rows):
         raise damaged
-    given = Path(kept.name)
-    if not (folder / f"{given.stem}-filled.csv").is_file():
-        return None
-    return _checked(laid_out(given, kept.sheet), kept.column)
+    return _checked(laid_out(Path(f"{path.stem}.csv"), kept.sheet), kept.column)
 
 
 def _checked(gradebook: Gradebook, column: str | None) -> Gradebook:
@@ -111,10 +116,10 @@ def _checked(gradebook: Gradebook, column: str | None) -> Gradebook:
 
 def _choose_column(gradebook: Gradebook, column: str | None) -> Assignment:
     """The assignment that `column` names by heading, title or number, or else the only one."""
-    found = [
+    found = [each for each in gradebook.assignments if each.heading == column] or [
         assignment
         for assignment in gradebook.assignments
-        if column is None or " ".join(column.split()).casefold() in _names(assignment)
+        if column is None or _folded(column) in _names(assignment)
     ]
     if len(found) == 1:
         gradebook.maximum(found[0])
@@ -162,8 +167,12 @@ def _warning(finding: str, names: list[str], notes: Path) -> str:
     return f"{finding}: {'; '.join(names[:_NAMES_IN_A_WARNING])}{rest}."
 
 
+def _folded(text: str) -> str:
+    return " ".join(normalize("NFKC", text).split()).casefold()
+
+
 def _names(assignment: Assignment) -> list[str]:
-    heading = assignment.heading.casefold()
+    heading = _folded(assignment.heading)
     return [heading, *filter(None, ASSIGNMENT_NUMBER.split(heading))]
 
 

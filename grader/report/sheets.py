@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from pathlib import Path
+from unicodedata import normalize
 
 from msgspec import Struct
 
@@ -18,6 +19,7 @@ _MOST_TITLE_ROWS = 50
 # The first bytes of .xlsx, .ods and .numbers files, and of .xls files.
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NUMBER = re.compile(r"([-+]?(?:\d{1,3}(?:[ ,.'\u2019]\d{3})+|\d+))(?:[.,](\d+))?")
+_SCIENTIFIC = re.compile(r"[-+]?\d(?:[.,]\d+)?[eE][-+]?0?\d")
 _THOUSANDS_OR_DECIMALS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -67,7 +69,9 @@ def read_sheet(path: Path, layouts: Iterable[Iterable[str]]) -> Sheet | None:
 
 def number(text: str) -> Decimal | None:
     """The value of "12.5", "12,5" or "1,000.00". None for words, and for "1,000": 1 or 1000?"""
-    text = " ".join(text.split())
+    text = " ".join(normalize("NFKC", text).split())
+    if _SCIENTIFIC.fullmatch(text):
+        return Decimal(text.replace(",", "."))
     match = _NUMBER.fullmatch(text)
     if _THOUSANDS_OR_DECIMALS.fullmatch(text) or not match:
         return None
