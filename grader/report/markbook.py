@@ -18,7 +18,13 @@ from grader.report.summary import open_matters
 _FORMULA_START = re.compile(r"(^|[;\t\n])(?=[\s\"]*[-=+@])")
 _FILLS = {"not final": "#FFF1C7", "teacher": "#E6E1F7"}
 _HEADING_STYLE = {"bold": True, "text_wrap": True, "valign": "top", "bg_color": "#E9EDF1"}
-_WIDEST_COLUMN = 60
+_STYLES = {
+    "heading": _HEADING_STYLE | {"indent": 1},
+    "number heading": _HEADING_STYLE | {"align": "right"},
+    "text": {"text_wrap": True, "indent": 1},
+    "percent": {"num_format": "0.0"},
+}
+_WIDEST_COLUMN = 50
 
 
 class Mark(Struct, frozen=True):
@@ -37,10 +43,10 @@ Breakdown = Callable[[StudentResult], dict[str, Mark]]
 def write_markbook(result: Result, folder: Path) -> None:
     """Write marks.csv and markbook.xlsx."""
     students = result.students
-    everything = _table(students, _by_question, _by_item, remarks=True)
+    everything = _table(students, _by_question, _by_item, remarks=_remarks)
     write_csv(folder / "marks.csv", ([_csv_cell(cell) for cell in row] for row in everything))
     sheets = {
-        "Totals": _table(students, remarks=True),
+        "Totals": _table(students, remarks=_notes),
         "By question": _table(students, _by_question),
         "By item": _table(students, _by_item),
     }
@@ -50,7 +56,9 @@ def write_markbook(result: Result, folder: Path) -> None:
 
 
 def _table(
-    students: Sequence[StudentResult], *breakdowns: Breakdown, remarks: bool = False
+    students: Sequence[StudentResult],
+    *breakdowns: Breakdown,
+    remarks: Callable[[StudentResult], dict[str, Cell]] | None = None,
 ) -> Table:
     """Headings, then a row for each student."""
     records: list[dict[str, Cell]] = []
@@ -58,7 +66,7 @@ def _table(
         record = _totals(student)
         for breakdown in breakdowns:
             record |= breakdown(student)
-        records.append(record | _remarks(student) if remarks else record)
+        records.append(record | remarks(student) if remarks else record)
     if not any(student.platform_id for student in students):
         for record in records:
             del record["ID"]
@@ -89,15 +97,16 @@ def _remarks(student: StudentResult) -> dict[str, Cell]:
         for point in question.points
         if point.decision
     )
+    return {"Teacher's decisions": "; ".join(decisions)} | _notes(student)
+
+
+def _notes(student: StudentResult) -> dict[str, Cell]:
     left_out = (
         f"Question {question.question} {question.status}."
         for question in student.questions
         if question.status != "attempted"
     )
-    return {
-        "Teacher's decisions": "; ".join(decisions),
-        "Notes": " ".join(filter(None, (student.doubt, *student.notes, *left_out))),
-    }
+    return {"Notes": " ".join(filter(None, (student.doubt, *student.notes, *left_out)))}
 
 
 def _by_question(student: StudentResult) -> dict[str, Mark]:
@@ -165,7 +174,7 @@ def _workbook(title: str, sheets: dict[str, Table]) -> bytes:
     data = io.BytesIO()
     with Workbook(data, {"in_memory": True}) as book:
         book.set_properties({"title": printable(title)})
-        styles = {"heading": book.add_format(_HEADING_STYLE)}
+        styles = {name: book.add_format(style) for name, style in _STYLES.items()}
         for label in ("not final", "teacher", "not attempted", "not submitted"):
             colour = {"bg_color": _FILLS[label]} if label in _FILLS else {"font_color": "#666666"}
             styles[label] = book.add_format({"num_format": f'"({label}) "0', **colour})
@@ -180,9 +189,12 @@ def _fill_sheet(sheet: Any, table: Table, styles: dict[str, Any]) -> None:
             if isinstance(cell, Mark):
                 sheet.write_number(row, column, cell.value, styles.get(cell.label))
             elif not isinstance(cell, str):
-                sheet.write_number(row, column, cell)
+                style = styles["percent"] if isinstance(cell, float) else None
+                sheet.write_number(row, column, cell, style)
             elif cell:
-                sheet.write_string(row, column, _plain(cell), None if row else styles["heading"])
+                over_text = isinstance(table[-1][column], str)
+                name = "text" if row else "heading" if over_text else "number heading"
+                sheet.write_string(row, column, _plain(cell), styles[name])
     for column, (heading, *cells) in enumerate(zip(*table, strict=True)):
         # A heading wraps on to three lines, beside its filter button.
         needed = max(10, min(_width(heading), 12), *map(_width, cells))
@@ -191,9 +203,9 @@ def _fill_sheet(sheet: Any, table: Table, styles: dict[str, Any]) -> None:
     sheet.freeze_panes(1, 1)
     sheet.autofilter(0, 0, len(table) - 1, len(table[0]) - 1)
     sheet.set_landscape()
+    sheet.fit_to_pages(1, 0)
     sheet.set_paper(9)  # A4
     sheet.repeat_rows(0)
-    sheet.repeat_columns(0)
 
 
 def _plain(text: str) -> str:

@@ -1,12 +1,18 @@
 """From the paths that the user gave to each student's programs."""
 
-from collections import Counter
+import os
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
-from grader.files import decode, read_bytes
 from grader.model.errors import GraderError
-from grader.model.submission import Intake, ProgramProfile, Submission, SubmittedFile
+from grader.model.submission import Intake, ProgramProfile, Skipped, Submission
+from grader.model.wording import listed
+from grader.submissions import companions, grouping, papers, platforms
+from grader.submissions.choosing import Choice, Chooser
+from grader.submissions.reasons import why_nothing, why_skipped
+from grader.submissions.recognition import Recogniser
+from grader.submissions.records import File, HandIn, Owner, one_line
+from grader.submissions.walking import Walker
 
 
 def collect(
@@ -18,35 +24,104 @@ def collect(
     wanted: Collection[str] = (),
     owners: Path | None = None,
     ignore: Collection[Path] = (),
+    starters: Collection[str] = (),
 ) -> Intake:
-    """Everything to mark under `paths`, and the paper that it answers."""
-    found = [
-        (root, path, profile)
-        for root in paths
-        for path in (sorted(root.rglob("*.py")) if root.is_dir() else [root])
-        if (profile := _recognise(path, profiles))
+    """Everything to mark under `paths`, and the paper that it answers.
+
+    `profiles` covers every paper that is possible. `unpack_to` makes a fresh folder for a zip.
+    `wanted` names the programs that are asked about, or is empty for all. `owners` is a CSV of
+    files and their students. `starters` holds the texts of skeletons, so that an untouched one
+    is never preferred to an answer.
+    """
+    walker = Walker(unpack_to, [*ignore, *filter(None, [owners])], as_class is True)
+    given = [grouping.Given(path, walker.files_under(path)) for path in _distinct(paths)]
+    files = [file for each in given for file in each.files]
+    doubts: dict[Owner, str] = {}
+    if owners:
+        from grader.submissions.owners import apply_owners
+
+        doubts = apply_owners(owners, files)
+        as_class = as_class is not False
+    recogniser = Recogniser(profiles, starters)
+    for each in given:
+        above = Path(os.path.abspath(each.path)).parts
+        platforms.attribute(each.files, above[:-1] if each.is_file else above, recogniser.stems)
+    for file in files:
+        recogniser.examine(file)
+
+    where = listed(one_line(str(path)) for path in paths[:3])
+    paper = papers.choose_paper(files, profiles, wanted, as_class)
+    if paper is None:
+        raise GraderError(why_nothing(where, files, profiles))
+    papers.keep_to(paper, files)
+    profiles = [profile for profile in profiles if profile.paper == paper]
+
+    is_class = grouping.is_class(files) if as_class is None else as_class
+    if is_class:
+        hand_ins, strays = grouping.students_of(given, recogniser.stems, doubts)
+    else:
+        hand_ins, strays = [grouping.one_student(given)], []
+    chooser = Chooser(profiles, recogniser, wanted, is_class)
+    expected = {fit for file in files if is_class and file.is_candidate for fit in file.fits}
+    choices = [chooser.choose(hand_in.files, expected) for hand_in in hand_ins]
+    marked = {file.path for choice in choices for file in choice.programs.values()}
+    if not marked:
+        raise GraderError(why_nothing(where, files, profiles))
+    students, skipped = [], []
+    for hand_in, choice in zip(hand_ins, choices, strict=True):
+        student, passed_over = _submission(hand_in, choice, profiles, marked)
+        students.append(student)
+        skipped += passed_over
+    used = {file.path for student in students for file in student.others}
+    skipped += [
+        file.skipped(why_skipped(file, {}, profiles))
+        for file in strays
+        if file.path not in used and (file.name or file.problem)
     ]
-    if not found:
-        raise GraderError("Nothing there looks like one of the paper's programs.")
-    paper = Counter(profile.paper for *_, profile in found).most_common(1)[0][0]
-    found = [each for each in found if each[2].paper == paper]
-    if as_class is None:
-        as_class = len({profile for *_, profile in found}) < len(found)
-    work: dict[str, dict[str, SubmittedFile]] = {}
-    for root, path, profile in found:
-        top = path.relative_to(root).parts[0] if root.is_dir() else path.name
-        name = Path(top if as_class else paths[0].resolve()).stem
-        work.setdefault(name, {})[profile.program] = SubmittedFile(path.name, path, str(path))
-    return Intake(paper, as_class, tuple(Submission(name, name, work[name]) for name in work))
+    skipped.sort(key=lambda each: each.path)
+    return Intake(paper, is_class, tuple(students), tuple(skipped))
 
 
-def _recognise(path: Path, profiles: Sequence[ProgramProfile]) -> ProgramProfile | None:
-    text = decode(read_bytes(path)).lower()
+def _distinct(paths: Sequence[Path]) -> list[Path]:
+    """A path that is given twice is still one student's."""
+    by_place: dict[str, Path] = {}
+    for path in paths:
+        by_place.setdefault(os.path.normcase(os.path.abspath(path)), path)
+    return list(by_place.values())
 
-    def likeness(profile: ProgramProfile) -> float:
-        signs = [*profile.subroutines, *profile.variables, *profile.messages]
-        share = sum(sign.lower() in text for sign in signs) / max(len(signs), 1)
-        return share + (path.name.lower() == profile.file_name.lower())
 
-    best = max(profiles, key=likeness)
-    return best if likeness(best) else None
+def _submission(
+    hand_in: HandIn, choice: Choice, profiles: Sequence[ProgramProfile], marked: Collection[Path]
+) -> tuple[Submission, list[Skipped]]:
+    programs = list(choice.programs.values())
+    rest = [file for file in hand_in.files if not any(file is each for each in programs)]
+    used = _used(programs, [*hand_in.neighbours, *rest], marked)
+    in_use = {file.path for file in used}
+    unused = [file for file in rest if file.path not in in_use]
+    # A program may work out a file's name as it runs, so what seems unused goes along too.
+    spare = [file for file in unused if not file.fits and companions.may_accompany(file)]
+    notes = [file.note for file in hand_in.files if file.note and not file.superseded]
+    student = Submission(
+        name=one_line(hand_in.owner.name),
+        key=hand_in.owner.key,
+        programs={program: file.submitted() for program, file in choice.programs.items()},
+        others=tuple(file.submitted() for file in [*used, *spare][: companions.MOST_FILES]),
+        platform_id=one_line(hand_in.owner.platform_id),
+        notes=tuple(map(one_line, dict.fromkeys([*notes, *choice.notes]))),
+        doubt=one_line(" ".join(filter(None, [hand_in.doubt, *choice.doubts]))),
+    )
+    return student, [
+        file.skipped(one_line(why_skipped(file, choice.programs, profiles)))
+        for file in unused
+        if file.name or file.problem
+    ]
+
+
+def _used(programs: list[File], rest: list[File], marked: Collection[Path]) -> list[File]:
+    """Beside a file given by name, the disk is searched too, but never for a classmate's work."""
+    used = companions.used_by(programs, companions.finder_among(rest)) if rest else []
+    for program in programs:
+        if program.given_by_name:
+            beside = companions.used_by([program], companions.finder_beside(program.path))
+            used += [file for file in beside if file.path not in marked]
+    return list({file.path: file for file in used}.values())

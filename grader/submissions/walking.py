@@ -1,0 +1,129 @@
+"""Lists the files under a path, zips included, without litter and without following links."""
+
+import os
+import stat
+from collections.abc import Callable, Collection, Iterator
+from functools import cache
+from pathlib import Path
+
+from grader.model.errors import GraderError, nearest
+from grader.submissions import litter
+from grader.submissions.names import kind_of, tidy
+from grader.submissions.records import File
+
+MOST_FILES = 200_000
+MOST_FOLDER_DEPTH = 30
+LINK = "It is a link, and links are not followed. Put the real file or folder in its place."
+_JUNCTION = 0xA0000003
+
+
+class Walker:
+    """Finds files. With `follow_top_links`, a class folder may be made of links to its students."""
+
+    def __init__(
+        self, unpack_to: Callable[[], Path], ignore: Collection[Path], follow_top_links: bool
+    ) -> None:
+        self._unpack_to = unpack_to
+        self._ignored = {os.path.normcase(os.path.realpath(path)) for path in ignore}
+        self._follow_top_links = follow_top_links
+        self._real = cache(os.path.realpath)
+
+    def files_under(self, path: Path) -> list[File]:
+        """The files in a folder or zip, or the one file that `path` is."""
+        status = _status(path)
+        if stat.S_ISDIR(status.st_mode):
+            files = []
+            for file in self._folder(path, ()):
+                files.append(file)
+                if len(files) > MOST_FILES:
+                    raise GraderError(
+                        f"{path} holds more than {MOST_FILES:,} files. "
+                        "Give the folder that holds only the work to mark."
+                    )
+        elif not stat.S_ISREG(status.st_mode):
+            raise GraderError(f"{path} is not an ordinary file or folder.")
+        elif kind_of(path.name) == "zip":
+            files = self._zip(File((), path, str(path)))
+        else:
+            files = [File((tidy(path.name),), path, str(path), status.st_size, given_by_name=True)]
+        if len(files) == 1 and not files[0].parts:
+            raise GraderError(f"Cannot read {path}. {files[0].problem}")
+        return files
+
+    def _folder(self, folder: Path, parts: tuple[str, ...]) -> Iterator[File]:
+        if len(parts) > MOST_FOLDER_DEPTH:
+            problem = f"It is more than {MOST_FOLDER_DEPTH} folders deep."
+            yield File((*parts, ""), folder, str(folder), problem=problem)
+            return
+        try:
+            with os.scandir(folder) as listing:
+                entries = {entry.name: entry for entry in listing}
+        except OSError as error:
+            where = (*parts, "") if parts else ()
+            yield File(where, folder, str(folder), problem=_unreadable(error))
+            return
+        if parts and (litter.is_environment(entries) or litter.is_results_folder(entries)):
+            return
+        has_results = litter.holds_results(entries)
+        is_empty = True
+        for name in sorted(entries):
+            if litter.is_litter(name) or self._is_ignored(folder, name):
+                continue
+            for file in self._entry(entries[name], folder / name, (*parts, tidy(name))):
+                if not (has_results and litter.is_result(file.parts[len(parts) :])):
+                    is_empty = False
+                    yield file
+        if is_empty:
+            yield File((*parts, ""), folder, str(folder))
+
+    def _entry(self, entry: os.DirEntry[str], path: Path, parts: tuple[str, ...]) -> Iterator[File]:
+        try:
+            status = entry.stat(follow_symlinks=self._follow_top_links and len(parts) == 1)
+        except OSError as error:
+            yield File(parts, path, str(path), problem=_unreadable(error))
+            return
+        if is_link(status):
+            # Even whether it leads to a folder matters: in a class, that is a student.
+            where = (*parts, "") if os.path.isdir(path) else parts
+            yield File(where, path, str(path), problem=LINK)
+        elif stat.S_ISDIR(status.st_mode):
+            yield from self._folder(path, parts)
+        elif not stat.S_ISREG(status.st_mode):
+            yield File(parts, path, str(path), problem="It is not an ordinary file.")
+        elif kind_of(entry.name) == "zip":
+            yield from self._zip(File(parts, path, str(path)))
+        else:
+            yield File(parts, path, str(path), status.st_size)
+
+    def _is_ignored(self, folder: Path, name: str) -> bool:
+        if not self._ignored:
+            return False
+        return os.path.normcase(os.path.join(self._real(folder), name)) in self._ignored
+
+    def _zip(self, archive: File) -> list[File]:
+        from grader.submissions.zips import unpack
+
+        return unpack(archive, self._unpack_to())
+
+
+def is_link(status: os.stat_result) -> bool:
+    """A symbolic link, or the junction that does its job on Windows."""
+    return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION
+
+
+def _unreadable(error: OSError) -> str:
+    return f"It cannot be opened: {error.strerror}."
+
+
+def _status(path: Path) -> os.stat_result:
+    try:
+        return path.stat()
+    except (FileNotFoundError, NotADirectoryError, ValueError) as error:
+        try:
+            likely = nearest(path.name, os.listdir(path.parent))
+        except (OSError, ValueError):
+            likely = None
+        hint = f" Did you mean {path.parent / likely}?" if likely and likely != path.name else ""
+        raise GraderError(f"There is no file or folder called {path}.{hint}") from error
+    except OSError as error:
+        raise GraderError(f"Cannot read {path}: {error.strerror}.") from error
