@@ -182,7 +182,8 @@ def _preference(file: File) -> tuple[object, ...]:
     path = file.inner_path
     is_later = bool(_LATER_WORDS.intersection(words_of(path)))
     numbers = [int(number) for number in re.findall(r"[0-9]{1,9}", path)]
-    return _standing(file), is_later, numbers, file.size, -len(path), path
+    upload = file.attempt.number if file.attempt and file.attempt.is_one_file else 0
+    return _standing(file), upload, is_later, numbers, file.size, -len(path), path
 
 
 def _names(files: Sequence[File], joiner: str = "and") -> str:

@@ -3,7 +3,8 @@
 import os
 import re
 import stat
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import accumulate
 from pathlib import Path
 
 from grader.submissions import contents
@@ -12,6 +13,7 @@ from grader.submissions.records import File
 from grader.submissions.walking import is_link
 
 MOST_BYTES = 1_000_000
+MOST_IN_ALL = 5_000_000
 MOST_FILES = 100
 _QUOTED = re.compile(r"""(?=["']([^"'\n:*?<>|\x00]{1,100})["'])""")
 
@@ -45,13 +47,28 @@ def used_by(programs: Sequence[File], find: Finder) -> list[File]:
                 used.append(other)
                 if kind_of(other.name) == "python":
                     waiting.append((other, home))
-    return used[:MOST_FILES]
+    return used
 
 
-def finder_among(files: Sequence[File]) -> Finder:
+def within_limits(files: Sequence[File]) -> list[File]:
+    """As many of `files` as can be copied into every run without slowing the class."""
+    totals = accumulate(file.size for file in files[:MOST_FILES])
+    return [file for file, total in zip(files, totals, strict=False) if total <= MOST_IN_ALL]
+
+
+def by_path(files: Sequence[File]) -> dict[str, File]:
     """Case-blind, as the student's own computer most likely was."""
-    by_path = {"/".join(file.parts).casefold(): file for file in files}
-    return lambda parts: by_path.get("/".join(parts).casefold())
+    return {"/".join(file.parts).casefold(): file for file in files}
+
+
+def finder_among(files: Sequence[File], neighbours: Mapping[str, File]) -> Finder:
+    own = by_path(files)
+
+    def find(parts: Parts) -> File | None:
+        path = "/".join(parts).casefold()
+        return own.get(path) or neighbours.get(path)
+
+    return find
 
 
 def finder_beside(program: Path) -> Finder:

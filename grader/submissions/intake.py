@@ -1,7 +1,7 @@
 """From the paths that the user gave to each student's programs."""
 
 import os
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 
 from grader.model.errors import GraderError
@@ -28,13 +28,13 @@ def collect(
 ) -> Intake:
     """Everything to mark under `paths`, and the paper that it answers.
 
-    `profiles` covers every paper that is possible. `unpack_to` makes a fresh folder for a zip.
+    `profiles` covers every paper that is possible. `unpack_to` makes a folder for zips to
+    be unpacked in, which must last as long as the result is used.
     `wanted` names the programs that are asked about, or is empty for all. `owners` is a CSV of
     files and their students. `starters` holds the texts of skeletons, so that an untouched one
     is never preferred to an answer.
     """
-    walker = Walker(unpack_to, [*ignore, *filter(None, [owners])], as_class is True)
-    given = [grouping.Given(path, walker.files_under(path)) for path in _distinct(paths)]
+    given = _given(paths, Walker(unpack_to, [*ignore, *filter(None, [owners])]))
     files = [file for each in given for file in each.files]
     doubts: dict[Owner, str] = {}
     if owners:
@@ -48,9 +48,10 @@ def collect(
         platforms.attribute(each.files, above[:-1] if each.is_file else above, recogniser.stems)
     for file in files:
         recogniser.examine(file)
+    platforms.keep_latest(files)
 
     where = listed(one_line(str(path)) for path in paths[:3])
-    paper = papers.choose_paper(files, profiles, wanted, as_class)
+    paper = papers.choose_paper(files, profiles, wanted, as_class) if files else None
     if paper is None:
         raise GraderError(why_nothing(where, files, profiles))
     papers.keep_to(paper, files)
@@ -58,7 +59,9 @@ def collect(
 
     is_class = grouping.is_class(files) if as_class is None else as_class
     if is_class:
-        hand_ins, strays = grouping.students_of(given, recogniser.stems, doubts)
+        from grader.submissions.classes import students_of
+
+        hand_ins, strays = students_of(given, recogniser.stems, doubts)
     else:
         hand_ins, strays = [grouping.one_student(given)], []
     chooser = Chooser(profiles, recogniser, wanted, is_class)
@@ -82,12 +85,14 @@ def collect(
     return Intake(paper, is_class, tuple(students), tuple(skipped))
 
 
-def _distinct(paths: Sequence[Path]) -> list[Path]:
-    """A path that is given twice is still one student's."""
+def _given(paths: Sequence[Path], walker: Walker) -> list[grouping.Given]:
+    # A path that is given twice is still one student's.
     by_place: dict[str, Path] = {}
     for path in paths:
         by_place.setdefault(os.path.normcase(os.path.abspath(path)), path)
-    return list(by_place.values())
+    distinct = list(by_place.values())
+    kept = [path for path in distinct if not walker.is_unwanted(path)] or distinct
+    return [grouping.Given(path, files) for path in kept if (files := walker.files_under(path))]
 
 
 def _submission(
@@ -95,7 +100,7 @@ def _submission(
 ) -> tuple[Submission, list[Skipped]]:
     programs = list(choice.programs.values())
     rest = [file for file in hand_in.files if not any(file is each for each in programs)]
-    used = _used(programs, [*hand_in.neighbours, *rest], marked)
+    used = companions.within_limits(_used(programs, rest, hand_in.neighbours, marked))
     in_use = {file.path for file in used}
     unused = [file for file in rest if file.path not in in_use]
     # A program may work out a file's name as it runs, so what seems unused goes along too.
@@ -105,7 +110,7 @@ def _submission(
         name=one_line(hand_in.owner.name),
         key=hand_in.owner.key,
         programs={program: file.submitted() for program, file in choice.programs.items()},
-        others=tuple(file.submitted() for file in [*used, *spare][: companions.MOST_FILES]),
+        others=tuple(file.submitted() for file in companions.within_limits([*used, *spare])),
         platform_id=one_line(hand_in.owner.platform_id),
         notes=tuple(map(one_line, dict.fromkeys([*notes, *choice.notes]))),
         doubt=one_line(" ".join(filter(None, [hand_in.doubt, *choice.doubts]))),
@@ -117,9 +122,13 @@ def _submission(
     ]
 
 
-def _used(programs: list[File], rest: list[File], marked: Collection[Path]) -> list[File]:
+def _used(
+    programs: list[File], rest: list[File], neighbours: Mapping[str, File], marked: Collection[Path]
+) -> list[File]:
     """Beside a file given by name, the disk is searched too, but never for a classmate's work."""
-    used = companions.used_by(programs, companions.finder_among(rest)) if rest else []
+    used = []
+    if rest or neighbours:
+        used = companions.used_by(programs, companions.finder_among(rest, neighbours))
     for program in programs:
         if program.given_by_name:
             beside = companions.used_by([program], companions.finder_beside(program.path))

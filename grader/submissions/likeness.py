@@ -5,6 +5,8 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import chain
 
 from msgspec import Struct
 
@@ -13,7 +15,8 @@ from grader.model.wording import identifier
 from grader.submissions.names import stem_of, words_of
 
 _NAME = re.compile(r"[^\W\d]\w*")
-_DEFINITION = re.compile(r"\bdef[ \t]+(\w+)")
+_LONGEST_LINE = 1_000
+_MANY_SUBROUTINES = 6
 _DIGITS = {"1": "one", "2": "two", "3": "three"}
 # Python's own words and English's commonest say nothing about which program this is.
 _EMPTY_WORDS = frozenset(
@@ -27,59 +30,68 @@ _EMPTY_WORDS = frozenset(
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ers|er|ed|es|e|(?<!s)s)$")
 
 
-class Likeness(Struct, frozen=True):
-    """Each measure runs from 0 to 1."""
-
-    #: The share of the program's subroutines, or of its variables and messages, that are there.
-    marks: float
-    #: How alike the two vocabularies are, which survives renaming and rewording.
-    words: float
+class _Line(Struct, frozen=True):
+    names: tuple[str, ...]
+    stems: list[str]
+    #: The messages whose words are all on it.
+    messages: tuple[frozenset[str], ...]
 
 
-class Signature:
+class _Signature:
     """One program's profile, prepared for comparing with many files."""
 
     def __init__(self, profile: ProgramProfile) -> None:
-        self.profile = profile
-        self.stem = stem_of(profile.file_name).casefold()
         self._subroutines = {identifier(name) for name in profile.subroutines}
         self._variables = {identifier(name) for name in profile.variables if len(name) > 2}
-        phrases = (frozenset(_vocabulary([message])) for message in profile.messages)
-        self._messages = {phrase for phrase in phrases if len(phrase) > 1}
-        names = [self.stem, *profile.subroutines, *profile.variables]
-        self._vector = _unit_vector(_vocabulary([*names, *profile.messages]))
+        phrases = (frozenset(_stems(message)) for message in profile.messages)
+        self.messages = {phrase for phrase in phrases if len(phrase) > 1}
+        names = [stem_of(profile.file_name), *profile.subroutines, *profile.variables]
+        self._vector = _unit_vector(map(_stems, [*names, *profile.messages]))
 
-    def compare(self, text: "Text") -> Likeness:
-        details = len(self._variables & text.names) + sum(map(text.says, self._messages))
+    def compare(
+        self, names: set[str], messages: set[frozenset[str]], vector: dict[str, float], defs: int
+    ) -> float:
+        details = len(self._variables & names) + len(self.messages & messages)
         # A floor under each count, so that one common name never amounts to proof.
-        detail_share = details / max(len(self._variables) + len(self._messages), 3)
-        subroutine_share = len(self._subroutines & text.names) / max(len(self._subroutines), 4)
-        words = sum(weight * text.vector.get(word, 0) for word, weight in self._vector.items())
-        return Likeness(max(detail_share, subroutine_share), words)
+        detail_share = details / max(len(self._variables) + len(self.messages), 3)
+        subroutine_share = len(self._subroutines & names) / max(len(self._subroutines), 4)
+        words = sum(weight * vector.get(word, 0) for word, weight in self._vector.items())
+        # Games share words such as "player" and "wins", but a short one is not a long one.
+        is_long = len(self._subroutines) >= _MANY_SUBROUTINES
+        is_other_size = not subroutine_share and is_long != (defs >= _MANY_SUBROUTINES)
+        return (max(detail_share, subroutine_share) + words) / (2 if is_other_size else 1)
 
 
-class Text:
-    """A file's names, lines and words."""
+class Likeness:
+    """Scores a text from 0 to 2 for each program.
 
-    def __init__(self, text: str) -> None:
-        self.names = {identifier(name) for name in set(_NAME.findall(text))}
-        words: Counter[str] = Counter()
-        self._lines_with: dict[str, set[int]] = {}
-        for number, line in enumerate(set(text.splitlines())):
-            for word in _stems(line):
-                words[word] += 1
-                self._lines_with.setdefault(word, set()).add(number)
-        self.vector = _unit_vector(words)
+    Half is the share of the program's subroutines, or of its variables and messages, that are
+    there. Half is how alike the vocabularies are, which survives renaming and rewording.
+    """
 
-    def says(self, phrase: frozenset[str]) -> bool:
-        """Whether one line holds all of a message's words."""
-        lines = [self._lines_with.get(word, set()) for word in phrase]
-        return bool(set.intersection(*lines))
+    def __init__(self, profiles: Sequence[ProgramProfile]) -> None:
+        self._signatures = {profile: _Signature(profile) for profile in profiles}
+        self._messages = {phrase for each in self._signatures.values() for phrase in each.messages}
+        # Classmates start from one skeleton, so nearly every line has been seen before.
+        self._line = lru_cache(maxsize=10_000)(self._read_line)
 
+    def of(self, text: str) -> dict[ProgramProfile, float]:
+        lines = [self._line(line[:_LONGEST_LINE]) for line in set(text.splitlines())]
+        names = set(chain.from_iterable(line.names for line in lines))
+        messages = set(chain.from_iterable(line.messages for line in lines))
+        vector = _unit_vector(line.stems for line in lines)
+        return {
+            profile: signature.compare(names, messages, vector, text.count("def "))
+            for profile, signature in self._signatures.items()
+        }
 
-def likenesses(text: str, signatures: Sequence[Signature]) -> list[Likeness]:
-    prepared = Text(text)
-    return [signature.compare(prepared) for signature in signatures]
+    def _read_line(self, line: str) -> _Line:
+        stems = _stems(line)
+        return _Line(
+            tuple(map(identifier, _NAME.findall(line))),
+            stems,
+            tuple(filter(set(stems).issuperset, self._messages)),
+        )
 
 
 def _stems(text: str) -> list[str]:
@@ -91,11 +103,8 @@ def _stems(text: str) -> list[str]:
     ]
 
 
-def _vocabulary(texts: Iterable[str]) -> Counter[str]:
-    return Counter(stem for text in texts for stem in _stems(text))
-
-
-def _unit_vector(counts: Counter[str]) -> dict[str, float]:
+def _unit_vector(lines: Iterable[list[str]]) -> dict[str, float]:
     """Square roots, so that one much-used name does not drown the rest."""
+    counts = Counter(chain.from_iterable(lines))
     total = counts.total()
     return {word: math.sqrt(count / total) for word, count in counts.items()}

@@ -1,7 +1,7 @@
 """Files that systems, editors and the grader itself leave about, which nobody handed in."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection
 
 from grader.submissions.names import kind_of
 
@@ -9,41 +9,46 @@ _LITTER = re.compile(
     r"""
     \.(?!\.$).* | ~\$.* | .*~ | \#.*\# | .*\.(?:swp|swo|tmp|pyproj|sln|iml|egg-info)
     | __macosx | __pycache__ | venv | site-packages | node_modules | \$recycle\.bin
-    | thumbs\.db | desktop\.ini | icon\r | .*:zone\.identifier | tempcoderunnerfile\.py
+    | thumbs\.db | desktop\.ini | icon\r | .*[:_]zone\.identifier | tempcoderunnerfile\.py
     # What `grader start` writes.
     | questions\.md | test_marks\.py | run_autograder | setup\.sh
     """,
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
-_RESULT_FILES = re.compile(r"results\.json|index\.html|marks\.csv|markbook\.xlsx|decisions\.\w+")
-_RESULT_FOLDERS = {"students": ".html", "answers": ".docx"}
+_ENVIRONMENT = re.compile(
+    r"pyvenv\.cfg|conda-meta|bin|lib(?:s|64|rary)?|include|scripts|share|etc|man|ssl|dlls|tools"
+    r"|sbin|libexec|compiler_compat|\w+-conda\w*-[\w-]+|.*\.(?:dll|exe|pdb)|license_python\.txt"
+    r"|cachedir\.tag",
+    re.IGNORECASE,
+)
+_RESULTS = re.compile(
+    r"results\.json|index\.html|marks\.csv|markbook\.xlsx|decisions\.\w+|.*-filled[-.].*"
+    r"|students/(?:[^/]*\.html)?|answers/(?:[^/]*\.docx)?"
+)
+
+#: Whether a path inside a folder was put there by a tool.
+Leavings = Callable[[tuple[str, ...]], bool]
 
 
 def is_litter(name: str) -> bool:
     return _LITTER.fullmatch(name) is not None
 
 
-def is_environment(names: Collection[str]) -> bool:
-    """Whether a folder with these contents is a virtual environment, and nothing more."""
-    return ("pyvenv.cfg" in names or "conda-meta" in names) and not _has_python(names)
+def leavings_in(names: Collection[str]) -> Leavings | None:
+    """What to ignore in a virtual environment or a results folder; None for any other folder.
+
+    The folder is not ignored whole, since a student may keep their work in it too.
+    """
+    is_environment = "pyvenv.cfg" in names or "conda-meta" in names
+    has_results = "results.json" in names and "index.html" in names
+    if not (is_environment or has_results):
+        return None
+    return lambda parts: bool(
+        (is_environment and _ENVIRONMENT.fullmatch(parts[0]))
+        or (has_results and _RESULTS.fullmatch("/".join(parts)))
+    )
 
 
-def holds_results(names: Collection[str]) -> bool:
-    """Whether the grader has written its results into a folder with these contents."""
-    return "results.json" in names and "index.html" in names
-
-
-def is_results_folder(names: Collection[str]) -> bool:
-    """Results alone: a student who wrote theirs beside their programs must not vanish."""
-    return holds_results(names) and not _has_python(names)
-
-
-def is_result(parts: tuple[str, ...]) -> bool:
-    """Whether this path, inside a folder that holds results, is one of them."""
-    if len(parts) == 1:
-        return _RESULT_FILES.fullmatch(parts[0]) is not None
-    return parts[0] in _RESULT_FOLDERS and parts[-1].endswith(_RESULT_FOLDERS[parts[0]])
-
-
-def _has_python(names: Iterable[str]) -> bool:
-    return any(kind_of(name) == "python" for name in names)
+def may_be_work(name: str) -> bool:
+    """Whether this file keeps an environment or a results folder from being ignored whole."""
+    return kind_of(name) == "python"

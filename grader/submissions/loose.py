@@ -6,16 +6,23 @@ from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
-from grader.submissions import spares
+from grader.submissions import companions, spares
 from grader.submissions.contents import is_standard_module
-from grader.submissions.names import key_for, kind_of, split_copy_number, stem_of, words_of
+from grader.submissions.names import (
+    TITLE_WORDS,
+    key_for,
+    kind_of,
+    split_copy_number,
+    stem_of,
+    words_of,
+)
 from grader.submissions.records import Certainty, File, HandIn, Owner
 
-_TITLE_WORDS = frozenset(
-    {"q", "question", "task", "answer", "answers", "solution", "main", "program", "code", "game"}
-    | {"untitled", "homework", "work", "final", "new", "my", "copy", "of", "submission", "v"}
+_NOT_WORK = re.compile(
+    r"readme|licen[cs]e|requirements|instructions|index|notes|__init__|conftest"
+    r"|.*(?:mark[ _-]?scheme|question[ _-]?paper|class[ _-]?list).*",
+    re.IGNORECASE,
 )
-_NOT_WORK = re.compile(r"readme|licen[cs]e|requirements|instructions|index|__init__|conftest", re.I)
 _NAMELESS = "The file's name does not say whose work it is. Name its owner with --owners."
 _NAMESAKE = "Two uploads bear this name: they may be two students, or one student's two attempts."
 _EITHER_SIDE = "Either half of the file's name could be the student. Name them with --owners."
@@ -27,22 +34,23 @@ def divide_loose(
     """The students whose work is loose beside `folders`, and the files that are nobody's."""
     uploads: defaultdict[tuple[str, str], list[File]] = defaultdict(list)
     for file in files:
-        uploads[file.parts[0], file.origin or (file.shown if len(file.parts) == 1 else "")] += [
-            file
-        ]
+        source = file.origin or (file.shown if len(file.parts) == 1 else "")
+        uploads[file.parts[0], source].append(file)
     imported = {name for file in files if file.is_candidate for name in file.imports}
-    programs = sum(file.is_candidate and file.form != "stand-in" for file in files)
+    programs = [file for file in files if file.is_candidate and file.form != "stand-in"]
+    is_mostly_loose = len(programs) > len(folders)
+    is_classroom = is_mostly_loose and 2 * sum(" - " in f.name for f in programs) >= len(programs)
     unzipped = {each.owner.name: _fingerprints(each.files) for each in folders}
     work, strays = [], []
     for (name, _), own in uploads.items():
         if kind_of(name) == "zip" and _fingerprints(own) == unzipped.get(stem_of(name)) != set():
             reason = "The same work is in the folder that this zip was unpacked into."
             strays += [replace(file, problem=reason) for file in own]
-        elif _is_work(own[0], imported, is_mostly_loose=programs > len(folders)):
+        elif _is_work(own[0], imported, is_mostly_loose, is_classroom):
             work.append(own)
         else:
             strays += own
-    neighbours = tuple(file for file in strays if len(file.parts) == 1 and not file.problem)
+    neighbours = companions.by_path([file for file in strays if len(file.parts) == 1])
     hand_ins = _by_owner(work, stems)
     for hand_in in hand_ins:
         hand_in.neighbours = neighbours
@@ -53,7 +61,7 @@ def _fingerprints(files: Sequence[File]) -> set[int]:
     return {file.fingerprint for file in files if file.is_candidate}
 
 
-def _is_work(file: File, imported: set[str], is_mostly_loose: bool) -> bool:
+def _is_work(file: File, imported: set[str], is_mostly_loose: bool, is_classroom: bool) -> bool:
     """Whether a student would vanish if this were passed over."""
     name = file.parts[0]
     kind, stem = kind_of(name), stem_of(name)
@@ -66,11 +74,13 @@ def _is_work(file: File, imported: set[str], is_mostly_loose: bool) -> bool:
         return not is_handout and not (spares.is_backup(file) and not spares.core_of(file))
     if kind == "python":
         return stem not in imported or is_standard_module(stem)
+    if is_classroom and _halves(name)[0]:
+        return True
     return file.form == "stand-in" and (is_mostly_loose or file.given_by_name)
 
 
 def _by_owner(uploads: list[list[File]], stems: Collection[str]) -> list[HandIn]:
-    titles = _TITLE_WORDS.union(*map(words_of, stems))
+    titles = TITLE_WORDS.union(*map(words_of, stems))
     halves = Counter(
         half for own in uploads for half in set(_halves(own[0].parts[0])[0]) if own[0].is_candidate
     )

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 import zlib
+from collections.abc import Sequence
 from typing import Literal
 
 Kind = Literal["python", "text", "document", "zip", "archive", "data", "other"]
@@ -14,8 +15,14 @@ _SUFFIXES: dict[Kind, str] = {
     "zip": "zip",
     "archive": "rar 7z tar gz tgz bz2 xz zipx",
     "data": "csv tsv dat data json xml ini cfg toml yaml yml bin pkl pickle db sqlite sav in",
+    "other": "png jpg jpeg gif bmp heic webp mov mp4 ppt pptx xls xlsx",
 }
 _KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+#: Words that name a piece of work rather than a person.
+TITLE_WORDS = frozenset(
+    {"q", "question", "task", "answer", "answers", "solution", "main", "program", "code", "game"}
+    | {"untitled", "homework", "work", "final", "new", "my", "copy", "of", "submission", "v"}
+)
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 _COPY_NUMBER = re.compile(r"\s*\((\d{1,3})\)$")
 _PLAIN_KEY = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9_-]{0,59}")
@@ -49,6 +56,15 @@ def split_copy_number(stem: str) -> tuple[str, str]:
 def words_of(text: str) -> list[str]:
     """The words and numbers in a name, in lower case: "myAnswer_v2" has four."""
     return [word.lower() for word in _WORD.findall(text)]
+
+
+def shared_start(lists: Sequence[Sequence[str]]) -> int:
+    """How many items all of the lists begin with."""
+    columns = zip(*lists, strict=False)
+    return next(
+        (index for index, column in enumerate(columns) if len(set(column)) > 1),
+        min(map(len, lists), default=0),
+    )
 
 
 def slug(name: str) -> str:

@@ -18,10 +18,7 @@ def choose_paper(
     """The paper, or None if nothing points to one. Real doubt is an error."""
     asked = {profile.paper for profile in profiles if not wanted or profile.program in wanted}
     candidates = [file for file in files if file.is_candidate] or [f for f in files if f.fits]
-    code = [
-        file for file in candidates if file.form == "code" and file.certainty > Certainty.LIKELY
-    ]
-    voters = code or [file for file in candidates if file.certainty > Certainty.LIKELY]
+    voters = [file for file in candidates if file.certainty > Certainty.LIKELY]
     if not voters and len(asked) == 1:
         return asked.pop()
     voters = voters or candidates
@@ -29,15 +26,17 @@ def choose_paper(
         return None
     is_many = as_class or len({file.fits for file in voters}) < len(voters)
     if not is_many and not wanted:
-        best = max(file.certainty for file in voters)
-        voters = [file for file in voters if file.certainty == best]
+        best = max(map(_weight, voters))
+        voters = [file for file in voters if _weight(file) == best]
     # A file that would do for two papers has no say, unless no file has more to say.
     voters = [file for file in voters if len(_papers(file)) == 1] or voters
     votes = Counter(paper for file in voters for paper in _papers(file))
     leaders = sorted(votes.keys() & asked or votes)
     if is_many:
-        most = max(votes[paper] for paper in leaders)
-        leaders = [paper for paper in leaders if votes[paper] == most]
+        # Answers count first, since everybody may hold another paper's starter files.
+        answers = Counter(each for file in voters if file.form == "code" for each in _papers(file))
+        most = max((answers[paper], votes[paper]) for paper in leaders)
+        leaders = [paper for paper in leaders if (answers[paper], votes[paper]) == most]
     if len(leaders) > 1:
         raise GraderError(_doubt(leaders, voters))
     return leaders[0]
@@ -52,6 +51,10 @@ def keep_to(paper: str, files: Sequence[File]) -> None:
                 file.other_paper = file.fits[0].paper
             file.certainty = Certainty.NONE
         file.fits = fits
+
+
+def _weight(file: File) -> tuple[bool, Certainty]:
+    return file.form == "code", file.certainty
 
 
 def _papers(file: File) -> set[str]:

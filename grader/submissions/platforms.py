@@ -2,12 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
-from msgspec import Struct
-
-from grader.submissions.names import key_for, slug, stem_of
-from grader.submissions.records import File, Owner
+from grader.submissions.names import TITLE_WORDS, key_for, shared_start, slug, stem_of
+from grader.submissions.records import Attempt, File, Owner
 
 _MOODLE = re.compile(r"(.*?)_(?:(\d*)_)?assignsubmission_([a-z]+)(?:_(.*)|\.zip)?")
 # The word before the time is "attempt" in the teacher's language.
@@ -18,45 +16,46 @@ _CANVAS = re.compile(
     r"_(?:(?P<upload>[1-9]\d{2,})_(?P<file>.+)|(?P<entry>text|link)\.html)"
 )
 _CANVAS_RESUBMISSION = re.compile(r"(?<=[^\W\d]{2})-\d{1,2}(?=\.\w+$)")
-_TEAMS_FOLDERS = ("submitted files", "working files")
+_SUBMITTED, _WORKING = "submitted files", "working files"
 _VERSION = re.compile(r"version (\d{1,6})", re.IGNORECASE)
 
 Parts = tuple[str, ...]
 
 
-class _Attempt(Struct, frozen=True, order=True):
-    number: int
-    label: str
-
-
-#: The attempts at one thing, with their files.
-_Attempts = defaultdict[object, list[tuple[_Attempt, File]]]
-
-
 def attribute(files: list[File], above: Parts, program_stems: Collection[str]) -> None:
-    """Gives files their owners and their own names back, and sets earlier attempts aside.
+    """Gives files their owners, their attempts and their own names back.
 
     `above` is the folder that was given and those above it, which may be part of the layout.
     """
-    attempts: _Attempts = defaultdict(list)
+    has_submitted = any(file.parts[0].casefold() == _SUBMITTED for file in files)
     for file in files:
         file.found_at = file.parts
         if not file.owner and not _moodle(file, above[-1:]):
-            _teams(file, above)
-    _blackboard([file for file in files if not file.owner], attempts)
-    _canvas([file for file in files if not file.owner], attempts, program_stems)
+            _teams(file, above[-3:], has_submitted)
+    _blackboard([file for file in files if not file.owner])
+    _canvas([file for file in files if not file.owner], program_stems)
     for file in files:
-        _version(file, attempts)
+        if not (file.attempt or file.superseded):
+            _version(file, above)
+
+
+def keep_latest(files: Sequence[File]) -> None:
+    """Sets earlier attempts aside. The files must have been recognised."""
+    attempts: defaultdict[object, list[tuple[Attempt, File]]] = defaultdict(list)
+    for file in files:
+        if attempt := file.attempt:
+            # task-2.py may be task-1.py handed in again, or the answer to another question.
+            program = file.fits if attempt.is_one_file else ()
+            attempts[attempt.at, program].append((attempt, file))
     for rivals in attempts.values():
-        latest = max(attempt for attempt, _ in rivals)
-        if any(attempt != latest for attempt, _ in rivals):
-            for attempt, file in rivals:
-                if attempt == latest:
-                    file.note = f"{file.note} Took the latest attempt, {latest.label}.".strip()
-                else:
-                    file.superseded = (
-                        f"It is from an earlier attempt. The latest is {latest.label}."
-                    )
+        if len({attempt.number for attempt, _ in rivals}) == 1:
+            continue
+        latest = max((attempt for attempt, _ in rivals), key=lambda attempt: attempt.number)
+        for attempt, file in rivals:
+            if attempt.number == latest.number:
+                file.note = f"{file.note} Took the latest attempt, {latest.label}.".strip()
+            else:
+                file.superseded = f"It is from an earlier attempt. The latest is {latest.label}."
 
 
 def _numbered(name: str, number: str) -> Owner:
@@ -78,27 +77,30 @@ def _moodle(file: File, above: Parts) -> bool:
     return False
 
 
-def _teams(file: File, above: Parts) -> None:
+def _teams(file: File, above: Parts, has_submitted: bool) -> None:
     # The folder given may be the one that lists the students, or one student's.
-    parts = (*above[-2:], *file.parts)
-    for depth, part in enumerate(parts[:-2]):
-        if part.casefold() in _TEAMS_FOLDERS and _is_teams(parts, depth, len(above[-2:])):
+    parts, top = (*above, *file.parts), len(above)
+    for depth in range(max(top - 2, 0), len(parts) - 2):
+        folder = parts[depth].casefold()
+        if folder not in (_SUBMITTED, _WORKING):
+            continue
+        # Anybody may call a folder "Working files", so a second sign is needed.
+        if (
+            (depth and "student work" in parts[depth - 1].casefold())
+            or (depth == top and has_submitted)
+            or (folder == _SUBMITTED and depth == top - 1)
+            or (folder == _SUBMITTED and any(map(_VERSION.fullmatch, parts[depth + 2 :])))
+        ):
             name = parts[depth + 1]
             file.owner = Owner(name, key_for(name))
             file.parts = parts[depth + 2 :]
-            if part.casefold() == "working files":
+            # A teacher who points at the drafts wants them marked.
+            if folder == _WORKING and depth >= top:
                 file.superseded = "It is a draft in Working files, and was not handed in."
             return
 
 
-def _is_teams(parts: Parts, depth: int, first: int) -> bool:
-    """A student may have a "Working files" folder of their own, but not a class inside it."""
-    if depth and "student work" in parts[depth - 1].casefold():
-        return True
-    return depth <= first or any(_VERSION.fullmatch(part) for part in parts[depth:])
-
-
-def _blackboard(files: list[File], attempts: _Attempts) -> None:
+def _blackboard(files: list[File]) -> None:
     found = [
         (file, depth, match)
         for file in files
@@ -106,7 +108,7 @@ def _blackboard(files: list[File], attempts: _Attempts) -> None:
         if "-" in part and (match := _BLACKBOARD.fullmatch(part)) and "_" in match[1]
     ]
     # Both the assignment and a user name may hold underscores, but only one is shared by all.
-    shared = _shared_start([match[1].split("_")[:-1] for *_, match in found])
+    shared = shared_start([match[1].split("_")[:-1] for *_, match in found])
     for file, depth, match in found:
         if file.owner:
             continue
@@ -117,25 +119,18 @@ def _blackboard(files: list[File], attempts: _Attempts) -> None:
         if not match[3]:
             file.problem = "It is Blackboard's receipt, not the student's work."
         date, time = match[2][:10], match[2][11:].replace("-", ":")
-        attempt = _Attempt(int(match[2].replace("-", "")), f"made on {date} at {time}")
-        attempts[match[1]].append((attempt, file))
+        number = int(match[2].replace("-", ""))
+        file.attempt = Attempt(match[1], number, f"the one made on {date} at {time}")
 
 
-def _shared_start(lists: list[list[str]]) -> int:
-    columns = zip(*lists, strict=False)
-    return next(
-        (index for index, column in enumerate(columns) if len(set(column)) > 1),
-        min(map(len, lists), default=0),
-    )
-
-
-def _canvas(files: list[File], attempts: _Attempts, program_stems: Collection[str]) -> None:
+def _canvas(files: list[File], program_stems: Collection[str]) -> None:
     """A student's own file can have this shape by chance, so its neighbours are asked too."""
+    titles = TITLE_WORDS.union(program_stems)
     found: defaultdict[Parts, list[tuple[File, re.Match[str]]]] = defaultdict(list)
     for file in files:
         for depth, part in enumerate(file.parts):
             match = _CANVAS.fullmatch(part) if part.count("_") > 1 else None
-            if match and match["name"] not in program_stems:
+            if match and match["name"] not in titles:
                 found[file.parts[:depth]].append((file, match))
                 break
     for folder, matches in found.items():
@@ -155,13 +150,14 @@ def _canvas(files: list[File], attempts: _Attempts, program_stems: Collection[st
                 continue
             own_name = _CANVAS_RESUBMISSION.sub("", match["file"])
             file.parts = (own_name, *file.parts[len(folder) + 1 :])
-            attempt = _Attempt(int(match["upload"]), f"uploaded as {match['file']}")
-            thing = (stem_of(own_name).casefold(), own_name.rpartition(".")[2].casefold())
-            attempts[file.owner, thing].append((attempt, file))
+            thing = (file.owner, stem_of(own_name).casefold(), own_name.rpartition(".")[2].lower())
+            label = f"the one uploaded as {match['file']}"
+            file.attempt = Attempt(thing, int(match["upload"]), label, len(file.parts) == 1)
 
 
-def _version(file: File, attempts: _Attempts) -> None:
+def _version(file: File, above: Parts) -> None:
     for depth, part in enumerate(file.parts[:-1]):
-        if not file.superseded and (version := _VERSION.fullmatch(part)):
-            attempts[file.owner, file.parts[:depth]].append((_Attempt(int(version[1]), part), file))
+        if version := _VERSION.fullmatch(part):
+            thing = (above, file.owner, file.parts[:depth])
+            file.attempt = Attempt(thing, int(version[1]), part)
             return

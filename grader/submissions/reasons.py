@@ -64,7 +64,7 @@ def _outranked(file: File, winner: File) -> str:
     elif file.form == "blank":
         what = "There is no code in it"
     elif spares.is_backup(file):
-        what = "It looks like a backup"
+        what = "It looks like a backup or a test"
     else:
         what = "It looks like the same program"
     return f"{what}. {winner.inner_path} was marked instead."

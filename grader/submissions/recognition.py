@@ -5,11 +5,11 @@ from functools import cached_property
 
 from grader.model.submission import ProgramProfile
 from grader.submissions import contents
-from grader.submissions.likeness import Likeness, Signature, likenesses
+from grader.submissions.likeness import Likeness
 from grader.submissions.names import kind_of, stem_of, words_of
 from grader.submissions.records import Certainty, File, Form
 
-#: Evidence is the sum of the two measures of likeness, and a bonus for a telling file name.
+#: Evidence is a text's likeness, and a bonus for a telling file name.
 _SURE = 0.8
 _LIKELY = 0.42
 _NAME_BONUS = 0.42
@@ -36,8 +36,8 @@ class Recogniser:
         return self._by_stem.keys()
 
     @cached_property
-    def _signatures(self) -> list[Signature]:
-        return [Signature(profile) for profile in self._profiles]
+    def _likeness(self) -> Likeness:
+        return Likeness(self._profiles)
 
     def examine(self, file: File) -> None:
         """Fills in what `file` is."""
@@ -64,10 +64,8 @@ class Recogniser:
         """The programs that `text` may be, and how certain that is."""
         words = words_of(stem_of(name))
         evidence = {
-            signature.profile: _evidence(likeness, _mentions(words, signature.stem))
-            for signature, likeness in zip(
-                self._signatures, likenesses(text, self._signatures), strict=True
-            )
+            profile: likeness + _NAME_BONUS * _mentions(words, stem_of(profile.file_name))
+            for profile, likeness in self._likeness.of(text).items()
         }
         best = max(evidence.values(), default=0)
         if best < _LIKELY:
@@ -91,10 +89,6 @@ class Recogniser:
         if kind == "python":
             return "blank" if contents.is_blank(text) else "code", text
         return "code" if contents.reads_as_code(text) else "other", text
-
-
-def _evidence(likeness: Likeness, is_mentioned: bool) -> float:
-    return likeness.marks + likeness.words + _NAME_BONUS * is_mentioned
 
 
 def _mentions(words: list[str], stem: str) -> bool:

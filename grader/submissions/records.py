@@ -1,5 +1,6 @@
 """What the steps of intake pass to each other."""
 
+from collections.abc import Mapping
 from enum import IntEnum
 from pathlib import Path
 from typing import Literal
@@ -30,6 +31,17 @@ class Owner(Struct, frozen=True):
     platform_id: str = ""
 
 
+class Attempt(Struct, frozen=True):
+    """One of a student's goes at handing something in."""
+
+    #: Equal for attempts at the same thing.
+    at: object
+    number: int
+    label: str
+    #: The attempt is this one file, so it can replace only the same program.
+    is_one_file: bool = False
+
+
 class File(Struct):
     """A file that was found. Each step fills in what it learns."""
 
@@ -47,6 +59,7 @@ class File(Struct):
     #: What `parts` was before a download's layout was taken off it.
     found_at: tuple[str, ...] = ()
     owner: Owner | None = None
+    attempt: Attempt | None = None
     #: Why a later attempt takes its place.
     superseded: str = ""
     #: What the teacher should know about the attempt that it belongs to.
@@ -89,7 +102,7 @@ class HandIn(Struct):
     #: Why the teacher should check whose work this is.
     doubt: str = ""
     #: Files that lie beside theirs and belong to nobody, which their programs may use.
-    neighbours: tuple[File, ...] = ()
+    neighbours: Mapping[str, File] = {}
 
 
 def one_line(name: str) -> str:

@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Callable, Collection, Iterator
 from functools import cache
+from itertools import count, islice
 from pathlib import Path
 
 from grader.model.errors import GraderError, nearest
@@ -18,28 +19,30 @@ _JUNCTION = 0xA0000003
 
 
 class Walker:
-    """Finds files. With `follow_top_links`, a class folder may be made of links to its students."""
+    """Finds files, leaving out those at the paths in `ignore`."""
 
-    def __init__(
-        self, unpack_to: Callable[[], Path], ignore: Collection[Path], follow_top_links: bool
-    ) -> None:
-        self._unpack_to = unpack_to
+    def __init__(self, unpack_to: Callable[[], Path], ignore: Collection[Path]) -> None:
+        self._places = _places(unpack_to)
         self._ignored = {os.path.normcase(os.path.realpath(path)) for path in ignore}
-        self._follow_top_links = follow_top_links
         self._real = cache(os.path.realpath)
 
+    def is_unwanted(self, path: Path) -> bool:
+        """Whether a path is litter or results, which a pattern such as `*` picks up."""
+        return litter.is_litter(path.name) or self._is_ignored(path.parent, path.name)
+
     def files_under(self, path: Path) -> list[File]:
-        """The files in a folder or zip, or the one file that `path` is."""
+        """The files in a folder or zip, or the one file that `path` is.
+
+        Only a virtual environment or a results folder gives none: an empty folder gives one.
+        """
         status = _status(path)
         if stat.S_ISDIR(status.st_mode):
-            files = []
-            for file in self._folder(path, ()):
-                files.append(file)
-                if len(files) > MOST_FILES:
-                    raise GraderError(
-                        f"{path} holds more than {MOST_FILES:,} files. "
-                        "Give the folder that holds only the work to mark."
-                    )
+            files = list(islice(self._folder(path, ()), MOST_FILES + 1))
+            if len(files) > MOST_FILES:
+                raise GraderError(
+                    f"{path} holds more than {MOST_FILES:,} files. "
+                    "Give the folder that holds only the work to mark."
+                )
         elif not stat.S_ISREG(status.st_mode):
             raise GraderError(f"{path} is not an ordinary file or folder.")
         elif kind_of(path.name) == "zip":
@@ -62,23 +65,25 @@ class Walker:
             where = (*parts, "") if parts else ()
             yield File(where, folder, str(folder), problem=_unreadable(error))
             return
-        if parts and (litter.is_environment(entries) or litter.is_results_folder(entries)):
-            return
-        has_results = litter.holds_results(entries)
-        is_empty = True
-        for name in sorted(entries):
-            if litter.is_litter(name) or self._is_ignored(folder, name):
-                continue
-            for file in self._entry(entries[name], folder / name, (*parts, tidy(name))):
-                if not (has_results and litter.is_result(file.parts[len(parts) :])):
-                    is_empty = False
-                    yield file
-        if is_empty:
-            yield File((*parts, ""), folder, str(folder))
+        is_leaving = litter.leavings_in(entries)
+        files = (
+            file
+            for name in sorted(entries)
+            if not (litter.is_litter(name) or self._is_ignored(folder, name))
+            and not (is_leaving and is_leaving((name,)))
+            for file in self._entry(entries[name], folder / name, (*parts, tidy(name)))
+        )
+        if is_leaving:
+            kept = [file for file in files if not is_leaving(file.parts[len(parts) :])]
+            if any(litter.may_be_work(file.name) for file in kept):
+                yield from kept
+        else:
+            yield next(files, None) or File((*parts, ""), folder, str(folder))
+            yield from files
 
     def _entry(self, entry: os.DirEntry[str], path: Path, parts: tuple[str, ...]) -> Iterator[File]:
         try:
-            status = entry.stat(follow_symlinks=self._follow_top_links and len(parts) == 1)
+            status = entry.stat(follow_symlinks=False)
         except OSError as error:
             yield File(parts, path, str(path), problem=_unreadable(error))
             return
@@ -103,12 +108,19 @@ class Walker:
     def _zip(self, archive: File) -> list[File]:
         from grader.submissions.zips import unpack
 
-        return unpack(archive, self._unpack_to())
+        return unpack(archive, self._places)
 
 
 def is_link(status: os.stat_result) -> bool:
     """A symbolic link, or the junction that does its job on Windows."""
     return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION
+
+
+def _places(unpack_to: Callable[[], Path]) -> Iterator[Path]:
+    """Where to write each member of a zip. The folder is made only when the first is needed."""
+    folder = unpack_to()
+    for number in count():
+        yield folder / str(number)
 
 
 def _unreadable(error: OSError) -> str:

@@ -3,13 +3,13 @@
 Members are written under serial numbers, so no name in a zip can lead anywhere.
 """
 
+import re
 import stat
 import zipfile
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 
 from msgspec import Struct
@@ -18,10 +18,10 @@ from grader.model.errors import GraderError
 from grader.submissions import litter
 from grader.submissions.names import kind_of, tidy
 from grader.submissions.records import File
+from grader.submissions.walking import MOST_FOLDER_DEPTH
 
 MEGABYTE = 1_000_000
 MOST_DEPTH = 4
-MOST_FOLDER_DEPTH = 30
 #: Files and unpacked bytes, for a zip with all that is inside it.
 OUTER_LIMITS = (100_000, 1_000 * MEGABYTE)
 #: The same for a zip inside another, so that one student cannot use up the class's share.
@@ -30,6 +30,9 @@ INNER_LIMITS = (10_000, 100 * MEGABYTE)
 _MOST_OF_A_FILE = 2 * MEGABYTE
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError)
+# A name such as "C:" would lead out of the run's folder on Windows.
+_NOT_ON_WINDOWS = re.compile(r'[:*?"<>|]')
+_LONGEST_NAME = 255
 _AGAIN = "Zip it again, or unzip it and mark the folder."
 
 Parts = tuple[str, ...]
@@ -41,9 +44,8 @@ class _Allowance(Struct):
     size: int = 0
 
 
-def unpack(archive: File, folder: Path) -> list[File]:
+def unpack(archive: File, places: Iterator[Path]) -> list[File]:
     """The members of `archive` or, if it cannot be used, itself with the reason."""
-    places = (folder / str(number) for number in count())
     return _unpack(archive, places, [_Allowance(OUTER_LIMITS)])
 
 
@@ -75,7 +77,8 @@ def _unpack(archive: File, places: Iterator[Path], allowances: list[_Allowance])
             else:
                 files += _unpack(file, places, [*allowances, _Allowance(INNER_LIMITS)])
                 file.path.unlink()
-    return files + [_inside(archive, (*parts, ""), archive.path) for parts in empty_folders]
+    files += [_inside(archive, (*parts, ""), archive.path) for parts in empty_folders]
+    return files or [_inside(archive, ("",), archive.path)]
 
 
 def _inside(archive: File, parts: Parts, path: Path) -> File:
@@ -91,32 +94,35 @@ def _listing(opened: zipfile.ZipFile) -> tuple[list[tuple[Parts, zipfile.ZipInfo
     for parts, _ in members:
         for depth, name in enumerate(parts):
             contents[parts[:depth]].add(name)
-    with_results = {folder for folder, names in contents.items() if litter.holds_results(names)}
-    unwanted = {
-        folder
-        for folder, names in contents.items()
-        if folder and (litter.is_environment(names) or litter.is_results_folder(names))
-    }
+    leavings = {at: test for at, names in contents.items() if (test := litter.leavings_in(names))}
     files = []
     folders: set[Parts] = {()}
     for parts, member in members:
         is_folder = member.filename.endswith(("/", "\\"))
+        path = (*parts, "") if is_folder else parts
         for depth, name in enumerate(parts):
-            if (
-                litter.is_litter(name)
-                or parts[: depth + 1] in unwanted
-                or (parts[:depth] in with_results and litter.is_result(parts[depth:]))
-            ):
+            is_leaving = leavings.get(parts[:depth])
+            if litter.is_litter(name) or (is_leaving and is_leaving(path[depth:])):
                 folders.add(parts[:depth])
                 break
         else:
-            if not is_folder:
-                files.append((parts, member))
-            elif ".." not in parts:
+            if is_folder:
                 folders.add(parts)
+            else:
+                files.append((parts, member))
+    with_work = {at for parts, _ in files if litter.may_be_work(parts[-1]) for at in _above(parts)}
+    if unwanted := leavings.keys() - with_work:
+        files = [each for each in files if unwanted.isdisjoint(_above(each[0]))]
+        folders = {each for each in folders if unwanted.isdisjoint(_above((*each, "")))}
+        folders.update(each[:-1] for each in unwanted if unwanted.isdisjoint(_above(each)))
     for parts in [*folders, *(parts for parts, _ in files)]:
-        folders.difference_update(parts[:depth] for depth in range(len(parts)))
-    return sorted(files, key=lambda each: each[0]), sorted(folders)
+        folders.difference_update(_above(parts))
+    files.sort(key=lambda each: each[0])
+    return files, sorted(each for each in folders if ".." not in each)
+
+
+def _above(parts: Parts) -> Iterator[Parts]:
+    return (parts[:depth] for depth in range(len(parts)))
 
 
 def _parts(member: zipfile.ZipInfo) -> Parts:
@@ -125,7 +131,8 @@ def _parts(member: zipfile.ZipInfo) -> Parts:
         # macOS and Linux write UTF-8 names without the flag that says so.
         with suppress(UnicodeError):
             name = name.encode("cp437").decode()
-    parts = [part for part in tidy(name).replace("\\", "/").split("/") if part not in ("", ".")]
+    name = _NOT_ON_WINDOWS.sub("_", tidy(name)).replace("\\", "/")
+    parts = [part[-_LONGEST_NAME:] for part in name.split("/") if part not in ("", ".")]
     return (*parts[:-1][:MOST_FOLDER_DEPTH], *parts[-1:])
 
 
