@@ -1,0 +1,167 @@
+"""Reads a board off the screen, however its margins, rules and empty cells are drawn."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import product
+
+from grader.model.paper import BoardSize
+
+Row = tuple[str, ...]
+Board = tuple[Row, ...]
+Splitter = Callable[[str], Sequence[str]]
+
+_BAR = re.compile(r"[|¦│┃║!]")
+_LABEL = re.compile(r"\s*(?:row\s*|rank\s*|y\s*=?\s*)?(\d{1,2})(?!\d)\s?[|¦│┃║:)]?", re.IGNORECASE)
+_EMPTY = re.compile(r"[-._*#·•~□■▢░▒▓?]*")
+_WIDEST_CELL = 4
+_LONGEST_LINE = 300
+_SAMPLES = 8
+
+
+class BoardReader:
+    """One way of cutting lines into cells, and of picking the rows from among the rules."""
+
+    def __init__(
+        self, size: BoardSize, split: Splitter, pick: tuple[int, int], pieces: frozenset[str] | None
+    ) -> None:
+        """`pieces` is all that the reference puts in a cell, or None to read the reference."""
+        self._size, self._split, self._pick, self._pieces = size, split, pick, pieces
+        self._rows: dict[str, Row | None] = {}
+
+    def read(self, lines: Sequence[str]) -> Board | None:
+        """The last board in `lines`."""
+        group: list[str] = []
+        for line in reversed(lines):
+            if self._row(line) is not None:
+                group.append(line)
+            elif any(map(str.isalnum, line)):
+                if board := self._picked(group):
+                    return board
+                group = []
+        return self._picked(group)
+
+    def is_drawing(self, line: str) -> bool:
+        if self._row(line) is not None:
+            return any(map(str.isalnum, line)) or len(line.split()) > 1 or "|" in line
+        return is_heading(line, self._size) or not any(map(str.isalnum, line))
+
+    def _picked(self, upwards: list[str]) -> Board | None:
+        skip, stride = self._pick
+        if not stride:
+            upwards, stride = [line for line in upwards if _LABEL.match(line)], 1
+        lines = upwards[skip::stride][: self._size.rows]
+        if len(lines) < self._size.rows:
+            return None
+        labels = [int(label[1]) for line in lines if (label := _LABEL.match(line))]
+        upside_down = len(set(labels)) == len(lines) and labels == sorted(labels)
+        return tuple(self._row(line) or () for line in (lines if upside_down else lines[::-1]))
+
+    def _row(self, line: str) -> Row | None:
+        if line not in self._rows:
+            cells = [cell.strip(" '\"").upper() for cell in self._split(line[:_LONGEST_LINE])]
+            row = tuple(map(self._cell, cells))
+            fits = len(row) == self._size.columns and max(map(len, row)) <= _WIDEST_CELL
+            self._rows[line] = row if fits and not is_heading(line, self._size) else None
+        return self._rows[line]
+
+    def _cell(self, text: str) -> str:
+        if self._pieces is None or text in self._pieces:
+            return "" if self._pieces is None and re.fullmatch(r"[-._·]*", text) else text
+        numbered = text.isdigit() and not any(map(str.isdigit, self._pieces))
+        return "" if numbered or _EMPTY.fullmatch(text) else text
+
+
+def is_heading(line: str, size: BoardSize) -> bool:
+    """Whether a line numbers or letters the columns."""
+    found = re.findall(r"[^\W_]+", line.upper())[-size.columns - 1 :]
+    if len(line.split()) > 2 * size.columns + 3:
+        return False
+    return any(
+        found[-size.columns :] == labels and (len(found) == size.columns or not found[0].isdigit())
+        for labels in (
+            [str(number + 1) for number in range(size.columns)],
+            [str(number) for number in range(size.columns)],
+            [chr(ord("A") + number) for number in range(size.columns)],
+        )
+    )
+
+
+def reader_for_reference(size: BoardSize, screens: Sequence[Sequence[str]]) -> BoardReader:
+    """The plainest way of reading that finds the most boards, and the most pieces on them."""
+
+    def found(reader: BoardReader) -> tuple[int, int]:
+        boards = [board for lines in screens if (board := reader.read(lines))]
+        clean = [b for b in boards if not any(re.search(r"[\s|]", cell) for r in b for cell in r)]
+        return len(clean), len(set(clean))
+
+    splitters = _splitters(size, [line for lines in screens for line in lines], guessing=False)
+    picks = [(0, 0), (0, 1)]
+    return max((BoardReader(size, *way, None) for way in product(splitters, picks)), key=found)
+
+
+def reader_for_student(
+    size: BoardSize, pieces: frozenset[str], screens: Sequence[tuple[Sequence[str], Board]]
+) -> BoardReader | None:
+    """The way of reading that best agrees with the boards expected, if any makes sense."""
+    screens = list({board: (lines, board) for lines, board in screens}.values())
+    screens = screens[:: max(len(screens) // _SAMPLES, 1)]
+    whole = sum(bool(cell) + 1 for _, board in screens for row in board for cell in row)
+    picks = [(0, 0), *((skip, stride) for stride in range(1, 5) for skip in range(3))]
+    best, best_score = None, 0
+    for split in _splitters(size, [line for lines, _ in screens for line in lines], guessing=True):
+        for pick in picks:
+            reader = BoardReader(size, split, pick, pieces)
+            read = [(board, right) for lines, right in screens if (board := reader.read(lines))]
+            if not read and pick[1]:
+                break
+            cells = [
+                pair
+                for board, right in read
+                for pair in zip(sum(board, ()), sum(right, ()), strict=True)
+            ]
+            filled = [cell in pieces for cell, _ in cells if cell]
+            expects_pieces = any(right for _, right in cells)
+            if 2 * len(read) < len(screens) or (expects_pieces and 2 * sum(filled) <= len(filled)):
+                continue
+            score = sum(bool(cell) + 1 for cell, right in cells if cell == right)
+            if score > best_score:
+                best, best_score = reader, score
+            if score == whole:
+                return best
+    return best
+
+
+def _splitters(size: BoardSize, lines: Sequence[str], *, guessing: bool) -> Iterator[Splitter]:
+    yield lambda line: _BAR.split(line)[1:-1]
+    yield lambda line: _BAR.split(line)[2:-1]
+    yield lambda line: _BAR.split(line)[1:]
+    yield lambda line: _BAR.split(_unlabelled(line)) if _BAR.search(line) else ()
+    yield lambda line: _BAR.split(line)
+    yield lambda line: _BAR.split(_unlabelled(line))[:-1]
+    for heading in list(dict.fromkeys(line for line in lines if is_heading(line, size)))[:2]:
+        starts = [match.start() for match in re.finditer(r"[^\W_]+", heading)][-size.columns :]
+        yield partial(_at_columns, starts, False)
+    yield lambda line: re.findall(r"[\[(]([^\[\]()]*)[\])]", line)
+    yield lambda line: re.findall(r"'([^']*)'", line)
+    yield lambda line: _BAR.sub(" ", _unlabelled(line)).split()
+    yield lambda line: _BAR.sub(" ", line).split()
+    for stride, offset in product(range(1, 5), range(5)) if guessing else ():
+        yield partial(_at_columns, range(offset, offset + stride * size.columns, stride), True)
+
+
+def _unlabelled(line: str) -> str:
+    label = _LABEL.match(line)
+    return line[label.end() :] if label else line
+
+
+def _at_columns(starts: Sequence[int], after_label: bool, line: str) -> Sequence[str]:
+    """Cells by where they stand, which is the only way when an empty one is a space."""
+    if not (label := _LABEL.match(line)):
+        return ()
+    text = line[label.end() :] if after_label else " " * label.end() + line[label.end() :]
+    ends = [*starts[1:], 2 * starts[-1] - starts[-2]]
+    margins = text[: starts[0]] + text[ends[-1] :]
+    if _BAR.sub("", margins).strip(f" {label[1]}"):
+        return ()
+    return [_BAR.sub("", text[start:end]) for start, end in zip(starts, ends, strict=True)]

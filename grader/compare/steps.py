@@ -1,0 +1,46 @@
+"""A transcript cut at the paper's inputs, so that step n of any two runs can be compared."""
+
+from msgspec import Struct
+
+from grader.model.transcript import Transcript, Turn
+
+# A flood of output is read at its two ends.
+_MOST_LINES = 400
+
+
+class Step(Struct, frozen=True):
+    """One scripted input and all that follows it, any extra prompts included."""
+
+    turns: tuple[Turn, ...]
+    #: Those that are not blank.
+    lines: tuple[str, ...]
+
+    @property
+    def waits(self) -> bool:
+        return self.turns[-1].waits
+
+    @property
+    def unfinished_line(self) -> str:
+        return self.turns[-1].output.rpartition("\n")[2] if self.waits else ""
+
+    @property
+    def prompt(self) -> str:
+        """The words that a person would take as the request for input."""
+        own_lines = self.turns[-1].output.rstrip().rpartition("\n")[2]
+        return own_lines.strip() if self.waits else ""
+
+
+def steps_of(transcript: Transcript) -> tuple[Step, ...]:
+    groups: list[list[Turn]] = []
+    for turn in transcript.turns:
+        if turn.extra and groups:
+            groups[-1].append(turn)
+        else:
+            groups.append([turn])
+    return tuple(Step(tuple(turns), _lines(turns)) for turns in groups)
+
+
+def _lines(turns: list[Turn]) -> tuple[str, ...]:
+    lines = [line for turn in turns for line in turn.output.split("\n") if line.strip()]
+    half = _MOST_LINES // 2
+    return tuple(lines if len(lines) <= _MOST_LINES else lines[:half] + lines[-half:])
