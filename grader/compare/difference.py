@@ -16,6 +16,7 @@ Kind = Literal[
     "board",
     "unreadable board",
     "file",
+    "no chance",  # one of a pin's values never comes up
 ]
 
 

@@ -102,7 +102,9 @@ class _Run:
         self._room = job.limits.output_kb * 1000 + 1000
         self._patience = 2 * max(job.limits.wall_seconds, job.limits.cpu_seconds) + 20
         self._running = True
-        route.start(interpreter.packed(job, self._marker), job.limits.memory_mb, job.limits.processes)
+        route.start(
+            interpreter.packed(job, self._marker), job.limits.memory_mb, job.limits.processes
+        )
 
     def stop(self) -> None:
         if self._running:

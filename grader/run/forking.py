@@ -26,7 +26,7 @@ class ForkingRoute:
             # In a session of its own, it outlives a Ctrl-C for long enough to clear up.
             self._server = subprocess.Popen(
                 interpreter.command("fork", tempfile.mkdtemp(prefix="grader-"), hidden),
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 env=interpreter.environment(),
                 cwd="/",
@@ -72,7 +72,8 @@ class ForkingRoute:
         return Ending("finished")
 
     def close(self) -> None:
-        for descriptor in self._offered:
+        offered, self._offered = self._offered, []
+        for descriptor in offered:
             os.close(descriptor)
         with suppress(OSError):
             self._control.shutdown(socket.SHUT_RDWR)  # forked workers may hold copies of it

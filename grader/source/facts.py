@@ -43,6 +43,12 @@ def _broken_text(outline: Outline) -> list[str]:
     return [outline.source.text] if outline.broken else []
 
 
+def imported_modules(outline: Outline) -> set[str]:
+    names = [node.name for node in outline.nodes if isinstance(node, ast.alias)]
+    names += [node.module or "" for node in outline.nodes if isinstance(node, ast.ImportFrom)]
+    return {name.rpartition(".")[2] for name in names}
+
+
 def is_called(outline: Outline, name: str) -> bool:
     """Whether the program, starting from its main block, can reach this subroutine."""
     tops = [each.node for each in outline.statements if not each.name]
@@ -50,7 +56,9 @@ def is_called(outline: Outline, name: str) -> bool:
     return any(wanted in map(identifier, _mentions(node)) for node in reached(outline, tops))
 
 
-def reached(outline: Outline, start: Iterable[ast.AST], stop: Collection[str] = ()) -> list[ast.AST]:
+def reached(
+    outline: Outline, start: Iterable[ast.AST], stop: Collection[str] = ()
+) -> list[ast.AST]:
     """`start`, and the definitions that it leads to without passing through one in `stop`."""
     found = list(start)
     left = {

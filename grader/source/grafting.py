@@ -181,16 +181,19 @@ def _sources_of(outline: Outline, name: str) -> list[Statement]:
 def _talks(outline: Outline, statement: Statement) -> bool:
     """Whether running it could start the program's dialogue."""
     reads = set(statement.reads)
-    while more := {
-        read for each in outline.statements if each.name in reads for read in each.reads
-    } - reads:
+    while (
+        more := {read for each in outline.statements if each.name in reads for read in each.reads}
+        - reads
+    ):
         reads |= more
     # Python 2's built-ins are reached through names of their own.
     talking = any(read in _DIALOGUE or identifier(read).endswith("input") for read in reads)
     return talking or isinstance(statement.node, ast.While)
 
 
-def _first_plain_assignment(outline: Outline, name: str, setters: list[Statement]) -> list[Statement]:
+def _first_plain_assignment(
+    outline: Outline, name: str, setters: list[Statement]
+) -> list[Statement]:
     """For a global that is first set inside the main block or another subroutine."""
     declaring = [
         each

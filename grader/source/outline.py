@@ -129,8 +129,7 @@ class Outline:
         starts = [
             number
             for number in range(first, last)
-            if lines[number].startswith(indent)
-            and not _CONTINUES.match(lines[number], len(indent))
+            if lines[number].startswith(indent) and not _CONTINUES.match(lines[number], len(indent))
         ]
         ends, index = [*starts[1:], last], 0
         while index < len(starts):

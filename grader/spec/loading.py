@@ -111,7 +111,9 @@ class _Loader:
             reference=decode(self._read(keys.reference, "reference", complain)),
             skeleton=None if skeleton is None else decode(skeleton),
             board=keys.board,
-            data={self._beside(each).name: self._read(each, "data", complain) for each in keys.data},
+            data={
+                self._beside(each).name: self._read(each, "data", complain) for each in keys.data
+            },
             helpers=keys.helpers,
             limits=keys.limits,
             replies={prompt: str(reply) for prompt, reply in keys.replies.items()},
@@ -158,7 +160,9 @@ class _Loader:
         )
 
 
-def _check_among(point: Point, earlier: list[Point], keys: QuestionKeys, complain: Complain) -> None:
+def _check_among(
+    point: Point, earlier: list[Point], keys: QuestionKeys, complain: Complain
+) -> None:
     if any(each.id == point.id for each in earlier):
         complain("id", "an earlier point has the same id or sentence. Give one a different `id`.")
     for change in point.changes:

@@ -41,8 +41,8 @@ class Linux:
             _handle = _ctypes.dlopen(None)  # type: ignore[arg-type]
 
         self._long = Long
-        self._syscall = Function(("syscall", Library))  # type: ignore[call-overload]
-        self._prctl = Function(("prctl", Library))  # type: ignore[call-overload]
+        self._syscall = Function(("syscall", Library))  # type: ignore[arg-type]
+        self._prctl = Function(("prctl", Library))  # type: ignore[arg-type]
         self._rulesets: dict[bool, int] = {}
         self.version = max(0, self._call(_CREATE_RULESET, 0, 0, 1))
 

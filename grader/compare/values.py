@@ -1,0 +1,22 @@
+"""Compares what a subroutine gave with what the reference's gave."""
+
+from typing import Any
+
+from grader.compare.text import same_number
+
+
+def same_value(expected: Any, actual: Any) -> bool:
+    """A yes or no goes by how an `if` would take it, and a number by its size."""
+    if isinstance(expected, bool):
+        return as_truth(actual) == expected
+    if isinstance(expected, int | float) and isinstance(actual, int | float):
+        return same_number(expected, actual)
+    if isinstance(expected, list) and isinstance(actual, list):
+        return len(expected) == len(actual) and all(map(same_value, expected, actual))
+    return bool(expected == actual)
+
+
+def as_truth(value: Any) -> bool:
+    """A verdict may come with a reason, as in `return False, "too far"`."""
+    flags = [each for each in value if isinstance(each, bool)] if isinstance(value, list) else []
+    return flags[0] if flags else bool(value)

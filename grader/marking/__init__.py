@@ -1,0 +1,1 @@
+"""Turns each point of a paper into a verdict on a student's program."""

@@ -1,0 +1,156 @@
+"""One program to be marked, and the forms in which it can be run."""
+
+from collections.abc import Collection, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from grader.model.job import Build, Part
+from grader.model.paper import MAIN_BLOCK, Program
+from grader.model.result import Place
+from grader.model.source import SourceProblem, SourceText
+from grader.model.wording import identifier, printable
+from grader.source import facts
+from grader.source.grafting import Graft, Grafter
+from grader.source.outline import Outline, compiled
+from grader.source.reading import source_from_bytes
+
+
+class Isolation(NamedTuple):
+    """Which parts of a program are the student's, and which are the paper's."""
+
+    #: The student's definitions to put in the skeleton, or None to keep their main block.
+    own: tuple[str, ...] | None
+    #: Taken from the skeleton, and from the reference.
+    reset: tuple[str, ...] = ()
+    borrowed: tuple[str, ...] = ()
+
+
+class PaperProgram:
+    """A paper's reference and skeleton for one program, parsed once."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+
+    @cached_property
+    def reference(self) -> Outline:
+        return Outline(source_from_bytes(self.program.reference.encode(), "<reference>"))
+
+    @cached_property
+    def skeleton(self) -> Outline:
+        return Outline(source_from_bytes((self.program.skeleton or "").encode(), "<skeleton>"))
+
+    @cached_property
+    def definitions(self) -> dict[str, Outline]:
+        """Where each of the paper's definitions is first given."""
+        return {name: each for each in (self.reference, self.skeleton) for name in each.definitions}
+
+
+class Answer:
+    def __init__(
+        self, source: SourceText, paper: PaperProgram, files: Mapping[str, bytes] | None = None
+    ) -> None:
+        """`files` are the student's others. The paper's data files take their place if they clash."""
+        self.source, self.paper = source, paper
+        self._files = {**(files or {}), **paper.program.data}
+        self._builds: dict[object, Build] = {}
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline(self.source)
+
+    @cached_property
+    def modules(self) -> list[Outline]:
+        """The student's other Python files that the program imports."""
+        imported = facts.imported_modules(self.outline)
+        return [
+            Outline(source_from_bytes(data, name))
+            for name, data in self._files.items()
+            if name.endswith(".py") and name.rpartition("/")[2][:-3] in imported
+        ]
+
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        """The student's name for each of the paper's definitions that they have."""
+        outline, wanted = self.outline, self.paper.definitions
+        found = {name: spelt for name in wanted if (spelt := outline.spelling(name))}
+        known = {identifier(name) for name in wanted}
+        if all(identifier(name) in known for name in outline.definitions):
+            return found
+        for name in (name for name in wanted if name not in found):
+            if other := facts.renamed(outline, name, wanted[name].definitions[name], known):
+                found[name] = other
+                known.add(identifier(other))
+        return found
+
+    @cached_property
+    def grafter(self) -> Grafter:
+        return Grafter(self.outline, self.paper.skeleton, self.paper.reference, self.spellings)
+
+    def as_submitted(self, *, pinned: bool) -> Build | None:
+        """A pin takes hold between statements, so a pinned run has them one at a time."""
+        if self.source.problem:
+            return None
+        if pinned not in self._builds:
+            statements = self.outline.statements
+            if pinned:
+                self._builds[pinned] = self._build(Graft(statements))
+            else:
+                code = compiled([each.node for each in statements], self.source.name)
+                self._builds[pinned] = self._packed([Part(code)])
+        return self._builds[pinned]
+
+    def graft(self, isolation: Isolation) -> Graft:
+        if isolation.own is not None:
+            return self.grafter.into_skeleton(isolation.own, isolation.borrowed)
+        return self.grafter.around_main(isolation.reset, isolation.borrowed)
+
+    def isolated(self, isolation: Isolation) -> Build:
+        if isolation not in self._builds:
+            self._builds[isolation] = self._build(self.graft(isolation))
+        return self._builds[isolation]
+
+    def library(self, called: Collection[str], changes: Collection[str] | None) -> Build:
+        return self._build(self.grafter.library(called, changes))
+
+    def _build(self, graft: Graft) -> Build:
+        parts = [Part(each.code, each in graft.lifted) for each in graft.statements if each.code]
+        return self._packed(parts)
+
+    def _packed(self, parts: list[Part]) -> Build:
+        return Build(self.source.name, tuple(parts), self._files, self.source.python2)
+
+    def place(self, line: int | None, file: str = "") -> Place | None:
+        text = self.source.text
+        if file and file != self.source.name:
+            text = self._files.get(file, b"").decode("utf-8", "replace")
+        if not line or line < 1:
+            return None
+        code = "".join(text.split("\n")[line - 1 : line])
+        return Place(printable(file or self.source.name), line, printable(code.strip()[:500]))
+
+    def lines_of(self, name: str) -> list[tuple[int, int]]:
+        return facts.lines_of(self.outline, self.spellings.get(name, name))
+
+    def place_of(self, changes: Collection[str]) -> Place | None:
+        """Where the first subroutine among `changes` begins."""
+        spans = [span for name in changes if name != MAIN_BLOCK for span in self.lines_of(name)]
+        return self.place(spans[0][0]) if spans else None
+
+    def problem_in(self, changes: Collection[str]) -> SourceProblem | None:
+        """The syntax error within `changes`, which need not be the first in the file."""
+        problem = self.source.problem
+        if problem is None or problem.kind != "syntax" or not changes:
+            return problem
+        lines = self.source.text.split("\n")
+        for name in changes:
+            is_broken = (
+                self.spellings.get(name, "" if name == MAIN_BLOCK else name) in self.outline.broken
+            )
+            for first, last in self.lines_of(name):
+                if first <= (problem.line or 0) <= last:
+                    return problem
+                if is_broken:
+                    piece = "\n" * (first - 1) + "\n".join(lines[first - 1 : last])
+                    own = source_from_bytes(piece.encode("utf-8", "replace"), self.source.name)
+                    return own.problem if own.problem and "." not in name else problem
+        return None

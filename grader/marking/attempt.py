@@ -1,0 +1,79 @@
+"""One way of running a student's program on a question, and how far it gets."""
+
+from functools import cached_property, partial
+
+from grader.compare.comparison import first_difference
+from grader.compare.difference import Difference
+from grader.compare.expected import Expected
+from grader.compare.prompts import prompt_by_its_words
+from grader.compare.reading import Reading
+from grader.marking.chance import lined_up
+from grader.marking.running import Replies, Runner
+from grader.model.job import Build
+from grader.model.paper import Focus, Point, Question, Script
+
+
+class Attempt:
+    def __init__(
+        self,
+        question: Question,
+        expected: Expected,
+        runner: Runner,
+        build: Build,
+        *,
+        isolated: bool,
+        replies: Replies = (),
+    ) -> None:
+        self.question, self.expected, self.runner, self.build = question, expected, runner, build
+        self.isolated, self.replies = isolated, replies
+        self._differences: dict[tuple[Script, Focus], Difference | None] = {}
+
+    def with_replies(self, replies: Replies) -> "Attempt":
+        return Attempt(
+            self.question,
+            self.expected,
+            self.runner,
+            self.build,
+            isolated=self.isolated,
+            replies=replies,
+        )
+
+    @cached_property
+    def reading(self) -> Reading:
+        transcripts = self.runner.run_all(self.build, self.question.scripts, self.replies)
+        run = partial(self.runner.run, self.build, replies=self.replies)
+        points = [point for point in self.question.points if "outcome" in point.focus.only]
+        open_ended = {script for point in points for script in point.scripts}
+        return Reading(
+            self.expected, lined_up(transcripts, self.expected.transcripts, run), open_ended
+        )
+
+    def difference(self, script: Script, focus: Focus) -> Difference | None:
+        if (script, focus) not in self._differences:
+            self._differences[script, focus] = first_difference(self.reading, script, focus)
+        return self._differences[script, focus]
+
+    def failure(self, point: Point) -> tuple[Script, Difference] | None:
+        """The first of a point's runs that goes wrong."""
+        for script in point.scripts:
+            if script not in self.reading.transcripts:
+                if point.every_pin:
+                    return script, Difference("no chance", 0)
+            elif difference := self.difference(script, point.focus):
+                return script, difference
+        return None
+
+    def steps_right(self, script: Script) -> int:
+        difference = self.difference(script, Focus())
+        return difference.step if difference else len(self.expected.transcripts[script].turns)
+
+    @cached_property
+    def progress(self) -> tuple[int, int]:
+        """How many steps go right, and then how many prompts come in their place word for word."""
+        reading = self.reading
+        in_place = sum(
+            step.waits and right.prompt == prompt_by_its_words(step, self.expected)
+            for script, steps in reading.steps.items()
+            for right, step in zip(self.expected.runs[script], steps, strict=False)
+        )
+        return sum(map(self.steps_right, reading.transcripts)), in_place

@@ -1,0 +1,64 @@
+"""Keeps each student's result in the results folder, so that marking again costs only changes."""
+
+import hashlib
+import sys
+from pathlib import Path
+
+import msgspec
+
+from grader.files import write_atomically
+from grader.marking.student import Marker
+from grader.model.result import StudentResult
+from grader.model.submission import Submission
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+
+
+class _Entry(msgspec.Struct, frozen=True):
+    format: int
+    fingerprint: str
+    result: StudentResult
+
+
+class Cache:
+    """Anything in it that cannot be read is simply marked again."""
+
+    def __init__(self, folder: Path, marker: Marker) -> None:
+        self._folder = folder / ".cache"
+        questions = [question.id for question in marker.questions]
+        settings = (sys.version, marker.paper.digest, questions, marker.replies, marker.keeping)
+        self._common = hashlib.sha256(repr(settings).encode("utf-8", "replace"))
+        for path in sorted(_PACKAGE.rglob("*.py")):
+            self._common.update(path.read_bytes())
+        self._fingerprints: dict[str, str] = {}
+
+    def get(self, submission: Submission) -> StudentResult | None:
+        fingerprint = self._fingerprints[submission.key] = self._fingerprint(submission)
+        try:
+            entry = msgspec.json.decode(self._path(submission.key).read_bytes(), type=_Entry)
+        except (OSError, ValueError):
+            return None
+        return entry.result if entry.fingerprint == fingerprint else None
+
+    def put(self, result: StudentResult) -> None:
+        """Under the fingerprint from before marking, in case a file has been saved since."""
+        if not any(point.outcome == "error" for point in result.points):
+            entry = _Entry(1, self._fingerprints[result.key], result)
+            write_atomically(self._path(result.key), msgspec.json.encode(entry))
+
+    def _path(self, key: str) -> Path:
+        return self._folder / f"{key}.json"
+
+    def _fingerprint(self, submission: Submission) -> str:
+        digest = self._common.copy()
+        files = [*submission.programs.values(), *submission.others]
+        about = (submission.name, submission.platform_id, submission.notes, submission.doubt)
+        names = [*submission.programs, *(file.shown for file in files)]
+        digest.update(repr((about, names)).encode("utf-8", "replace"))
+        for file in files:
+            try:
+                with file.path.open("rb") as opened:
+                    digest.update(hashlib.file_digest(opened, "sha256").digest())
+            except OSError:
+                digest.update(b"unreadable")
+        return digest.hexdigest()

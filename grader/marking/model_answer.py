@@ -1,0 +1,150 @@
+"""Everything that is expected, which always comes from running the paper's reference."""
+
+import ast
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from grader.compare.expected import Expected
+from grader.marking.answer import Answer, Isolation, PaperProgram
+from grader.marking.running import Runner
+from grader.model.errors import PaperError
+from grader.model.job import CallBatch
+from grader.model.paper import Call, Paper, Program, Question
+from grader.model.transcript import CallResults, Ending
+from grader.run.driver import Driver
+from grader.source.outline import parameters
+
+
+class ExpectedCalls(NamedTuple):
+    batch: CallBatch
+    results: CallResults
+
+
+class ModelAnswer:
+    """One of a paper's programs. Each run of it happens once, however large the class."""
+
+    def __init__(self, paper: Paper, program: Program) -> None:
+        self.paper, self.program, self.parsed = paper, program, PaperProgram(program)
+        self.questions = paper.questions_on(program)
+        self._expected: dict[tuple[str, Isolation | None], Expected] = {}
+        self._calls: dict[tuple[object, ...], ExpectedCalls] = {}
+        #: The causes for which the untouched skeleton loses each point, by question.
+        self.skeleton_causes: dict[str, list[str]] = {}
+
+    @cached_property
+    def answer(self) -> Answer:
+        for key, outline in (
+            ("reference", self.parsed.reference),
+            ("skeleton", self.parsed.skeleton),
+        ):
+            if problem := outline.source.problem:
+                line = f" (line {problem.line})" if problem.line else ""
+                fault = f"program {self.program.name}, `{key}`: {problem.reason}{line}"
+                raise PaperError(self.paper.path, [fault])
+        answer = Answer(self.parsed.reference.source, self.parsed)
+        answer.outline = self.parsed.reference
+        return answer
+
+    @cached_property
+    def is_pinned(self) -> bool:
+        return any(script.pins for question in self.questions for script in question.scripts)
+
+    def prepare(self, questions: Iterable[Question], driver: Driver) -> list[str]:
+        """Run the reference on every test, and give the paper's faults."""
+        faults: list[str] = []
+        for question in questions:
+            try:
+                self.expected(question, None, driver)
+                for point in question.points:
+                    if point.call:
+                        self.calls(question, point.call, driver)
+            except PaperError as error:
+                faults += error.faults
+        return faults
+
+    def expected(self, question: Question, isolation: Isolation | None, driver: Driver) -> Expected:
+        key = question.id, isolation
+        if key not in self._expected:
+            answer = self.answer
+            build = (
+                answer.isolated(isolation)
+                if isolation
+                else answer.as_submitted(pinned=self.is_pinned)
+            )
+            assert build is not None
+            transcripts = Runner(driver, self.program.limits).run_all(build, question.scripts)
+            faults = [
+                self._fault(question, each.ending, f"on the inputs {list(script.inputs)}")
+                for script, each in transcripts.items()
+                if not each.ending.normal
+            ]
+            if faults and isolation:
+                # The answer does not stand without the others, so the whole reference must serve.
+                self._expected[key] = self.expected(question, None, driver)
+            elif faults:
+                raise PaperError(self.paper.path, faults)
+            else:
+                self._expected[key] = Expected(question.watch, self.program.board, transcripts)
+        return self._expected[key]
+
+    def calls(self, question: Question, call: Call, driver: Driver) -> ExpectedCalls:
+        """Points that differ only in which cases count share one batch."""
+        key = (
+            call.expression,
+            call.names,
+            call.where,
+            call.inputs,
+            repr(call.cases[:99]),
+            len(call.cases),
+        )
+        if key not in self._calls or self._calls[key].batch.cases != call.cases:
+            batch = self._batch(call)
+            build = self.answer.library(batch.subroutines, None)
+            results = Runner(driver, self.program.limits).call(build, batch)
+            for case, ending in [*results.crashes.items(), (None, results.ending)]:
+                if not ending.normal:
+                    values = "" if case is None or not call.names else f" with {call.cases[case]}"
+                    where = f"in `{call.expression}`{values}"
+                    raise PaperError(self.paper.path, [self._fault(question, ending, where)])
+            self._calls[key] = ExpectedCalls(batch, results)
+        return self._calls[key]
+
+    def _batch(self, call: Call) -> CallBatch:
+        helpers = {
+            node.name: node for node in self._helpers.body if isinstance(node, ast.FunctionDef)
+        }
+        trees: list[ast.AST] = [ast.parse(f"({call.expression}\n), ({call.where}\n)")]
+        trees += [node for node in self._helpers.body if not isinstance(node, ast.FunctionDef)]
+        names: dict[str, None] = {}
+        for tree in trees:
+            for name in (node.id for node in ast.walk(tree) if isinstance(node, ast.Name)):
+                names[name] = None
+                if name in helpers:
+                    trees.append(helpers.pop(name))
+        known = self.parsed.reference.definitions
+        subroutines = {name: parameters(known[name]) for name in names if name in known}
+        return CallBatch(
+            call.expression,
+            call.names,
+            call.cases,
+            subroutines,
+            self.program.helpers,
+            call.where,
+            call.inputs,
+        )
+
+    @cached_property
+    def _helpers(self) -> ast.Module:
+        return ast.parse(self.program.helpers)
+
+    def _fault(self, question: Question, ending: Ending, where: str) -> str:
+        what = {"limit": "reaches the limit", "blocked": "is blocked:"}.get(
+            ending.kind, "fails with"
+        )
+        line = f" at line {ending.line}" if ending.line else ""
+        detail = f"{ending.name}: {ending.message}".removesuffix(": ")
+        return (
+            f"question {question.id}: the reference {what} {detail}{line} {where}. "
+            "Correct the reference or the test."
+        )

@@ -1,0 +1,95 @@
+"""Puts a difference into words: what was typed, what should have happened, and what did."""
+
+from collections.abc import Sequence
+
+from grader.compare.difference import Difference
+from grader.compare.expected import ExpectedStep
+from grader.model.paper import Script
+from grader.model.wording import counted, listed, printable, shortened
+
+_MOST_INPUTS_NAMED = 10
+
+
+def quoted(text: str) -> str:
+    return f'"{shortened(printable(text.strip()), 100)}"'
+
+
+def number_text(number: float) -> str:
+    return str(int(number)) if abs(number) < 1e300 and number == int(number) else str(number)
+
+
+def after_typing(script: Script, step: int) -> str:
+    """The opening of a sentence."""
+    typed = [
+        shortened(text, 30) if text.strip() else "an empty line" for text in script.inputs[:step]
+    ]
+    pins = listed(f"{name} giving {value}" for name, value in script.pins)
+    chance = f" (with {pins})" if pins and step else ""
+    if not typed:
+        return "Before anything was typed"
+    if len(typed) > _MOST_INPUTS_NAMED:
+        return f"After {len(typed)} inputs{chance}, ending with {listed(typed[-4:])}"
+    return f"After the input{'s' if len(typed) > 1 else ''} {listed(typed)}{chance}"
+
+
+def what_happened(difference: Difference, right: ExpectedStep) -> str:
+    """The rest of the sentence, from "your program" on."""
+    kind, expected, actual = difference.kind, difference.expected, difference.actual
+    if kind == "ended":
+        showed = f"showed {quoted(actual)} and " if actual else ""
+        return f"your program {showed}ended, but it should have {what_was_due(right)}"
+    if kind == "asked":
+        asked = f"asked {quoted(actual)}" if actual else "waited for an input"
+        more = ", which is more input than the test has" if right.prompt is None else ""
+        return f"your program {asked}{more}. It should have {what_was_due(right)}"
+    if kind == "missing":
+        wanted = quoted(expected)
+        if values := right.numbers(difference.label):
+            wanted = f"{_numbers(values)}, as in {wanted}"
+        did = f"it showed {quoted(actual)}" if actual else "it did not"
+        return f"your program should have shown {wanted}, but {did}"
+    if kind == "unexpected":
+        return f"your program showed {quoted(actual)}, which is wrong at this point"
+    if kind == "value" and difference.values:
+        ours, theirs = difference.values
+        where = "" if actual.replace(".", "").lstrip("-").isdigit() else f" in {quoted(actual)}"
+        return f"your program showed {_numbers(theirs)}{where}, but it should be {_numbers(ours)}"
+    if kind in ("value", "file"):
+        ours_text, theirs_text = (
+            quoted(text) if text else "nothing more" for text in (expected, actual)
+        )
+        subject = "your program showed" if kind == "value" else f"{difference.label} held"
+        return f"{subject} {theirs_text} where {ours_text} was due"
+    if kind == "unreadable board":
+        return "the grader could not read the board as your program draws it"
+    return _board(difference)
+
+
+def what_was_due(right: ExpectedStep) -> str:
+    """Follows "it should have"."""
+    shown = (
+        [f"shown {listed(quoted(each.line) for each in right.shown[:3])}"] if right.shown else []
+    )
+    if right.prompt is None:
+        return listed([*shown, "ended"])
+    prompt = right.step.prompt
+    return listed([*shown, f"asked {quoted(prompt)}" if prompt else "waited for the next input"])
+
+
+def _numbers(values: Sequence[float]) -> str:
+    more = [counted(len(values) - 8, "more number")] if len(values) > 8 else []
+    return listed([*map(number_text, values[:8]), *more], "and then")
+
+
+def _board(difference: Difference) -> str:
+    if not difference.boards:
+        return "your program should have drawn the board, but it did not"
+    wrong = [
+        f"column {column}, row {row} holds {theirs or 'nothing'} but should "
+        + (f"hold {ours}" if ours else "be empty")
+        for row, cells in enumerate(zip(*difference.boards, strict=True), start=1)
+        for column, (ours, theirs) in enumerate(zip(*cells, strict=True), start=1)
+        if ours != theirs
+    ]
+    more = [f"{counted(len(wrong) - 2, 'more cell')} differ"] if len(wrong) > 3 else wrong[2:]
+    return printable(f"your board is wrong: {'; '.join([*wrong[:2], *more])}")

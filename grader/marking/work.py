@@ -1,0 +1,133 @@
+"""The whole job: from the paths that the user gave to a result."""
+
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from msgspec import Struct
+
+from grader.marking.profiles import profiles_of
+from grader.marking.question import Keeping
+from grader.marking.student import Marker
+from grader.marking.workers import available_cores, mark_all
+from grader.model.errors import GraderError
+from grader.model.paper import Paper, Question
+from grader.model.result import Result, StudentResult
+from grader.model.submission import Intake
+from grader.run.driver import Driver
+from grader.spec.finding import bundled_folders, bundled_paths, find_paper, named_questions
+from grader.submissions.intake import collect
+
+#: Told how many students are done, and out of how many.
+Progress = Callable[[int, int], None]
+
+
+class Request(Struct, frozen=True, kw_only=True):
+    paths: Sequence[Path]
+    paper: str | Path | None = None
+    questions: Sequence[str] = ()
+    as_class: bool | None = None
+    owners: Path | None = None
+    replies: Mapping[str, str] = {}
+    jobs: int | None = None
+    #: The results folder, where students' results and the teacher's decisions are kept.
+    out: Path | None = None
+    every_screen: bool = False
+
+
+def mark(request: Request, progress: Progress = lambda _done, _total: None) -> Result:
+    """The grader's own verdicts, before any teacher's decision."""
+    with ExitStack() as stack:
+        papers = _possible_papers(request)
+        # Started now, so that it warms up while the work is being found.
+        hidden = [
+            *bundled_folders(),
+            *(each.path.resolve().parent for each in papers),
+            *request.paths,
+        ]
+        driver = stack.enter_context(closing(Driver([path.resolve() for path in hidden])))
+
+        def new_folder() -> Path:
+            folder = tempfile.TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True)
+            return Path(stack.enter_context(folder))
+
+        intake = collect(
+            request.paths,
+            [profile for paper in papers for profile in profiles_of(paper)],
+            new_folder,
+            as_class=request.as_class,
+            wanted={
+                q.program.name for each in papers for q in named_questions(each, request.questions)
+            },
+            owners=request.owners,
+            ignore=[request.out] if request.out else [],
+            starters=[
+                each.skeleton
+                for paper in papers
+                for each in paper.programs.values()
+                if each.skeleton
+            ],
+        )
+        paper = next(each for each in papers if each.id == intake.paper)
+        keeping = Keeping(
+            answer_document=request.out is not None, every_screen=request.every_screen
+        )
+        marker = Marker(paper, _questions(paper, request, intake), request.replies, keeping)
+        marker.hidden = [path.resolve() for path in hidden]
+        marker.prepare(driver)
+        layers = driver.layers
+        students = _students(marker, intake, request, driver, progress)
+    return Result(
+        paper=paper.id,
+        title=paper.title,
+        is_class=intake.is_class,
+        containment=layers,
+        skipped=intake.skipped,
+        students=students,
+    )
+
+
+def _possible_papers(request: Request) -> list[Paper]:
+    if request.paper is not None:
+        return [find_paper(request.paper)]
+    papers = [find_paper(name) for name in bundled_paths()]
+    fitting = []
+    for paper in papers:
+        try:
+            named_questions(paper, request.questions)
+        except GraderError:
+            continue
+        fitting.append(paper)
+    if not fitting:
+        known = "; ".join(f"{p.id} has {', '.join(q.id for q in p.questions)}" for p in papers)
+        raise GraderError(f'No paper has the question "{", ".join(request.questions)}": {known}.')
+    return fitting
+
+
+def _questions(paper: Paper, request: Request, intake: Intake) -> Sequence[Question]:
+    if request.questions:
+        return named_questions(paper, request.questions)
+    given = {name for student in intake.students for name in student.programs}
+    return [question for question in paper.questions if question.program.name in given]
+
+
+def _students(
+    marker: Marker, intake: Intake, request: Request, driver: Driver, progress: Progress
+) -> tuple[StudentResult, ...]:
+    cache = None
+    if request.out:
+        from grader.marking.cache import Cache
+
+        cache = Cache(request.out, marker)
+    done = {each.key: kept for each in intake.students if cache and (kept := cache.get(each))}
+    left = [each for each in intake.students if each.key not in done]
+    progress(0, len(left))
+    marked = mark_all(marker, left, driver, request.jobs or available_cores())
+    with closing(marked):
+        for count, (_, result) in enumerate(marked, start=1):
+            done[result.key] = result
+            if cache:
+                cache.put(result)
+            progress(count, len(left))
+    return tuple(done[each.key] for each in intake.students)
