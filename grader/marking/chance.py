@@ -28,7 +28,7 @@ def lined_up(
         if any(transcripts[script].by_chance for script in family):
             options = _variety(family[0], max(ways, 2), run)
             for script in family:
-                result[script] = max(options, key=lambda each: _likeness(each, expected[script]))  # noqa: B023
+                result[script] = max(options, key=lambda each: _likeness(each, expected[script]))
         screens = {_screen(result[script]) for script in family}
         if len(screens) == 1 and len({_screen(expected[script]) for script in family}) > 1:
             best = max(family, key=lambda script: _likeness(result[script], expected[script]))

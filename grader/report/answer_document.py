@@ -8,12 +8,10 @@ from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
-from unicodedata import normalize
 
 from grader.files import write_atomically
-from grader.model.errors import GraderError, nearest
 from grader.model.result import PointResult, QuestionResult, Result, Screen, StudentResult
-from grader.model.wording import counted, listed, printable
+from grader.model.wording import counted, printable
 from grader.report.summary import abridged
 
 if TYPE_CHECKING:
@@ -22,20 +20,6 @@ if TYPE_CHECKING:
 
 _LINES_FOR_A_WRITTEN_ANSWER = 5
 _MOST_TRANSCRIPT_LINES = 600
-
-
-def student_named(result: Result, name: str) -> StudentResult:
-    """The student whom `name` means: by the name of their page, their name or their number."""
-    for label in ("key", "name", "platform_id"):
-        found = [each for each in result.students if _same(getattr(each, label), name)]
-        if len(found) == 1:
-            return found[0]
-        if found:
-            keys = listed((f'"{each.key}"' for each in found), "or")
-            raise GraderError(printable(f'More than one student is "{name}": give {keys}.'))
-    guess = nearest(name, (each.name for each in result.students))
-    hint = f' Did you mean "{guess}"?' if guess else ""
-    raise GraderError(printable(f'No student called "{name}" was marked.{hint}'))
 
 
 def write_answer_document(result: Result, student: StudentResult, folder: Path) -> Path:
@@ -56,11 +40,6 @@ def write_answer_document(result: Result, student: StudentResult, folder: Path) 
     path = next(filter(_replaceable, (folder / "answers" / f"{name}.docx" for name in names)))
     write_atomically(path, data.getvalue())
     return path
-
-
-def _same(one: str, other: str) -> bool:
-    words = [normalize("NFC", text).casefold().split() for text in (one, other)]
-    return bool(words[0]) and words[0] == words[1]
 
 
 def _digest(body: bytes) -> str:

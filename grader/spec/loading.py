@@ -166,7 +166,7 @@ def _check_among(
     if any(each.id == point.id for each in earlier):
         complain("id", "an earlier point has the same id or sentence. Give one a different `id`.")
     for change in point.changes:
-        if change not in keys.changes:
+        if keys.changes and change not in keys.changes:
             fault = f'"{change}" is not in the question\'s `changes`.'
             complain("changes", f"{fault} {suggestion(change, keys.changes)}")
 

@@ -27,22 +27,22 @@ def make_console(stderr: bool = False) -> Console:
 
 def show_result(result: Result, console: Console, *, transcripts: bool = False) -> None:
     """One student's report or a class's table. With `transcripts`, every run in full too."""
-    canvas = _canvas(console)
+    canvas = canvas_for(console)
     draw_result(canvas, result, transcripts=transcripts, every_student=transcripts)
-    _show(canvas, console)
+    show(canvas, console)
 
 
 def show_changes(previous: Result | None, result: Result, console: Console) -> None:
     """The one thing to fix next, what was gained or lost since `previous`, and the totals."""
-    canvas = _canvas(console)
+    canvas = canvas_for(console)
     draw_changes(canvas, previous, result)
     draw_key(canvas)
-    _show(canvas, console)
+    show(canvas, console)
 
 
 def show_point(point: PointResult, console: Console) -> None:
     """A point with all its evidence and guidance, for the teacher who is to decide it."""
-    canvas = _canvas(console)
+    canvas = canvas_for(console)
     draw_row(canvas, point)
     if point.decision or point.outcome != "review":
         draw_standing(canvas, point, INDENT)
@@ -52,7 +52,7 @@ def show_point(point: PointResult, console: Console) -> None:
             canvas.blank()
             draw_screen(canvas, screen, INDENT)
     draw_key(canvas)
-    _show(canvas, console)
+    show(canvas, console)
 
 
 def draw_result(
@@ -78,13 +78,13 @@ def draw_skipped(canvas: Canvas, result: Result) -> None:
         canvas.say(skipped.path, (f": {skipped.reason}", QUIET), lead=[("  - ", QUIET)])
 
 
-def _canvas(console: Console) -> Canvas:
+def canvas_for(console: Console) -> Canvas:
     width = max(_NARROWEST, min(console.width, _WIDEST))
     # The fonts of Windows' old console have no ticks, whatever its encoding.
     return Canvas(width, console.encoding, plain=console.legacy_windows)
 
 
-def _show(canvas: Canvas, console: Console) -> None:
+def show(canvas: Canvas, console: Console) -> None:
     from rich.segment import Segment, Segments
     from rich.style import Style
 

@@ -1,0 +1,42 @@
+"""What the commands share: exit statuses, warnings and shell completion."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from grader.model.errors import GraderError
+from grader.model.wording import printable
+
+FAILED, BAD_USAGE, OUR_FAULT = 1, 2, 3
+
+PATH = click.Path(path_type=Path)
+
+
+def warn(message: str) -> None:
+    click.echo(printable(message), err=True)
+
+
+def write_utf8(text: str) -> None:
+    """For other programs to read, whatever the console's own encoding."""
+    sys.stdout.buffer.write(text.encode("utf-8", "replace"))
+
+
+def complete_paper(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
+    from grader.spec.finding import bundled_paths
+
+    folder = Path(typed if typed.endswith("/") else Path(typed).parent)
+    names = [*bundled_paths(), *(path.as_posix() for path in sorted(folder.glob("*.toml")))]
+    return [name for name in names if name.startswith(typed) and name != "pyproject.toml"]
+
+
+def complete_question(context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
+    from grader.spec.finding import bundled_paths, find_paper
+
+    chosen = context.params.get("paper")
+    try:
+        papers = [find_paper(name) for name in ([chosen] if chosen else bundled_paths())]
+    except GraderError:
+        return []
+    names = dict.fromkeys(question.id for paper in papers for question in paper.questions)
+    return [name for name in names if name.startswith(typed)]

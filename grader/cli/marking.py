@@ -1,0 +1,233 @@
+"""`grader mark`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from grader.cli.common import (
+    FAILED,
+    OUR_FAULT,
+    PATH,
+    complete_paper,
+    complete_question,
+    warn,
+    write_utf8,
+)
+
+if TYPE_CHECKING:
+    from grader.model.result import Result
+
+_FORMATS = ("rich", "json", "junit", "github", "gradescope")
+
+
+@click.command(short_help="Mark a program, a student's folder or a class.")
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=PATH)
+@click.option(
+    "--paper",
+    metavar="ID_OR_FILE",
+    shell_complete=complete_paper,
+    help="The paper to mark against. A bundled one is recognised without this.",
+)
+@click.option(
+    "-q",
+    "--question",
+    "questions",
+    metavar="QUESTION",
+    multiple=True,
+    shell_complete=complete_question,
+    help="Mark only this question. Repeat it for more.",
+)
+@click.option(
+    "--format",
+    "format_",
+    type=click.Choice(_FORMATS),
+    default="rich",
+    help="What to write to standard output. The default is rich.",
+)
+@click.option(
+    "--fail-under",
+    metavar="PERCENT",
+    type=click.FloatRange(0, 100),
+    help="Exit with 1 if any student is below this share of the marks that need no teacher.",
+)
+@click.option("--watch", is_flag=True, help="Mark again each time a file is saved.")
+@click.option("--transcripts", is_flag=True, help="Show every run in full.")
+@click.option(
+    "--reply",
+    "replies",
+    metavar="WORDS=ANSWER",
+    multiple=True,
+    help="Type ANSWER at any prompt that has these words. Repeat it for more.",
+)
+@click.option(
+    "--class/--student",
+    "as_class",
+    default=None,
+    help="Settle whether PATH is a class or one student's work.",
+)
+@click.option("--owners", metavar="FILE", type=PATH, help="A CSV that says whose each file is.")
+@click.option(
+    "--jobs",
+    metavar="N",
+    type=click.IntRange(1),
+    help="How many students to mark at once. The default is one for each core.",
+)
+@click.option(
+    "--out",
+    metavar="DIR",
+    type=PATH,
+    help="Write the class's pages, markbook and results to this folder.",
+)
+@click.option(
+    "--gradebook",
+    metavar="FILE",
+    type=PATH,
+    help="Fill in a copy of this Moodle or Canvas CSV. Needs --out.",
+)
+@click.option("--column", metavar="NAME", help="The gradebook's column to fill in.")
+@click.option(
+    "--answer-document",
+    "documents",
+    metavar="STUDENT",
+    multiple=True,
+    help="Write this student's answer document, as a Word file. Needs --out.",
+)
+def mark(
+    paths: tuple[Path, ...],
+    format_: str,
+    fail_under: float | None,
+    watch: bool,
+    transcripts: bool,
+    replies: tuple[str, ...],
+    gradebook: Path | None,
+    column: str | None,
+    documents: tuple[str, ...],
+    **options: Any,
+) -> int:
+    """Mark each PATH: a file, a folder or a zip. With none, mark the current folder.
+
+    \b
+    Examples:
+      grader mark "my answer (1).py"
+      grader mark --watch -q 10
+      grader mark download.zip --out marked
+      grader mark class --paper quiz.toml --format json
+    """
+    from grader.marking import work
+
+    request = work.Request(
+        paths=paths or [Path()], replies=_parsed(replies), every_screen=transcripts, **options
+    )
+    if not request.out and (gradebook or documents):
+        raise click.UsageError("--gradebook and --answer-document need --out DIR to write to.")
+    if column and not gradebook:
+        raise click.UsageError("--column needs --gradebook FILE.")
+    if watch:
+        if format_ != "rich" or request.out or fail_under is not None:
+            raise click.UsageError("--watch cannot be used with --format, --out or --fail-under.")
+        from grader.cli.watching import keep_marking
+
+        return keep_marking(request)
+    folder = None
+    if request.out:
+        from grader.cli.saving import ResultsFolder
+
+        folder = ResultsFolder(request.out, gradebook, column)
+    with _progress_bar() as progress:
+        result = work.mark(request, progress)
+    if folder:
+        result = folder.decided(result)
+    _report(result, format_, transcripts)
+    if folder:
+        folder.save(result, documents)
+    return _status(result, fail_under)
+
+
+def _parsed(replies: Sequence[str]) -> dict[str, str]:
+    for reply in replies:
+        if not any(map(str.isalnum, reply.rpartition("=")[0])):
+            raise click.UsageError(
+                f'--reply needs some words of the prompt, then =, then what to type, not "{reply}".'
+            )
+    return {reply.rpartition("=")[0]: reply.rpartition("=")[2] for reply in replies}
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+    """Drawn only for a class, and only on a terminal."""
+    bar = None
+
+    def progress(done: int, total: int) -> None:
+        nonlocal bar
+        if total < 2 or not sys.stderr.isatty():
+            return
+        if bar is None:
+            from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+            from grader.report.terminal import make_console
+
+            columns = ("Marking", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+            # No thread of its own refreshes it, because workers are about to be forked.
+            bar = Progress(
+                *columns,
+                console=make_console(stderr=True),
+                transient=True,
+                auto_refresh=False,
+                redirect_stdout=False,
+                redirect_stderr=False,
+            )
+            bar.add_task("", total=total)
+            bar.start()
+        bar.update(bar.task_ids[0], completed=done, refresh=done % max(total // 200, 1) == 0)
+
+    try:
+        yield progress
+    finally:
+        if bar:
+            bar.stop()
+
+
+def _report(result: Result, format_: str, transcripts: bool) -> None:
+    if format_ == "rich":
+        from grader.report.terminal import make_console, show_result
+
+        show_result(result, make_console(), transcripts=transcripts)
+    elif format_ == "json":
+        import msgspec
+
+        write_utf8(msgspec.json.format(msgspec.json.encode(result)).decode() + "\n")
+    elif format_ == "github":
+        from grader.report import github
+
+        write_utf8(github.render(result))
+        github.write_job_summary(result)
+    elif format_ == "junit":
+        from grader.report import junit
+
+        write_utf8(junit.render(result))
+    else:
+        from grader.report import gradescope
+
+        write_utf8(gradescope.render(result))
+
+
+def _status(result: Result, fail_under: float | None) -> int:
+    students = result.students
+    if any(point.outcome == "error" for student in students for point in student.points):
+        warn("The grader failed on some points. They are shown as errors, not as lost marks.")
+        return OUR_FAULT
+    below = [each for each in students if fail_under is not None and each.percent < fail_under]
+    if below:
+        who = (
+            f"{below[0].name} has {below[0].percent:.4g}%"
+            if len(below) == 1
+            else f"{len(below)} students are"
+        )
+        warn(f"{who}{', which is' if len(below) == 1 else ''} below --fail-under {fail_under:g}.")
+    return FAILED if below else 0

@@ -1,0 +1,77 @@
+"""A paper described: on the terminal, and as the list of questions that a student starts from."""
+
+import shlex
+from collections.abc import Iterable
+
+from grader.model.paper import Paper, Point, Question
+from grader.model.wording import counted, listed, printable
+from grader.report.terminal.canvas import QUIET, STRONG, Canvas
+
+
+def draw_papers(canvas: Canvas, papers: Iterable[Paper]) -> None:
+    for paper in papers:
+        marks = sum(question.marks for question in paper.questions)
+        canvas.spread([(paper.id, STRONG)], [(counted(marks, "mark"), "")])
+        canvas.say(paper.title, indent=2)
+        for program in paper.programs.values():
+            names = [question.id for question in paper.questions_on(program)]
+            canvas.say((f"{program.file_name}: {', '.join(names)}", QUIET), indent=2)
+        canvas.say((paper.note, QUIET), indent=2)
+        canvas.blank()
+    canvas.say("To see a paper's questions, tests and mark points: grader papers PAPER")
+
+
+def draw_paper(canvas: Canvas, paper: Paper) -> None:
+    marks = sum(question.marks for question in paper.questions)
+    canvas.spread([(paper.title, STRONG)], [(counted(marks, "mark"), "")])
+    if paper.note:
+        canvas.say((paper.note, QUIET))
+    for question in paper.questions:
+        canvas.blank()
+        canvas.spread([(_heading(question), STRONG)], [(counted(question.marks, "mark"), "")])
+        for paragraph in question.statement.replace("\n- ", "\n\n- ").split("\n\n"):
+            if paragraph.strip():
+                canvas.say(" ".join(paragraph.split()), indent=2)
+        canvas.blank()
+        for point in question.points:
+            item = f"item {point.item}  " if point.item else ""
+            canvas.spread(
+                [(point.for_, "")], [(item, QUIET), (str(point.marks), "")], lead=[("  ", "")]
+            )
+            canvas.say((f"{point.id}: {'; '.join(_checks(point))}", QUIET), indent=6)
+
+
+def questions_document(paper: Paper) -> str:
+    """Markdown, which also reads well as plain text."""
+    parts = [f"# {paper.title}", paper.note]
+    for question in paper.questions:
+        parts += [f"## {_heading(question)}, {counted(question.marks, 'mark')}", question.statement]
+        tests = [
+            f"- {point.for_}: type {listed((f'`{text}`' for text in inputs), 'and then')}."
+            for point in question.points
+            if point.screen_capture
+            for inputs in _inputs(point)
+            if inputs
+        ]
+        parts.append("\n".join(tests))
+    return printable("\n\n".join(filter(None, parts))) + "\n"
+
+
+def _heading(question: Question) -> str:
+    title = f"Question {question.id}: {question.title}".removesuffix(": ")
+    return f"{title} ({question.program.file_name})"
+
+
+def _inputs(point: Point) -> list[tuple[str, ...]]:
+    return list(dict.fromkeys(script.inputs for script in point.scripts))
+
+
+def _checks(point: Point) -> list[str]:
+    checks = [f"types {shlex.join(inputs) or 'nothing'}" for inputs in _inputs(point)]
+    if point.call:
+        checks.append(f"calls {point.call.expression}")
+    if point.wording:
+        checks.append("looks for " + listed(f'"{text}"' for text in point.wording))
+    if names := (*point.variables, *point.defines, *point.uses):
+        checks.append(f"looks in the code for {listed(names)}")
+    return checks or ["the teacher decides"]
