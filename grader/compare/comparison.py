@@ -17,13 +17,16 @@ def first_difference(reading: Reading, script: Script, focus: Focus) -> Differen
     if reading.is_identical(script):
         return None
     comparison = _Comparison(reading, script, focus)
-    found = comparison.of_outcome() if "outcome" in focus.only else comparison.of_steps()
+    if "outcome" in focus.only:
+        found = comparison.of_outcome()
+        if found and found.step < len(reading.expected.runs[script]) - 1:
+            return _Comparison(reading, script, Focus()).of_steps() or found
+        return found
+    found = comparison.of_steps()
     if found is None or not focus.only:
         return found
     whole = _Comparison(reading, script, Focus(frozenset(["prompts"]))).of_steps()
-    if "outcome" in focus.only and whole is None:
-        whole = _Comparison(reading, script, Focus()).of_steps()
-    return whole if whole and whole.derails and whole.step <= found.step else found
+    return whole if whole and whole.step <= found.step else found
 
 
 class _Comparison:
@@ -40,12 +43,20 @@ class _Comparison:
                 return None if not content and self._was_done(at) else Difference("stopped", at)
             if not step.waits and right.prompt is not None:
                 if content or self._watched_after(at):
-                    return Difference("ended", at, right.prompt, right.step.prompt, self._told(at))
+                    return Difference(
+                        "ended", at, right.prompt, right.step.prompt, told=self._told(at)
+                    )
                 return None
             if self._focus.covers("prompts", right.prompt or "") and not self._may_ask(right, step):
                 instead = min(self._reading.prompts.labels(step), default="")
                 return Difference(
-                    "asked", at, right.prompt or "", right.step.prompt, step.prompt, instead
+                    "asked",
+                    at,
+                    right.prompt or "",
+                    right.step.prompt,
+                    step.prompt,
+                    instead,
+                    self._told(at),
                 )
             if content:
                 return content
@@ -189,18 +200,12 @@ class _Comparison:
         for place in [self._focus.number - 1] if self._focus.number else places:
             ours, theirs = wanted[place : place + 1], values[place : place + 1]
             if len(ours) != len(theirs) or (ours and not same_number(ours[0], theirs[0])):
-                expected, actual = (
-                    lines[min(place, len(lines) - 1)],
-                    found[min(place, len(found) - 1)].line,
-                )
-                yield Difference(
-                    "value",
-                    at,
-                    label,
-                    expected,
-                    actual.strip(),
-                    values=(tuple(wanted), tuple(values)),
-                )
+                expected = lines[min(place, len(lines) - 1)]
+                actual = found[min(place, len(found) - 1)].line.strip()
+                # A number with words beside it can be named alone; bare ones need their order.
+                alone = ours and theirs and shape(actual) and len(numbers(actual)) == 1
+                pair = (tuple(ours), tuple(theirs)) if alone else (tuple(wanted), tuple(values))
+                yield Difference("value", at, label, expected, actual, values=pair)
         watch = self._expected.watches.by_label[label]
         stated = [line for line in step.lines if watch.in_line(line)]
         for shown in right.of(label) if stated else ():

@@ -31,6 +31,8 @@ class Difference(Struct, frozen=True):
     actual: str = ""
     #: The watched text that the student gave in its place.
     instead: str = ""
+    #: A message that the student gave on this step and the reference did not.
+    told: str = ""
     values: tuple[tuple[float, ...], tuple[float, ...]] | None = None
     boards: tuple[Board, Board] | None = None
 

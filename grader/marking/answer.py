@@ -1,5 +1,6 @@
 """One program to be marked, and the forms in which it can be run."""
 
+import ast
 from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import NamedTuple
@@ -49,7 +50,7 @@ class Answer:
     def __init__(
         self, source: SourceText, paper: PaperProgram, files: Mapping[str, bytes] | None = None
     ) -> None:
-        """`files` are the student's others. The paper's data files take their place if they clash."""
+        """`files` are the student's others. The paper's data files win any clash."""
         self.source, self.paper = source, paper
         self._files = {**(files or {}), **paper.program.data}
         self._builds: dict[object, Build] = {}
@@ -135,6 +136,18 @@ class Answer:
         """Where the first subroutine among `changes` begins."""
         spans = [span for name in changes if name != MAIN_BLOCK for span in self.lines_of(name)]
         return self.place(spans[0][0]) if spans else None
+
+    def has_edited(self, changes: Collection[str]) -> bool | None:
+        """None where the text cannot tell: the student began from another copy of the skeleton."""
+        ours, theirs = self.paper.skeleton.definitions, self.outline.definitions
+        if not set(changes) <= ours.keys():
+            return None
+        same = {
+            name
+            for name in ours
+            if name in theirs and ast.dump(ours[name]) == ast.dump(theirs[name])
+        }
+        return None if 3 * len(same) < 2 * len(ours) else not same.issuperset(changes)
 
     def problem_in(self, changes: Collection[str]) -> SourceProblem | None:
         """The syntax error within `changes`, which need not be the first in the file."""

@@ -55,11 +55,13 @@ class Attempt:
 
     def failure(self, point: Point) -> tuple[Script, Difference] | None:
         """The first of a point's runs that goes wrong."""
+        kept = self.reading.transcripts
         for script in point.scripts:
-            if script not in self.reading.transcripts:
-                if point.every_pin:
-                    return script, Difference("no chance", 0)
-            elif difference := self.difference(script, point.focus):
+            if script not in kept and point.every_pin:
+                return script, Difference("no chance", 0)
+            if script not in kept:
+                script = next(each for each in kept if each.inputs == script.inputs)
+            if difference := self.difference(script, point.focus):
                 return script, difference
         return None
 

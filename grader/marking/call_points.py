@@ -147,7 +147,7 @@ class CallPoints:
             return self._desk.unrunnable(self._answer.source.problem)
         stop = stop_of(ending, self._answer, self._question.program.limits)
         return Finding(
-            "review" if stop.for_review else "missed",
+            stop.outcome,
             f"{when} {stop.what}.",
             stop.advice or point.hint,
             stop.cause,

@@ -1,7 +1,7 @@
 """Lays out runs for a report: the two dialogues side by side, or one screen in full."""
 
-import os
 from collections.abc import Callable, Sequence
+from itertools import groupby
 
 from msgspec.structs import replace
 
@@ -34,7 +34,7 @@ def evidence_of(
         right = _side(theirs, at, is_last, transcript.ending, reading.is_drawing)
         if is_last:
             left = _marked(left, difference.expected, difference.actual)
-            right = _marked(right, difference.actual, difference.expected)
+            right = _marked(right, difference.told or difference.actual, difference.expected)
         dialogue.append(Exchange(_cut(left, _MOST_LINES), _cut(right, _MOST_LINES)))
     reached = [turn for step in theirs[: difference.step + 1] for turn in step.turns]
     inputs = tuple(turn.typed for turn in reached if turn.typed is not None)
@@ -86,8 +86,6 @@ def _side(
 def _with_boards_folded(
     lines: list[ScreenLine], is_drawing: Callable[[str], bool]
 ) -> list[ScreenLine]:
-    from itertools import groupby
-
     kept: list[ScreenLine] = []
     for drawn, group in groupby(lines, lambda line: line.typed is None and is_drawing(line.text)):
         run = list(group)
@@ -105,13 +103,18 @@ def _marked(lines: list[ScreenLine], own: str, other: str) -> list[ScreenLine]:
     """Marks the part of the line `own` that is not in `other`."""
     for at in reversed(range(len(lines))):
         if own and not lines[at].remark and (margin := lines[at].text.find(own)) >= 0:
-            start = len(os.path.commonprefix([own.lower(), other.lower()]))
-            tail = len(os.path.commonprefix([own[start:][::-1], other[start:][::-1]]))
+            start = _shared_start(own.lower(), other.lower())
+            tail = _shared_start(own[start:][::-1], other[start:][::-1])
             # Whole words are easier to see than the letters in which they differ.
             start, end = own.rfind(" ", 0, start) + 1, (own + " ").find(" ", len(own) - tail)
             span = (margin + start, margin + end) if start < end else (margin, margin + len(own))
             return [*lines[:at], replace(lines[at], differs=span), *lines[at + 1 :]]
     return lines
+
+
+def _shared_start(first: str, second: str) -> int:
+    differing = (at for at, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
+    return next(differing, min(len(first), len(second)))
 
 
 def _cut(lines: list[ScreenLine], most: int) -> tuple[ScreenLine, ...]:

@@ -54,13 +54,16 @@ class QuestionMarker:
     def findings(self) -> dict[str, Finding]:
         points = self._question.points
         found = {point.id: self.check(point) for point in points}
-        works = any(found[point.id].outcome == "earned" and point.scripts for point in points)
-        for point in points:
-            finding = found[point.id]
-            if finding.out_of_reach and works:
-                reason = f"The program runs, but the grader could not test this. {finding.reason}"
-                advice = "Read the student's code, and give the marks if it does this."
-                found[point.id] = replace(finding, outcome="review", reason=reason, advice=advice)
+        calls = [point.id for point in points if point.call]
+        # A program that works, though no call does, is built in a way that the paper did not foresee.
+        works = any(found[point.id] == EARNED and point.scripts for point in points)
+        if works and all(found[each].out_of_reach for each in calls):
+            advice = "Read the student's code, and give the marks if it does this."
+            for each in calls:
+                reason = (
+                    f"The program runs, but the grader could not test this. {found[each].reason}"
+                )
+                found[each] = replace(found[each], outcome="review", reason=reason, advice=advice)
         for point in points:
             needed = [found[each] for each in point.needs]
             if (
@@ -117,6 +120,8 @@ class QuestionMarker:
         ]
         if new:
             return not any(name in answer.spellings for name in new)
+        if (has_edited := answer.has_edited(question.changes)) is not None:
+            return not has_edited
         known = desk.model.skeleton_causes
         if question.id not in known:
             skeleton = Desk(Answer(paper.skeleton.source, paper), desk.model, desk.driver)
@@ -124,7 +129,8 @@ class QuestionMarker:
         return _causes(findings) == known[question.id]
 
     def _listings(self) -> Iterator[Listing]:
-        answer, by_item = self._desk.answer, {}
+        answer = self._desk.answer
+        by_item: dict[str, tuple[str, ...]] = {}
         for point in self._question.points:
             if not (point.screen_capture or point.for_teacher):
                 by_item.setdefault(point.item, point.changes or self._question.changes)

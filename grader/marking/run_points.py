@@ -43,13 +43,10 @@ class RunPoints:
                 yield self._navigated[attempt]
 
     def check(self, point: Point) -> Finding:
-        if problem := self._answer.problem_in(self._own_changes(point)):
-            if (
-                problem.kind != "syntax"
-                or self._own_changes(point)
-                or not self._question.program.skeleton
-            ):
-                return self._desk.unrunnable(problem)
+        if self._question.changes and (
+            problem := self._answer.problem_in(self._own_changes(point))
+        ):
+            return self._desk.unrunnable(problem)
         failures = []
         for attempt in self.attempts(point):
             if (failure := attempt.failure(point)) is None:
@@ -87,11 +84,20 @@ class RunPoints:
         broken = [
             name for name, spelt in answer.spellings.items() if spelt in answer.outline.broken
         ]
-        everything = list(answer.paper.skeleton.definitions) if question.changes else []
-        for names in (others, [*others, *everything]):
-            kept = (*own, *borrowed, MAIN_BLOCK)
-            reset = [name for name in names if name not in kept and name in answer.spellings]
-            reset = list(dict.fromkeys([*reset, *(n for n in broken if n not in borrowed)]))
+        if question.changes:
+            resets = [others, [*others, *answer.paper.skeleton.definitions]]
+            resets = [[name for name in names if name not in own] for names in resets]
+        elif not set(broken) <= set(others):
+            return  # the question is about the whole program, so the error is its own
+        else:
+            resets = [[name for name in others if name not in own]]
+            # A subroutine that this point shares with another question may crash on its account.
+            if own and (as_submitted := self._attempt(None)):
+                failure = as_submitted.failure(point)
+                resets += [others] if failure and failure[1].kind == "stopped" else []
+        for names in resets:
+            reset = [name for name in dict.fromkeys([*names, *broken]) if name not in borrowed]
+            reset = [name for name in reset if name in answer.spellings]
             if reset or borrowed or answer.source.problem:
                 yield Isolation(None, tuple(reset), borrowed)
 
@@ -147,11 +153,9 @@ class RunPoints:
                 return self._desk.unrunnable(answer.source.problem)
             stop = stop_of(ending, answer, self._question.program.limits)
             reason = f"{opening}, your program {stop.what}."
-            reason += "" if stop.for_review else f" It should have {what_was_due(right)}."
-            outcome = "review" if stop.for_review else "missed"
-            return Finding(
-                outcome, reason, stop.advice or point.hint, stop.cause, stop.place, evidence
-            )  # type: ignore[arg-type]
+            reason += "" if stop.outcome == "review" else f" It should have {what_was_due(right)}."
+            advice = stop.advice or point.hint
+            return Finding(stop.outcome, reason, advice, stop.cause, stop.place, evidence)
         reason = f"{opening}, {what_happened(difference, right)}."
         if difference.kind == "unreadable board":
             advice = "Give the marks if the boards in this run are right."
@@ -225,16 +229,24 @@ class RunPoints:
                 notes["bytes"] = "Some output was not text, and is shown as \ufffd."
             wanted, steps = attempt.expected.runs[script], reading.steps[script]
             last = steps[len(wanted) - 1 :][:1]
-            if not point.focus.only and wanted[-1].prompt is None and last and last[0].waits:
-                if last[0].unfinished_line.strip() and not is_farewell(last[0].prompt):
-                    notes["more input"] = (
-                        f"After the result, the program asks for more input than the test has: "
-                        f"{quoted(last[0].prompt)}. That costs no marks."
-                    )
+            asks_on = not point.focus.only and wanted[-1].prompt is None and last
+            prompt = last[0].unfinished_line if asks_on else ""
+            if prompt.strip() and not is_farewell(prompt):
+                notes["more input"] = (
+                    "After the result, the program asks for more input than the test has: "
+                    f"{quoted(prompt)}. That costs no marks."
+                )
 
 
 def _reach(
     point: Point, attempt: Attempt, script: Script, difference: Difference
 ) -> tuple[int, ...]:
     """How far an attempt got. The one that got furthest shows the student's own slip best."""
-    return point.scripts.index(script), difference.step, len(attempt.replies)
+    passed = [each.inputs for each in point.scripts].index(script.inputs)
+    return (
+        passed,
+        script.pins != point.scripts[0].pins,
+        difference.step,
+        not difference.derails,
+        len(attempt.replies),
+    )

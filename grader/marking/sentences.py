@@ -35,13 +35,13 @@ def after_typing(script: Script, step: int) -> str:
 def what_happened(difference: Difference, right: ExpectedStep) -> str:
     """The rest of the sentence, from "your program" on."""
     kind, expected, actual = difference.kind, difference.expected, difference.actual
+    showed = f"showed {quoted(difference.told)} and " if difference.told else ""
     if kind == "ended":
-        showed = f"showed {quoted(actual)} and " if actual else ""
         return f"your program {showed}ended, but it should have {what_was_due(right)}"
     if kind == "asked":
         asked = f"asked {quoted(actual)}" if actual else "waited for an input"
         more = ", which is more input than the test has" if right.prompt is None else ""
-        return f"your program {asked}{more}. It should have {what_was_due(right)}"
+        return f"your program {showed}{asked}{more}. It should have {what_was_due(right)}"
     if kind == "missing":
         wanted = quoted(expected)
         if values := right.numbers(difference.label):

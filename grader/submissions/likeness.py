@@ -17,6 +17,7 @@ from grader.submissions.names import stem_of, words_of
 _NAME = re.compile(r"[^\W\d]\w*")
 _LONGEST_LINE = 1_000
 _MANY_SUBROUTINES = 6
+_MANY_LINES = 45
 _DIGITS = {"1": "one", "2": "two", "3": "three"}
 # Python's own words and English's commonest say nothing about which program this is.
 _EMPTY_WORDS = frozenset(
@@ -49,17 +50,23 @@ class _Signature:
         self._vector = _unit_vector(map(_stems, [*names, *profile.messages]))
 
     def compare(
-        self, names: set[str], messages: set[frozenset[str]], vector: dict[str, float], defs: int
+        self, names: set[str], messages: set[frozenset[str]], vector: dict[str, float], text: str
     ) -> float:
-        details = len(self._variables & names) + len(self.messages & messages)
+        shown = len(self.messages & messages)
+        details = len(self._variables & names) + shown
         # A floor under each count, so that one common name never amounts to proof.
         detail_share = details / max(len(self._variables) + len(self.messages), 3)
+        message_share = shown / max(len(self.messages), 4)
         subroutine_share = len(self._subroutines & names) / max(len(self._subroutines), 4)
         words = sum(weight * vector.get(word, 0) for word, weight in self._vector.items())
         # Games share words such as "player" and "wins", but a short one is not a long one.
-        is_long = len(self._subroutines) >= _MANY_SUBROUTINES
-        is_other_size = not subroutine_share and is_long != (defs >= _MANY_SUBROUTINES)
-        return (max(detail_share, subroutine_share) + words) / (2 if is_other_size else 1)
+        if len(self._subroutines) >= _MANY_SUBROUTINES:
+            is_other_size = text.count("\n") < _MANY_LINES
+        else:
+            is_other_size = text.count("def ") >= _MANY_SUBROUTINES
+        is_doubtful = is_other_size and not subroutine_share and message_share < 0.5
+        share = max(detail_share, message_share, subroutine_share)
+        return (share + words) / (2 if is_doubtful else 1)
 
 
 class Likeness:
@@ -81,7 +88,7 @@ class Likeness:
         messages = set(chain.from_iterable(line.messages for line in lines))
         vector = _unit_vector(line.stems for line in lines)
         return {
-            profile: signature.compare(names, messages, vector, text.count("def "))
+            profile: signature.compare(names, messages, vector, text)
             for profile, signature in self._signatures.items()
         }
 

@@ -1,0 +1,73 @@
+"""What to tell a beginner about the commonest crashes."""
+
+import re
+
+# The first pattern that fits "ErrorName: message" gives the hint.
+_HINTS = {
+    r"TypeError: '[<>]=?' not supported (?=.*'str')(?=.*'(int|float)')": (
+        "This compares text with a number. input() always gives text. Turn it into a number "
+        "with int(...) first."
+    ),
+    r"(TypeError|AttributeError): .*NoneType": (
+        "A value here is None, which is what a subroutine gives when it returns nothing. Check "
+        "that every path through it ends in a return."
+    ),
+    r"TypeError: can only concatenate str": (
+        "Text and a number cannot be joined with +. Use str(...) on the number, or int(...) on "
+        "the text if you meant to add."
+    ),
+    r"TypeError: (unsupported .*'str'|not all arg|'str' .* interpreted|can't multiply)": (
+        "This does arithmetic on text. input() always gives text. Turn it into a number with "
+        "int(...) first."
+    ),
+    r"TypeError: .*indices must be integers": (
+        "An index must be a whole number. Use int(...) on text, and // rather than / to divide."
+    ),
+    r"TypeError: .*(positional argument|keyword argument)": (
+        "The call does not match the subroutine's parameters. Pass one value for each, in the "
+        "same order."
+    ),
+    r"TypeError: 'str' object does not support item assignment": (
+        "One letter of a string cannot be changed. Build a new string and store that."
+    ),
+    r"TypeError: .*'(builtin_function_or_method|function|method)'": (
+        "A subroutine is named here but not called. Put brackets after its name."
+    ),
+    r"TypeError: .* is not callable": (
+        "Brackets after a name call it, but this is not a subroutine. Use [ ] for an index, and"
+        " check that no variable has a subroutine's name."
+    ),
+    r"UnboundLocalError": (
+        "This variable is used before the subroutine has given it a value. Set it at the start "
+        "of the subroutine, or pass it in."
+    ),
+    r"NameError": (
+        "This name has no value yet. Check its spelling and capitals, and that it is set before"
+        " this line; text needs quotation marks."
+    ),
+    r"IndexError: string": (
+        "The text is shorter than this index needs. It may be empty, so check it first."
+    ),
+    r"IndexError": (
+        "The index is off the end of the list or the board. Check that it is in range before "
+        "you use it, not after."
+    ),
+    r"KeyError": ("The dictionary has no such key. Add it, or check with `in` first."),
+    r"ValueError: (invalid literal|could not convert)": (
+        "The program wanted a number here, and that input is not one. Check that it is asking "
+        "the right question at this moment."
+    ),
+    r"ZeroDivisionError": ("This divides by zero. Check the divisor first."),
+    r"RecursionError": ("A subroutine calls itself without end. Give it a case in which it stops."),
+    r"AttributeError": (
+        "This value has nothing of that name. Check the spelling, and that the value is of the "
+        "type that you meant."
+    ),
+    r"FileNotFoundError": (
+        "Keep the file beside your program, hand it in too, and open it by its name alone."
+    ),
+}
+
+
+def hint_for(error: str) -> str:
+    return next((hint for pattern, hint in _HINTS.items() if re.match(pattern, error)), "")
