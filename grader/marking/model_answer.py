@@ -1,18 +1,19 @@
 """Everything that is expected, which always comes from running the paper's reference."""
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from grader.compare.expected import Expected
 from grader.marking.answer import Answer, Isolation, PaperProgram
 from grader.marking.running import Runner
-from grader.model.errors import PaperError
+from grader.model.errors import PaperError, suggestion
 from grader.model.job import CallBatch
-from grader.model.paper import Call, Paper, Program, Question
+from grader.model.paper import MAIN_BLOCK, Call, Paper, Program, Question
 from grader.model.transcript import CallResults, Ending
 from grader.run.driver import Driver
+from grader.source.facts import lines_of
 from grader.source.outline import parameters
 
 
@@ -55,6 +56,7 @@ class ModelAnswer:
         faults: list[str] = []
         for question in questions:
             try:
+                faults += self._unknown_names(question)
                 self.expected(question, None, driver)
                 for point in question.points:
                     if point.call:
@@ -62,6 +64,22 @@ class ModelAnswer:
             except PaperError as error:
                 faults += error.faults
         return faults
+
+    def _unknown_names(self, question: Question) -> Iterator[str]:
+        outline, points = self.answer.outline, question.points
+        named = {
+            "changes": [*question.changes, *(name for each in points for name in each.changes)],
+            "defines": [name for each in points for name in each.defines],
+            "uses": [name for each in points for name in each.uses],
+            "pin": [name for script in question.scripts for name, _ in script.pins],
+        }
+        for key, names in named.items():
+            for name in dict.fromkeys(names):
+                if name not in outline.definitions and not (
+                    key == "changes" and lines_of(outline, name)
+                ):
+                    fix = suggestion(name, [*outline.definitions, MAIN_BLOCK])
+                    yield f'question {question.id}, `{key}`: the reference has no "{name}". {fix}'
 
     def expected(self, question: Question, isolation: Isolation | None, driver: Driver) -> Expected:
         key = question.id, isolation

@@ -10,7 +10,7 @@ from msgspec import Struct
 from grader.marking.profiles import profiles_of
 from grader.marking.question import Keeping
 from grader.marking.student import Marker
-from grader.marking.workers import available_cores, mark_all
+from grader.marking.workers import Tasks, work_through
 from grader.model.errors import GraderError
 from grader.model.paper import Paper, Question
 from grader.model.result import Result, StudentResult
@@ -123,7 +123,13 @@ def _students(
     done = {each.key: kept for each in intake.students if cache and (kept := cache.get(each))}
     left = [each for each in intake.students if each.key not in done]
     progress(0, len(left))
-    marked = mark_all(marker, left, driver, request.jobs or available_cores())
+    tasks = Tasks(
+        len(left),
+        lambda at, own_driver: marker.mark(left[at], own_driver),
+        lambda at, error: marker.failed(left[at], error),
+        marker.new_driver,
+    )
+    marked = work_through(tasks, driver, request.jobs)
     with closing(marked):
         for count, (_, result) in enumerate(marked, start=1):
             done[result.key] = result

@@ -1,22 +1,28 @@
-"""Marks many students at once. Each worker has a driver of its own."""
+"""Works through many tasks at once. Each worker has a driver of its own."""
 
 import os
 import sys
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
-from grader.marking.student import Marker
 from grader.model.errors import GraderError
-from grader.model.result import StudentResult
-from grader.model.submission import Submission
 from grader.run.driver import Driver
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
-#: A student's place in the list, and their result.
-Marked = tuple[int, StudentResult]
+Done = TypeVar("Done")
+
+
+class Tasks(NamedTuple, Generic[Done]):
+    """Tasks numbered from 0."""
+
+    size: int
+    do: Callable[[int, Driver], Done]
+    #: What stands for a task that could not be done, so that it does not stop the rest.
+    failed: Callable[[int, Exception], Done]
+    new_driver: Callable[[], Driver]
 
 
 def available_cores() -> int:
@@ -25,79 +31,60 @@ def available_cores() -> int:
     return os.cpu_count() or 1
 
 
-def mark_all(
-    marker: Marker, submissions: Sequence[Submission], driver: Driver, jobs: int
-) -> Generator[Marked, None, None]:
-    """Each result as it is ready. With one job, `driver` does all the work."""
-    jobs = min(jobs, len(submissions))
+def work_through(
+    tasks: Tasks[Done], driver: Driver, jobs: int | None = None
+) -> Generator[tuple[int, Done], None, None]:
+    """Each task's number and result, as it is ready. With one job, `driver` does all the work."""
+    jobs = min(jobs or available_cores(), tasks.size)
     if jobs <= 1:
-        with closing(_Bench(marker, driver)) as bench:
-            for place, submission in enumerate(submissions):
-                yield place, bench.mark(submission)
+        yield from ((number, _done(tasks, number, driver)) for number in range(tasks.size))
     elif sys.platform == "linux":
-        yield from _in_processes(marker, submissions, jobs)
+        yield from _in_processes(tasks, jobs)
     else:
         # Forking is absent on Windows and unsafe on macOS.
-        yield from _in_threads(marker, submissions, jobs)
+        yield from _in_threads(tasks, jobs)
 
 
-class _Bench:
-    """Marks one student after another, and starts afresh after a failure."""
-
-    def __init__(self, marker: Marker, driver: Driver | None = None) -> None:
-        self._marker, self._driver = marker, driver
-
-    def mark(self, submission: Submission) -> StudentResult:
-        for _ in range(2):
-            self._driver = self._driver or self._marker.new_driver()
-            try:
-                result = self._marker.mark(submission, self._driver)
-            except GraderError:
-                raise
-            except Exception as error:
-                result = self._marker.failed(submission, error)
-            if not any(point.outcome == "error" for point in result.points):
-                break
-            self.close()
-        return result
-
-    def close(self) -> None:
-        if self._driver:
-            self._driver.close()
-            self._driver = None
+def _done(tasks: Tasks[Done], number: int, driver: Driver) -> Done:
+    try:
+        return tasks.do(number, driver)
+    except GraderError:
+        raise
+    except Exception as error:
+        return tasks.failed(number, error)
 
 
-def _in_threads(marker: Marker, submissions: Sequence[Submission], jobs: int) -> Iterator[Marked]:
+def _in_threads(tasks: Tasks[Done], jobs: int) -> Iterator[tuple[int, Done]]:
     from concurrent.futures import ThreadPoolExecutor
     from queue import SimpleQueue
 
-    idle: SimpleQueue[_Bench] = SimpleQueue()
+    idle: SimpleQueue[Driver] = SimpleQueue()
     for _ in range(jobs):
-        idle.put(_Bench(marker))
+        idle.put(tasks.new_driver())
 
-    def mark(submission: Submission) -> StudentResult:
-        bench = idle.get()
+    def do(number: int) -> Done:
+        driver = idle.get()
         try:
-            return bench.mark(submission)
+            return _done(tasks, number, driver)
         finally:
-            idle.put(bench)
+            idle.put(driver)
 
     pool = ThreadPoolExecutor(jobs)
     try:
-        yield from enumerate(pool.map(mark, submissions))
+        yield from enumerate(pool.map(do, range(tasks.size)))
     finally:
         pool.shutdown(cancel_futures=True)
         while not idle.empty():
             idle.get().close()
 
 
-def _in_processes(marker: Marker, submissions: Sequence[Submission], jobs: int) -> Iterator[Marked]:
+def _in_processes(tasks: Tasks[Done], jobs: int) -> Iterator[tuple[int, Done]]:
     """Not a library's pool, whose workers would outlive a killed grader."""
     import signal
     from multiprocessing.connection import Pipe, wait
 
     assert sys.platform != "win32"
-    waiting = list(range(len(submissions)))[::-1]
+    waiting = list(range(tasks.size))[::-1]
     workers: dict[Connection, int] = {}
     busy: dict[Connection, int] = {}
 
@@ -108,7 +95,7 @@ def _in_processes(marker: Marker, submissions: Sequence[Submission], jobs: int) 
                 for connection in (ours, *workers):
                     connection.close()
                 signal.signal(signal.SIGINT, signal.SIG_DFL)
-                _serve(marker, submissions, theirs)
+                _serve(tasks, theirs)
             finally:
                 os._exit(0)
         theirs.close()
@@ -125,17 +112,17 @@ def _in_processes(marker: Marker, submissions: Sequence[Submission], jobs: int) 
         while busy:
             ready = wait(list(busy))
             for connection in [each for each in busy if each in ready]:
-                place = busy.pop(connection)
+                number = busy.pop(connection)
                 try:
                     result = connection.recv()
                 except (EOFError, OSError):
-                    result = marker.failed(submissions[place], RuntimeError("a worker stopped"))
+                    result = tasks.failed(number, RuntimeError("a worker stopped"))
                     connection = new_worker()
                 if isinstance(result, GraderError):
                     raise result
                 if waiting:
                     hand_out(connection)
-                yield place, result
+                yield number, result
     finally:
         for connection, pid in workers.items():
             connection.close()
@@ -145,12 +132,12 @@ def _in_processes(marker: Marker, submissions: Sequence[Submission], jobs: int) 
             os.waitpid(pid, 0)
 
 
-def _serve(marker: Marker, submissions: Sequence[Submission], connection: "Connection") -> None:
+def _serve(tasks: Tasks[Done], connection: "Connection") -> None:
     """Ends, with an EOFError, when the grader has no more work or has gone."""
-    with closing(_Bench(marker)) as bench:
+    with closing(tasks.new_driver()) as driver:
         while True:
-            submission = submissions[connection.recv()]
+            number = connection.recv()
             try:
-                connection.send(bench.mark(submission))
+                connection.send(_done(tasks, number, driver))
             except GraderError as error:
                 connection.send(error)

@@ -1,11 +1,11 @@
 """A paper described: on the terminal, and as the list of questions that a student starts from."""
 
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from grader.model.paper import Paper, Point, Question
 from grader.model.wording import counted, listed, printable
-from grader.report.terminal.canvas import QUIET, STRONG, Canvas
+from grader.report.terminal.canvas import BAD, GOOD, QUIET, STRONG, Canvas
 
 
 def draw_papers(canvas: Canvas, papers: Iterable[Paper]) -> None:
@@ -39,6 +39,18 @@ def draw_paper(canvas: Canvas, paper: Paper) -> None:
                 [(point.for_, "")], [(item, QUIET), (str(point.marks), "")], lead=[("  ", "")]
             )
             canvas.say((f"{point.id}: {'; '.join(_checks(point))}", QUIET), indent=6)
+
+
+def draw_check(canvas: Canvas, claim: str, faults: Sequence[str], remarks: Sequence[str]) -> None:
+    """One of the things that `verify` proves."""
+    sign = (canvas.signs.missed, BAD) if faults else (canvas.signs.earned, GOOD)
+    canvas.say(claim, lead=[("  ", ""), sign, (" ", "")])
+    for texts, style in ((faults, ""), (remarks, QUIET)):
+        for text in texts:
+            first, *rest = text.split("\n")
+            canvas.say((first, style), lead=[("    - ", style)])
+            for line in rest:
+                canvas.say((line, style), indent=6)
 
 
 def questions_document(paper: Paper) -> str:

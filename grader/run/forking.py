@@ -21,11 +21,15 @@ assert sys.platform != "win32"
 class ForkingRoute:
     def __init__(self, hidden: Sequence[Path]) -> None:
         self.layers: tuple[str, ...] = ()
+        self._hidden = hidden
+        self._launch()
+
+    def _launch(self) -> None:
         self._control, theirs = socket.socketpair()
         with theirs:
             # In a session of its own, it outlives a Ctrl-C for long enough to clear up.
             self._server = subprocess.Popen(
-                interpreter.command("fork", tempfile.mkdtemp(prefix="grader-"), hidden),
+                interpreter.command("fork", tempfile.mkdtemp(prefix="grader-"), self._hidden),
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 env=interpreter.environment(),
@@ -38,14 +42,19 @@ class ForkingRoute:
         """Wait for the next child. The offer carries the exit status of the last."""
         note, self._offered, _, _ = socket.recv_fds(self._control, 1000, 2)
         if not note:
-            raise RuntimeError("the launcher stopped unexpectedly")
+            raise ChildProcessError("the launcher stopped unexpectedly")
         status, *layers = note.decode().split("\t")
         self.layers = tuple(layers)
         return int(status)
 
     def start(self, job: bytes, memory_mb: int, processes: int) -> None:
         if not self._offered:
-            self._take_offer()
+            try:
+                self._take_offer()
+            except OSError:  # the last program brought the launcher down; the next must not suffer
+                self.close()
+                self._launch()
+                self._take_offer()
         (terminal, job_pipe), self._offered = self._offered, []
         self._child: fdspawn[bytes] = fdspawn(terminal, use_poll=sys.platform == "linux")
         with open(job_pipe, "wb") as pipe:
@@ -60,7 +69,8 @@ class ForkingRoute:
                 data = data[self._child.send(data) :]
 
     def stop(self) -> None:
-        self._control.send(b".")
+        with suppress(OSError):
+            self._control.send(b".")
         self._child.close()
 
     def last_ending(self) -> Ending:

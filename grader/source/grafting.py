@@ -40,14 +40,16 @@ class Grafter:
         statements = self._skeleton.statements
         opening = max((index + 1 for index, each in enumerate(statements) if each.name), default=0)
         lent = self._lent(borrowed, self._reference)
-        return Graft([*statements[:opening], *lent, *own, *statements[opening:]], own)
+        heirs = _heirs(statements[:opening], [*lent, *own])
+        return Graft([*statements[:opening], *lent, *own, *heirs, *statements[opening:]], own)
 
     def library(self, called: Collection[str], changes: Collection[str] | None) -> Graft:
         """Definitions only: the student's `changes`, or with None all of theirs that are needed."""
         own = self._own([*called, *(changes or ())], changes)
         wanted = {name for each in own for name in each.reads} | set(called)
         base = _needed(self._skeleton, wanted)
-        return Graft([*base, *own], [*base, *own])
+        statements = [*base, *own, *_heirs(base, own)]
+        return Graft(statements, statements)
 
     def around_main(self, reset: Collection[str], borrowed: Collection[str]) -> Graft:
         """The student's whole program, but for `reset` and `borrowed`, which are the paper's."""
@@ -157,6 +159,18 @@ class Grafter:
 
 def _statements(text: str) -> list[Statement]:
     return [Statement(node, _PAPER) for node in ast.parse(text).body]
+
+
+def _heirs(skeleton: list[Statement], grafted: list[Statement]) -> list[Statement]:
+    """The skeleton's subclasses of a replaced class, which must be made again to inherit from it."""
+    replaced = {each.name for each in grafted if each.name}
+    changed, heirs = set(replaced), []
+    for each in skeleton:
+        bases = {getattr(base, "id", "") for base in getattr(each.node, "bases", ())}
+        if bases & changed and each.name not in replaced:
+            changed.add(each.name)
+            heirs.append(each)
+    return heirs
 
 
 def _needed(outline: Outline, names: Iterable[str]) -> list[Statement]:

@@ -17,7 +17,10 @@ from grader.spec.points import Complain, check_python, point_from
 
 def load_paper(path: Path) -> Paper:
     """Raises PaperError with every fault that can be seen without running anything."""
-    text = decode(read_bytes(path))
+    return paper_from_text(decode(read_bytes(path)), path)
+
+
+def paper_from_text(text: str, path: Path) -> Paper:
     document = _parsed(text, path)
     try:
         keys = msgspec.convert(document, PaperKeys)

@@ -1,0 +1,1 @@
+"""Drafts a paper from a model answer, and proves a paper against its own answers."""
