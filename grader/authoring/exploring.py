@@ -119,7 +119,7 @@ class _Explorer:
         chance = self._random
         before = [int(each) for each in earlier if _INTEGER.fullmatch(each)]
         own = int(like) if _INTEGER.fullmatch(like) else float(like)
-        kinds = [
+        kinds: list[Sequence[float]] = [
             self._numbers or [0],
             before or [own],
             before[:1] or [own],

@@ -77,10 +77,10 @@ def _slips(node: ast.expr | ast.stmt) -> Iterator[tuple[ast.expr | ast.stmt, str
         yield from ((node.test, always) for always in ("True", "False"))
     if isinstance(node, ast.While):
         yield _with(node, end_lineno=node.lineno, end_col_offset=node.col_offset + 5), "if"
-        if any(isinstance(inner, ast.Break) for inner in ast.walk(node)):
-            test = node.test
-            header = _with(node, end_lineno=test.end_lineno, end_col_offset=test.end_col_offset)
-            yield header, "for _ in range(2)"
+        test = node.test
+        header = _with(node, end_lineno=test.end_lineno, end_col_offset=test.end_col_offset)
+        # As when a student asks a second time and no more.
+        yield header, f"for _ in (1 for _ in range(2) if {ast.unparse(test)})"
 
 
 def _expression_slips(node: ast.expr) -> Iterator[ast.expr]:
@@ -90,6 +90,11 @@ def _expression_slips(node: ast.expr) -> Iterator[ast.expr]:
             # Nobody puts text in order by mistake.
             for other in _COMPARISONS.get(type(operator), ())[: 1 if on_text else None]:
                 yield _with(node, ops=[*node.ops[:at], other(), *node.ops[at + 1 :]])
+        limit = getattr(node.comparators[0], "value", None)
+        if len(node.ops) == 1 and isinstance(limit, int):
+            # Only the first value past a limit is thought of.
+            for past in {ast.Lt: [limit - 1], ast.Gt: [limit + 1]}.get(type(node.ops[0]), []):
+                yield ast.Compare(node.left, [ast.Eq()], [ast.Constant(past)])
         if len(node.ops) == 2:
             yield ast.Compare(node.left, node.ops[:1], node.comparators[:1])
             yield ast.Compare(node.comparators[0], node.ops[1:], node.comparators[1:])

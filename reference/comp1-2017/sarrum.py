@@ -162,9 +162,8 @@ def GetFitness(Board):
     Values = {"R": 1, "M": 2, "N": 2, "E": 3, "G": 6, "S": 200}
     ScoreOne = 0
     ScoreTwo = 0
-    for RankNo in range(1, BOARDDIMENSION + 1):
-        for FileNo in range(1, BOARDDIMENSION + 1):
-            Piece = Board[RankNo][FileNo]
+    for Rank in Board:
+        for Piece in Rank:
             if Piece[0] == "W":
                 ScoreOne += Values[Piece[1]]
             elif Piece[0] == "B":

@@ -1,0 +1,40 @@
+"""Programs to mark, and ways to read a student's result."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+CASES = ROOT / "tests" / "cases"
+SAMPLES = ROOT / "student_submissions"
+
+
+def reference(paper, name):
+    return (ROOT / "reference" / paper / f"{name}.py").read_text(encoding="utf-8")
+
+
+GUESS = reference("comp1-2017", "guess")
+SARRUM = reference("comp1-2017", "sarrum")
+SARRUM_SKELETON = reference("comp1-2017", "sarrum_skeleton")
+MATCH = reference("comp1-2010", "match")
+NOUGHTS = reference("comp1-2010", "noughts")
+NOUGHTS_SKELETON = reference("comp1-2010", "noughts_skeleton")
+
+
+def edited(text, *swaps):
+    """`text` with each (old, new) swap made. A swap that changes nothing is a broken test."""
+    for old, new in swaps:
+        assert old in text, old
+        text = text.replace(old, new)
+    return text
+
+
+def points(student):
+    return {point["id"]: point for each in student["questions"] for point in each["points"]}
+
+
+def lost(student):
+    """The ids of the points that were missed."""
+    return {name for name, point in points(student).items() if point["outcome"] == "missed"}
+
+
+def marks(student):
+    return {each["question"]: each["marks"] for each in student["questions"]}
