@@ -1,6 +1,7 @@
 """What the reference's runs show of all that a question watches."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
@@ -27,17 +28,14 @@ class ExpectedStep(Struct, frozen=True):
     prompt: str | None
     shown: tuple[Shown, ...]
     board: Board | None
+    #: The messages whose result is in their words, not in a number.
+    worded: frozenset[str]
 
     def of(self, label: str) -> list[Shown]:
         return [each for each in self.shown if each.label == label]
 
     def numbers(self, label: str) -> list[float]:
         return [number for each in self.of(label) for number in each.numbers]
-
-    @property
-    def worded(self) -> frozenset[str]:
-        """The messages whose result is in their words, not in a number."""
-        return frozenset(each.label for each in self.shown if not each.numbers)
 
 
 class Expected:
@@ -93,7 +91,18 @@ class Expected:
             asked = [each.label for each in found if each.label in self.prompts]
             answers, prompt = prompt, (asked[-1] if asked else UNWATCHED) if step.waits else None
             shown = tuple(each for each in found if each.label not in self.prompts)
-            yield ExpectedStep(step, answers, prompt, shown, board)
+            worded = frozenset(each.label for each in shown if not each.numbers)
+            yield ExpectedStep(step, answers, prompt, shown, board, worded)
+
+    @cached_property
+    def showing(self) -> dict[str, list[Script]]:
+        """The scripts on which each watched text appears."""
+        found: dict[str, list[Script]] = {}
+        for script, steps in self._steps.items():
+            lines = {line for step in steps for line in step.lines}
+            for label in {label for line in lines for label in self.watches.in_line(line)}:
+                found.setdefault(label, []).append(script)
+        return found
 
     @cached_property
     def all_steps(self) -> list[ExpectedStep]:
@@ -113,6 +122,18 @@ class Expected:
     @cached_property
     def numeric(self) -> list[str]:
         return list(dict.fromkeys(each.label for each in self.all_shown if each.numbers))
+
+    @cached_property
+    def repeated(self) -> frozenset[str]:
+        """The messages whose number of lines differs from one step to another, and so counts."""
+        counts = {
+            (shown.label, len(step.of(shown.label)))
+            for step in self.all_steps
+            for shown in step.shown
+        }
+        return frozenset(
+            label for label, ways in Counter(label for label, _ in counts).items() if ways > 1
+        )
 
     @cached_property
     def meanings(self) -> Meanings:

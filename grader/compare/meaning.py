@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from grader.compare.text import NEGATIONS, Match, Words, overlap, spelt, words
 
@@ -53,6 +54,7 @@ class Meanings:
 
     def __init__(self, messages: Mapping[str, Words]) -> None:
         self._words = {label: tuple(map(spelt, own)) for label, own in messages.items()}
+        self.claim = lru_cache(maxsize=10_000)(self._claim)
         self.rivals = {
             label: [
                 other
@@ -65,7 +67,7 @@ class Meanings:
             for label, own in self._words.items()
         }
 
-    def claim(self, line: str, label: str, addressed: Words = ()) -> int:
+    def _claim(self, line: str, label: str, addressed: Words = ()) -> int:
         """1 if `line` says what `label` says, -1 if it says otherwise, 0 if it cannot be told.
 
         `addressed` is the last prompt's words, which tell who "you" is.

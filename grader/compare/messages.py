@@ -51,7 +51,7 @@ class Messages:
     def says(self, lines: Sequence[str], wanted: Sequence[Shown]) -> bool:
         """Whether a message's `lines` hold each of its varying parts, in order."""
         label, values = wanted[0].label, [text for shown in wanted for text in shown.texts]
-        repeats = len({len(step.of(label)) for step in self._expected.all_steps} - {0}) > 1
+        repeats = label in self._expected.repeated
         if not values:
             return len(lines) == len(wanted) or not repeats
         if not repeats:

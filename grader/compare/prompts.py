@@ -40,6 +40,7 @@ class Prompts:
     def __init__(self, expected: Expected, pairings: Sequence[Pairing]) -> None:
         self._expected = expected
         self._labels: dict[Key, frozenset[str]] = {}
+        self._keys: dict[tuple[str, str], Key] = {}
         self._farewells: set[Key] = set()
         # Until the first count, a run that has gone astray cannot be told from one that has not.
         for _ in range(2):
@@ -51,8 +52,11 @@ class Prompts:
         return self._labels.get(key, frozenset([] if key[2] is None else [key[2]]))
 
     def _key(self, step: Step) -> Key:
-        words = shape(step.unfinished_line, self._expected.varying)
-        return step.turns[-1].site, words, prompt_by_its_words(step, self._expected)
+        turn = step.turns[-1]
+        if (seen := (turn.site, turn.output)) not in self._keys:
+            words = shape(step.unfinished_line, self._expected.varying)
+            self._keys[seen] = turn.site, words, prompt_by_its_words(step, self._expected)
+        return self._keys[seen]
 
     def _learn(self, pairings: Sequence[Pairing]) -> None:
         votes: dict[Key, Counter[str | None]] = defaultdict(Counter)

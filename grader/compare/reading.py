@@ -27,9 +27,10 @@ class Reading:
         self._scores: dict[str, Scores] = {}
 
     def is_identical(self, script: Script) -> bool:
-        ours, theirs = self.expected.transcripts[script], self.transcripts[script]
+        ours, theirs = self.expected.transcripts[script], self.transcripts.get(script)
         return (
-            ours.ending.kind == theirs.ending.kind
+            theirs is not None
+            and ours.ending.kind == theirs.ending.kind
             and ours.files == theirs.files
             and [turn.output for turn in ours.turns] == [turn.output for turn in theirs.turns]
         )
@@ -68,12 +69,7 @@ class Reading:
 
     def wording_of(self, label: str) -> tuple[bool, str | None]:
         """Whether the paper's own words appear, and otherwise what stands in for them, if seen."""
-        if all(map(self.is_identical, self.transcripts)) and any(
-            label in self.expected.watches.in_line(line)
-            for steps in self.steps.values()
-            for step in steps
-            for line in step.lines
-        ):
+        if any(map(self.is_identical, self.expected.showing.get(label, ()))):
             return True, None
         stand_in = None
         for right, step in self._pairs:

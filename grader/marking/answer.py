@@ -12,7 +12,7 @@ from grader.model.source import SourceProblem, SourceText
 from grader.model.wording import identifier, printable
 from grader.source import facts
 from grader.source.grafting import Graft, Grafter
-from grader.source.outline import Outline, compiled
+from grader.source.outline import Outline, Statement, compiled
 from grader.source.reading import source_from_bytes
 
 
@@ -97,7 +97,7 @@ class Answer:
                 self._builds[pinned] = self._build(Graft(statements))
             else:
                 code = compiled([each.node for each in statements], self.source.name)
-                self._builds[pinned] = self._packed([Part(code)])
+                self._builds[pinned] = self._packed([Part(code)], statements)
         return self._builds[pinned]
 
     def graft(self, isolation: Isolation) -> Graft:
@@ -111,14 +111,19 @@ class Answer:
         return self._builds[isolation]
 
     def library(self, called: Collection[str], changes: Collection[str] | None) -> Build:
-        return self._build(self.grafter.library(called, changes))
+        key = (frozenset(called), changes and frozenset(changes))
+        if key not in self._builds:
+            self._builds[key] = self._build(self.grafter.library(called, changes))
+        return self._builds[key]
 
     def _build(self, graft: Graft) -> Build:
         parts = [Part(each.code, each in graft.lifted) for each in graft.statements if each.code]
-        return self._packed(parts)
+        return self._packed(parts, graft.statements)
 
-    def _packed(self, parts: list[Part]) -> Build:
-        return Build(self.source.name, tuple(parts), self._files, self.source.python2)
+    def _packed(self, parts: list[Part], statements: list[Statement]) -> Build:
+        python2 = self.source.python2
+        repeatable = not python2 and all(each.is_self_contained for each in statements)
+        return Build(self.source.name, tuple(parts), self._files, python2, repeatable)
 
     def place(self, line: int | None, file: str = "") -> Place | None:
         text = self.source.text

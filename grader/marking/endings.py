@@ -79,5 +79,7 @@ def _limit(name: str, limits: Limits) -> tuple[str, str]:
     if name == "file_kb":
         what = f"reached the file size limit of {limits.file_kb} kB"
         return what, "Look for a loop that writes to a file without end."
+    if name == "files":
+        return "reached the limit on the number of files", "Look for a loop that makes files."
     what = f"reached the limit of {limits.processes} other processes"
     return what, "An answer has no need to start another program."

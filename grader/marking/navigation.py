@@ -40,6 +40,8 @@ class Obstacle(NamedTuple):
 
 def navigated(attempt: Attempt) -> Attempt:
     """The attempt that gets furthest, trying the most promising replies first."""
+    if next(obstacles(attempt), None) is None:
+        return attempt
     best, trials = attempt, 0
     frontier: list[tuple[Attempt, frozenset[Reply]]] = [(attempt, frozenset())]
     while frontier and trials < _MOST_TRIALS:
@@ -93,7 +95,10 @@ def _obstacle(attempt: Attempt, script: Script, at: int) -> Obstacle | None:
         )
     )
     texts, stand_ins = _likely_answers(attempt, step)
-    if not texts and (comes_later or at == 0) and step.prompt:
+    never_starts = at == 0 and all(
+        attempt.difference(each, Focus()) for each in attempt.reading.transcripts
+    )
+    if not texts and (comes_later or never_starts) and step.prompt:
         texts = ["1", "Y"]
     replies = [Reply(site, text) for text in texts if not answered]
     if at < len(script.inputs) and right.prompt is not None:

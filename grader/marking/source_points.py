@@ -106,6 +106,8 @@ class SourcePoints:
             if as_written:
                 return ""
             stand_in = stand_in if other is None else other
+            if other is not None and not any(map(attempt.failure, self._question.points)):
+                break
         # A slip in the logic, which costs its own marks, may keep the words from being shown.
         watches = Watches(self._question.watch)
         outlines = (self._answer.outline, *self._answer.modules)

@@ -38,6 +38,8 @@ class Build(Struct, frozen=True):
     #: Put in the run folder, by name.
     files: dict[str, bytes] = {}
     python2: bool = False
+    #: It can keep nothing outside its own variables, so one process may run it many times.
+    repeatable: bool = False
 
 
 class CallBatch(Struct, frozen=True):

@@ -21,6 +21,8 @@ from grader.run.route import Route
 Typist = Callable[[Turn], tuple[str, bool] | None]
 
 _LONGEST_MESSAGE = 20_000_000
+# The system's own CPU limit counts all of a process's runs, and has this much to spare.
+_LONGEST_REUSE_SECONDS = 1
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()].|[0-~])")
 _ERASED = re.compile(r"[^\n\x08]\x08")
 
@@ -43,6 +45,7 @@ class Driver:
     def __init__(self, hidden: Sequence[Path] = (), *, pipes: bool = False) -> None:
         """Programs cannot read the `hidden` paths, even among Python's own files."""
         self._route: Route
+        self._kept: _Run | None = None
         if sys.platform != "win32" and not pipes:
             from grader.run.forking import ForkingRoute
 
@@ -57,6 +60,8 @@ class Driver:
         return self._route.layers
 
     def close(self) -> None:
+        if self._kept:
+            self._kept.stop()
         self._route.close()
 
     def run(self, job: Job, typist: Typist) -> Transcript:
@@ -84,27 +89,43 @@ class Driver:
 
     @contextmanager
     def _started(self, job: Job) -> Iterator["_Run"]:
-        run = _Run(self._route, job)
+        run, self._kept = self._kept, None
+        if run and not run.begin_again(job):
+            run.stop()
+            run = None
+        run = run or _Run(self._route, job)
         try:
             yield run
+            self._kept = run if run.is_reusable else None
         finally:
-            run.stop()
+            if self._kept is None:
+                run.stop()
 
 
 class _Run:
-    """One started program, and what it has written that has not been dealt with yet."""
+    """One started process, and what it has written that has not been dealt with yet."""
 
     def __init__(self, route: Route, job: Job) -> None:
-        self._route = route
+        self._route, self._job, self._born = route, job, monotonic()
         self._marker = b"\0" + os.urandom(12).hex().encode()
         self._unread = bytearray()
         # The launcher applies the limits and can name the line. These stand behind it.
         self._room = job.limits.output_kb * 1000 + 1000
         self._patience = 2 * max(job.limits.wall_seconds, job.limits.cpu_seconds) + 20
-        self._running = True
-        route.start(
-            interpreter.packed(job, self._marker), job.limits.memory_mb, job.limits.processes
-        )
+        self._running, self.is_reusable = True, False
+        packed = interpreter.packed(job, self._marker)
+        route.start(packed, job.limits.memory_mb, job.limits.processes)
+
+    def begin_again(self, job: Job) -> bool:
+        """Run the very same build again in this process, if that is what `job` asks for."""
+        first = self._job
+        if job.build is not first.build or job.limits != first.limits or not _is_repeatable(job):
+            return False
+        if monotonic() - self._born > _LONGEST_REUSE_SECONDS:
+            return False
+        self._room = job.limits.output_kb * 1000 + 1000
+        self._route.send(interpreter.run_again(job, self._marker))
+        return True
 
     def stop(self) -> None:
         if self._running:
@@ -114,7 +135,7 @@ class _Run:
     def next_message(self) -> tuple[str, _Message]:
         """The output up to the launcher's next message, and that message."""
         deadline = monotonic() + self._patience
-        start = -1
+        start, self.is_reusable = -1, False
         while True:
             if start < 0:
                 start = self._unread.find(self._marker)
@@ -138,10 +159,16 @@ class _Run:
             message = _decode_message(body)
         except (msgspec.DecodeError, RecursionError):
             message = _Message(Ending("blocked", "system"))
+        stays = message.ending.kind in ("waiting", "finished", "crashed")
+        self.is_reusable = stays and _is_repeatable(self._job)
         return screen_text(output), message
 
     def _cut_off(self, start: int, ending: Ending) -> tuple[str, _Message]:
         return screen_text(self._unread[: self._room if start < 0 else start]), _Message(ending)
+
+
+def _is_repeatable(job: Job) -> bool:
+    return job.build.repeatable and not (job.calls or job.watched_files)
 
 
 def screen_text(output: bytes | bytearray) -> str:

@@ -37,6 +37,12 @@ def environment() -> dict[str, str]:
     }
 
 
+def run_again(job: Job, marker: bytes) -> bytes:
+    """The line that makes a process start its program afresh, with this job's chance."""
+    settings = msgspec.to_builtins((job.seed, job.pins))
+    return marker + marshal.dumps(settings).hex().encode() + b"\n"
+
+
 def packed(job: Job, marker: bytes) -> bytes:
     data = marshal.dumps(msgspec.to_builtins(job, builtin_types=[bytes]) | {"marker": marker})
     return len(data).to_bytes(8, "big") + data

@@ -214,7 +214,7 @@ def _first_plain_assignment(
         for each in outline.statements
         if isinstance(each.node, Definition)
         and name in each.reads
-        and any(isinstance(node, ast.Global) and name in node.names for node in ast.walk(each.node))
+        and name in each.globals_declared
     ]
     for holder in (*setters, *declaring):
         inner = [node for node in ast.walk(holder.node) if isinstance(node, _PLAIN)]

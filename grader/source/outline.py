@@ -9,11 +9,13 @@ from functools import cached_property
 
 from grader.model.source import SourceText
 from grader.model.wording import identifier
+from grader.source.self_contained import is_self_contained
 
 Definition = ast.FunctionDef | ast.ClassDef
 
 _HEADER = re.compile(r"[ \t]*(?:def|class)\s+(\w+)")
 _CONTINUES = re.compile(r"[\s#)\]}]|$|(?:else|elif|except|finally)\b")
+_RUNS_ON = re.compile(r"""\s*(@|[rb]?\"\"\"|[rb]?''')""")
 _MOST_PIECES_JOINED = 60
 
 
@@ -29,18 +31,26 @@ class Statement:
         return self.node.name if isinstance(self.node, Definition) else ""
 
     @cached_property
+    def nodes(self) -> list[ast.AST]:
+        return list(ast.walk(self.node))
+
+    @cached_property
+    def is_self_contained(self) -> bool:
+        return is_self_contained(self.nodes)
+
+    @cached_property
+    def globals_declared(self) -> set[str]:
+        return {name for node in self.nodes if isinstance(node, ast.Global) for name in node.names}
+
+    @cached_property
     def reads(self) -> frozenset[str]:
         """The global names that it may read."""
-        names = [node for node in ast.walk(self.node) if isinstance(node, ast.Name)]
+        names = [node for node in self.nodes if isinstance(node, ast.Name)]
         if not isinstance(self.node, ast.FunctionDef):
             return frozenset(name.id for name in names)
-        declared = {
-            name
-            for node in ast.walk(self.node)
-            if isinstance(node, ast.Global)
-            for name in node.names
-        }
-        local = {name.id for name in names if isinstance(name.ctx, ast.Store)} - declared
+        local = {
+            name.id for name in names if isinstance(name.ctx, ast.Store)
+        } - self.globals_declared
         return frozenset({name.id for name in names} - local - set(parameters(self.node)))
 
     @cached_property
@@ -50,7 +60,7 @@ class Statement:
         if isinstance(node, Definition):
             return frozenset([node.name])
         found = set()
-        for inner in ast.walk(node):
+        for inner in self.nodes:
             if isinstance(inner, ast.alias):
                 found.add(inner.asname or inner.name.partition(".")[0])
             elif isinstance(getattr(inner, "ctx", None), ast.Store):
@@ -112,7 +122,13 @@ class Outline:
 
     @cached_property
     def nodes(self) -> list[ast.AST]:
-        return [node for statement in self.statements for node in ast.walk(statement.node)]
+        return [node for statement in self.statements for node in statement.nodes]
+
+    @cached_property
+    def first_calls(self) -> dict[str, ast.Call]:
+        """By the name that is called."""
+        calls = [node for node in reversed(self.nodes) if isinstance(node, ast.Call)]
+        return {node.func.id: node for node in calls if isinstance(node.func, ast.Name)}
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
@@ -136,10 +152,10 @@ class Outline:
             start = starts[index]
             # A string or a bracket may run on over lines that look like new statements.
             for joined in range(index, min(index + _MOST_PIECES_JOINED, len(starts))):
-                if joined > index and _HEADER.match(lines[starts[joined]]):
-                    if not re.match(r"""\s*(@|[rb]?\"\"\"|[rb]?''')""", lines[start]):
-                        nodes = None
-                        break
+                opens_a_definition = joined > index and _HEADER.match(lines[starts[joined]])
+                if opens_a_definition and not _RUNS_ON.match(lines[start]):
+                    nodes = None
+                    break
                 nodes = _parse_piece(lines, start, ends[joined], indent)
                 if nodes is not None:
                     index = joined

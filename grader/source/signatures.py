@@ -50,7 +50,5 @@ def argument_sources(
 
 def _arguments(outline: Outline, name: str) -> list[str]:
     """The variables passed in the program's first call of `name`; "" for any other argument."""
-    for node in outline.nodes:
-        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == name:
-            return [each.id if isinstance(each, ast.Name) else "" for each in node.args]
-    return []
+    call = outline.first_calls.get(name)
+    return [each.id if isinstance(each, ast.Name) else "" for each in call.args] if call else []

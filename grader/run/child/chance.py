@@ -47,6 +47,7 @@ class Chance:
 
     def start(self, seed: int, pins: dict[str, Any]) -> None:
         self._seed, self._pins = seed, dict(pins)
+        self._draws, self._seeded = 0, False
 
     def was_used(self) -> bool:
         return self._draws > 0

@@ -46,6 +46,10 @@ def frames(frame: FrameType | None) -> Iterator[tuple[FrameType, int]]:
         frame = frame.f_back
 
 
+class RunAgain(BaseException):
+    """The grader has finished with this run, and wants another of the same program."""
+
+
 class Channel:
     """One run's link to the grader."""
 
@@ -56,6 +60,8 @@ class Channel:
         self.watched_files: tuple[str, ...] = job["watched_files"]
         self.waiting = False
         self.waits = 0
+        #: While a message is being made, output is held here so that both go in one write.
+        self.held: list[bytes] | None = None
         #: Set by the parts of the launcher that own these things.
         self.flush: Callable[[], None] = lambda: None
         self.by_chance: Callable[[], bool] = lambda: False
@@ -94,8 +100,31 @@ class Channel:
         finally:
             _exit(0)
 
+    def finish_and_stay(self, ending: dict[str, Any]) -> None:
+        self.waiting = True
+        self._send(ending)
+
+    def read(self, size: int) -> bytes:
+        """What the grader has typed. Raises RunAgain, with its settings, if it has typed that."""
+        try:
+            data = os.read(0, size)
+            while (
+                data.startswith(b"\0") and not data.endswith(b"\n") and (more := os.read(0, size))
+            ):
+                data += more
+        except OSError:
+            data = b""
+        if not data:
+            # The grader has gone. End-of-file would send `except: pass` round for ever.
+            self.finish({"kind": "finished"})
+        if data.startswith(self.marker):
+            raise RunAgain(bytes.fromhex(data[len(self.marker) :].decode()))
+        return data
+
     def _send(self, ending: dict[str, Any], calls: dict[str, Any] | None = None) -> None:
+        self.held = []
         self.flush()
+        output, self.held = b"".join(self.held), None
         message: dict[str, Any] = {"ending": ending}
         if self.by_chance():
             message["by_chance"] = True
@@ -103,7 +132,7 @@ class Channel:
             message["files"] = dict(self._read_watched_files())
         if calls is not None:
             message["calls"] = calls
-        write_all(self.marker + to_json(message).encode() + b"\n")
+        write_all(output + self.marker + to_json(message).encode() + b"\n")
 
     def _read_watched_files(self) -> Iterator[tuple[str, str]]:
         for name in self.watched_files:

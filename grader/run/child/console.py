@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import builtins
 import io
-import os
 import sys
 
 from grader.run.child.channel import Channel, write_all
@@ -37,13 +36,7 @@ class _Keyboard(_Terminal):
         self.channel.waiting = True
         if not self.mid_line:
             self.channel.announce_wait()
-        try:
-            data = os.read(0, len(buffer))
-        except OSError:
-            data = b""
-        if not data:
-            # The grader has gone. End-of-file would send `except: pass` round for ever.
-            self.channel.finish({"kind": "finished"})
+        data = self.channel.read(len(buffer))
         self.channel.waiting = False
         self.mid_line = not data.endswith(b"\n")
         buffer[: len(data)] = data
@@ -60,8 +53,12 @@ class _Screen(_Terminal):
         return 1
 
     def write(self, data: Any) -> int:
-        write_all(bytes(data[: self.room]))
+        held = self.channel.held
         self.room -= len(data)
+        if held is not None and self.room >= 0:
+            held.append(bytes(data))
+            return len(data)
+        write_all(b"".join(held or ()) + bytes(data[: self.room + len(data)]))
         if self.room < 0:
             self.channel.flush = lambda: None
             self.channel.stop("limit", "output_kb")

@@ -52,7 +52,7 @@ class Habits:
     channel: Channel
 
     def __init__(self) -> None:
-        self._now = 1_500_000_000.0
+        self.reset_clock()
         set_recursion_limit, system = sys.setrecursionlimit, os.system
         vars(builtins).update(exit=_leave, quit=_leave)
         vars(sys).update(
@@ -69,6 +69,9 @@ class Habits:
             **dict.fromkeys(["time", "monotonic", "perf_counter"], self._read_clock),
         )
         sys.meta_path.insert(0, self)
+
+    def reset_clock(self) -> None:
+        self._now = 1_500_000_000.0
 
     def _sleep(self, seconds: float) -> None:
         self._now += seconds

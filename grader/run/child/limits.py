@@ -31,9 +31,14 @@ class Watchdog:
     def __init__(self, channel: Channel, limits: dict[str, Any]) -> None:
         self._channel = channel
         self._limits = limits
+        self._waits = 0
+        self.restart()
+
+    def restart(self) -> None:
         self._cpu_before = process_time()
         self._busy_ticks = 0
-        self._waits = 0
+        if sys.platform != "win32":
+            signal.setitimer(signal.ITIMER_PROF, _last_resort(self._limits))
 
     def tick(self, _signal_number: int, frame: FrameType | None) -> None:
         if self._channel.waiting:
@@ -69,18 +74,20 @@ class Watchdog:
             return 0
 
 
-def impose(channel: Channel, limits: dict[str, Any]) -> None:
+def _last_resort(limits: dict[str, Any]) -> float:
+    """A loop inside C code never sees a tick, so the system ends it a little later."""
+    return float(limits["cpu_seconds"]) * 1.25 + 0.2
+
+
+def impose(channel: Channel, limits: dict[str, Any]) -> Watchdog:
     watchdog = Watchdog(channel, limits)
     if sys.platform == "win32":
         _thread.start_new_thread(_tick_in_thread, (watchdog, _thread.get_ident()))
-        return
+        return watchdog
     signal.signal(signal.SIGALRM, watchdog.tick)
     signal.setitimer(signal.ITIMER_REAL, _TICK_SECONDS, _TICK_SECONDS)
-    # A loop inside C code never sees a tick, so the system ends it a little later.
-    last_resort = limits["cpu_seconds"] * 1.25 + 0.2
-    signal.setitimer(signal.ITIMER_PROF, last_resort)
     for kind, most in (
-        (resource.RLIMIT_CPU, int(last_resort) + 2),
+        (resource.RLIMIT_CPU, int(_last_resort(limits)) + 2),
         (resource.RLIMIT_AS, (limits["memory_mb"] + _PYTHON_ITSELF_MB) * _MEGABYTE),
         (resource.RLIMIT_FSIZE, limits["file_kb"] * 1000),
         (resource.RLIMIT_CORE, 0),
@@ -89,6 +96,7 @@ def impose(channel: Channel, limits: dict[str, Any]) -> None:
             resource.setrlimit(kind, (most, most))
         except (ValueError, OSError):  # refused here, or already lower
             continue
+    return watchdog
 
 
 def _tick_in_thread(watchdog: Watchdog, main_thread: int) -> None:

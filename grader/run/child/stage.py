@@ -11,7 +11,7 @@ import sys
 from grader.run.child import limits, python2
 from grader.run.child.calls import Calls
 from grader.run.child.chance import Chance
-from grader.run.child.channel import Channel
+from grader.run.child.channel import Channel, RunAgain
 from grader.run.child.console import Console
 from grader.run.child.crashes import describe
 from grader.run.child.guard import Guard, is_within
@@ -21,6 +21,8 @@ from grader.run.child.subroutines import adapter
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
+
+_RESERVE_BYTES = 4_000_000
 
 
 def read_job(descriptor: int) -> dict[str, Any]:
@@ -62,20 +64,35 @@ class Stage:
             if name.partition(".")[0] in ("grader", "_ctypes", "msvcrt"):
                 del sys.modules[name]
         # Freed when the program has used up its memory, to leave room for saying so.
-        self._reserve: bytes | None = bytes(4_000_000)
+        self._reserve: bytes | None = bytes(_RESERVE_BYTES)
 
     def perform(self, job: dict[str, Any], folder: str) -> NoReturn:
         self._job, self._build = job, job["build"]
         self._channel = channel = self._habits.channel = Channel(folder, job)
         self._enter(folder)
-        self._console.connect(channel, job["limits"]["output_kb"])
-        self._chance.start(job["seed"], job["pins"])
         channel.by_chance = self._chance.was_used
-        limits.impose(channel, job["limits"])
+        self._begin(job["seed"], job["pins"])
+        watchdog = limits.impose(channel, job["limits"])
         self._guard.switch_on(channel, job["limits"]["processes"])
+        while True:
+            try:
+                ending = self._run()
+                if self._job["calls"] or not self._build["repeatable"]:
+                    channel.finish(ending)
+                channel.finish_and_stay(ending)
+                while True:
+                    channel.read(4096)
+            except RunAgain as request:
+                settings = marshal.loads(request.args[0])
+            self._namespace.clear()
+            self._begin(*settings)
+            watchdog.restart()
+            channel.waiting = False
+
+    def _run(self) -> dict[str, Any]:
         try:
-            if job["calls"]:
-                Calls(job["calls"], channel, self._namespace, self._execute).run()
+            if self._job["calls"]:
+                Calls(self._job["calls"], self._channel, self._namespace, self._execute).run()
             else:
                 self._execute()
                 if _thread._count() and "threading" in sys.modules:
@@ -83,11 +100,13 @@ class Stage:
         except SystemExit as leaving:
             if isinstance(leaving.code, str):
                 print(leaving.code)
+        except RunAgain:
+            raise
         except BaseException as error:
             self._reserve = None
-            channel.finish(describe(error, channel))
+            return describe(error, self._channel)
         self._close_files()
-        channel.finish({"kind": "finished"})
+        return {"kind": "finished"}
 
     def _enter(self, folder: str) -> None:
         os.chdir(folder)
@@ -98,21 +117,29 @@ class Stage:
         # Last, so that a student's `random.py` does not hide Python's.
         sys.path.append(folder)
         sys.argv = [self._build["file_name"]]
-        main = sys.modules["__main__"] = type(sys)("__main__")
-        self._namespace = vars(main)
-        self._namespace.update(
-            __file__=os.path.join(folder, os.path.basename(self._build["file_name"])),
-            __adapt__=adapter(self._channel, self._namespace),
-        )
         if self._build["python2"]:
             vars(builtins).update(python2.BUILTINS)
+
+    def _begin(self, seed: int, pins: dict[str, Any]) -> None:
+        """All that a repeatable program could have changed is made new here."""
+        channel = self._channel
+        self._console.connect(channel, self._job["limits"]["output_kb"])
+        self._chance.start(seed, pins)
+        self._habits.reset_clock()
+        self._reserve = self._reserve or bytes(_RESERVE_BYTES)
+        main = sys.modules["__main__"] = type(sys)("__main__")
+        self._namespace: dict[str, Any] = vars(main)
+        self._namespace.update(
+            __file__=os.path.join(channel.folder, os.path.basename(self._build["file_name"])),
+            __adapt__=adapter(channel, self._namespace),
+        )
 
     def _execute(self) -> None:
         for part in self._build["parts"]:
             try:
                 exec(marshal.loads(part["code"]), self._namespace)
-            except BaseException:
-                if not part["optional"]:
+            except BaseException as error:
+                if not part["optional"] or isinstance(error, RunAgain):
                     raise
             self._chance.pin_what_is_defined(self._namespace)
 
