@@ -1,5 +1,6 @@
 """The `grader` command. Each command is a thin layer over the packages below."""
 
+import gc
 import io
 import os
 import sys
@@ -40,10 +41,14 @@ def grader() -> None:
 
 
 def main() -> NoReturn:
+    # Start-up makes many objects and no garbage.
+    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    sys.exit(_status())
+    status = _status()
+    gc.freeze()  # or Python would look through it all once more on the way out
+    sys.exit(status)
 
 
 def _status() -> int:

@@ -60,7 +60,7 @@ class BoardReader:
     def _row(self, line: str) -> Row | None:
         if line not in self._rows:
             cells = [cell.strip(" '\"").upper() for cell in self._split(line[:_LONGEST_LINE])]
-            row = tuple(map(self._cell, cells))
+            row = tuple(map(self._cell, cells)) if len(cells) == self._size.columns else ()
             fits = len(row) == self._size.columns and max(map(len, row)) <= _WIDEST_CELL
             self._rows[line] = row if fits and not is_heading(line, self._size) else None
         return self._rows[line]
@@ -88,16 +88,21 @@ def is_heading(line: str, size: BoardSize) -> bool:
 
 
 def reader_for_reference(size: BoardSize, screens: Sequence[Sequence[str]]) -> BoardReader:
-    """The plainest way of reading that finds the most boards, and the most pieces on them."""
+    """The plainest way of reading that finds the most boards."""
 
-    def found(reader: BoardReader) -> tuple[int, int]:
-        boards = [board for lines in screens if (board := reader.read(lines))]
-        clean = [b for b in boards if not any(re.search(r"[\s|]", cell) for r in b for cell in r)]
-        return len(clean), len(set(clean))
-
+    best, most = None, (-1, 0)
     splitters = _splitters(size, [line for lines in screens for line in lines], guessing=False)
-    picks = [(0, 0), (0, 1)]
-    return max((BoardReader(size, *way, None) for way in product(splitters, picks)), key=found)
+    for reader in (
+        BoardReader(size, split, pick, None) for split in splitters for pick in ((0, 0), (0, 1))
+    ):
+        boards = [board for lines in screens if (board := reader.read(lines))]
+        clean = [board for board in boards if not re.search(r"[\s|]", "".join(sum(board, ())))]
+        if (found := (len(clean), len(set(clean)))) > most:
+            best, most = reader, found
+        if len(clean) == len(screens):
+            break
+    assert best
+    return best
 
 
 def reader_for_student(

@@ -61,7 +61,7 @@ class Expected:
         if not self.size:
             return None
         screens = sorted((step.lines for step in self._distinct), key=len, reverse=True)
-        return reader_for_reference(self.size, screens[:6])
+        return reader_for_reference(self.size, screens[:3])
 
     @cached_property
     def prompts(self) -> frozenset[str]:

@@ -114,10 +114,7 @@ class CallPoints:
         call, results, first = point.call, trial.results, trial.wrong[0]
         assert call is not None
         name, place = own[0], self._answer.place_of(own)
-        given = listed(
-            f"{key} = {_text(value)}"
-            for key, value in zip(call.names, call.cases[first], strict=True)
-        )
+        given = listed(f"{key} = {_text(value)}" for key, value in call.case(first).items())
         ending = results.crashes.get(first) or (
             results.ending if first >= len(results.values) else None
         )
@@ -169,7 +166,7 @@ def _sentence(call: Call, at: int, expected: Any, actual: Any, given: str) -> st
     if not call.says:
         where = f"With {given}, " if given else ""
         return f"{where}{call.expression} should give {_text(expected)}, but gave {_text(actual)}."
-    values = dict(zip(call.names, call.cases[at], strict=True), expected=expected, actual=actual)
+    values = dict(call.case(at), expected=expected, actual=actual)
 
     def filled(slot: re.Match[str]) -> str:
         value = values.get(slot[1])

@@ -1,12 +1,12 @@
 """Everything that is expected, which always comes from running the paper's reference."""
 
-import ast
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from grader.compare.expected import Expected
 from grader.marking.answer import Answer, Isolation, PaperProgram
+from grader.marking.batches import Helpers, batch_for
 from grader.marking.running import Runner
 from grader.model.errors import PaperError, suggestion
 from grader.model.job import CallBatch
@@ -14,7 +14,6 @@ from grader.model.paper import MAIN_BLOCK, Call, Paper, Program, Question
 from grader.model.transcript import CallResults, Ending
 from grader.run.driver import Driver
 from grader.source.facts import lines_of
-from grader.source.outline import parameters
 
 
 class ExpectedCalls(NamedTuple):
@@ -108,53 +107,22 @@ class ModelAnswer:
 
     def calls(self, question: Question, call: Call, driver: Driver) -> ExpectedCalls:
         """Points that differ only in which cases count share one batch."""
-        key = (
-            call.expression,
-            call.names,
-            call.where,
-            call.inputs,
-            repr(call.cases[:99]),
-            len(call.cases),
-        )
-        if key not in self._calls or self._calls[key].batch.cases != call.cases:
-            batch = self._batch(call)
+        key = (call.expression, call.names, call.where, call.inputs, repr(call.columns))
+        if key not in self._calls:
+            batch = batch_for(call, self._helpers, self.parsed.reference)
             build = self.answer.library(batch.subroutines, None)
             results = Runner(driver, self.program.limits).call(build, batch)
             for case, ending in [*results.crashes.items(), (None, results.ending)]:
                 if not ending.normal:
-                    values = "" if case is None or not call.names else f" with {call.cases[case]}"
+                    values = "" if case is None or not call.names else f" with {call.case(case)}"
                     where = f"in `{call.expression}`{values}"
                     raise PaperError(self.paper.path, [self._fault(question, ending, where)])
             self._calls[key] = ExpectedCalls(batch, results)
         return self._calls[key]
 
-    def _batch(self, call: Call) -> CallBatch:
-        helpers = {
-            node.name: node for node in self._helpers.body if isinstance(node, ast.FunctionDef)
-        }
-        trees: list[ast.AST] = [ast.parse(f"({call.expression}\n), ({call.where}\n)")]
-        trees += [node for node in self._helpers.body if not isinstance(node, ast.FunctionDef)]
-        names: dict[str, None] = {}
-        for tree in trees:
-            for name in (node.id for node in ast.walk(tree) if isinstance(node, ast.Name)):
-                names[name] = None
-                if name in helpers:
-                    trees.append(helpers.pop(name))
-        known = self.parsed.reference.definitions
-        subroutines = {name: parameters(known[name]) for name in names if name in known}
-        return CallBatch(
-            call.expression,
-            call.names,
-            call.cases,
-            subroutines,
-            self.program.helpers,
-            call.where,
-            call.inputs,
-        )
-
     @cached_property
-    def _helpers(self) -> ast.Module:
-        return ast.parse(self.program.helpers)
+    def _helpers(self) -> Helpers:
+        return Helpers(self.program.helpers)
 
     def _fault(self, question: Question, ending: Ending, where: str) -> str:
         what = {"limit": "reaches the limit", "blocked": "is blocked:"}.get(

@@ -39,14 +39,11 @@ class Request(Struct, frozen=True, kw_only=True):
 def mark(request: Request, progress: Progress = lambda _done, _total: None) -> Result:
     """The grader's own verdicts, before any teacher's decision."""
     with ExitStack() as stack:
-        papers = _possible_papers(request)
-        # Started now, so that it warms up while the work is being found.
-        hidden = [
-            *bundled_folders(),
-            *(each.path.resolve().parent for each in papers),
-            *request.paths,
-        ]
+        own_paper = [Path(request.paper)] if request.paper and Path(request.paper).is_file() else []
+        hidden = [*bundled_folders(), *(each.parent for each in own_paper), *request.paths]
+        # Started first, so that it warms up while the papers are read and the work is found.
         driver = stack.enter_context(closing(Driver([path.resolve() for path in hidden])))
+        papers = _possible_papers(request)
 
         def new_folder() -> Path:
             folder = tempfile.TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True)

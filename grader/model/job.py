@@ -45,13 +45,17 @@ class Build(Struct, frozen=True):
 class CallBatch(Struct, frozen=True):
     """One expression, to be evaluated once for each case."""
 
-    expression: str
+    #: Compiled. It defines `__call__` and `__where__`, which each take a case's values.
+    code: bytes
     names: tuple[str, ...]
-    cases: tuple[tuple[Any, ...], ...]
+    #: The values of each name. Every combination of them is a case.
+    columns: tuple[tuple[Any, ...], ...]
     #: The parameters of each of the paper's subroutines, by its name.
     subroutines: dict[str, tuple[str, ...]]
-    helpers: str = ""
-    where: str = ""
+    #: Compiled, and run first.
+    helpers: bytes
+    #: As for a build: neither can keep anything outside its own variables.
+    repeatable: bool = False
     inputs: tuple[str, ...] = ()
     #: Typed once `inputs` have run out, for a subroutine that asks to confirm.
     spare_input: str | None = None

@@ -1,5 +1,6 @@
 """A paper, once its file has been checked and all that it refers to has been read."""
 
+from itertools import islice, product
 from pathlib import Path
 from typing import Any
 
@@ -38,12 +39,17 @@ class Call(Struct, frozen=True):
 
     expression: str
     names: tuple[str, ...] = ()
-    cases: tuple[tuple[Any, ...], ...] = ((),)
+    #: The values of each name. Every combination of them is a case.
+    columns: tuple[tuple[Any, ...], ...] = ()
     where: str = ""
     inputs: tuple[str, ...] = ()
     #: Only the cases for which the reference gives this count.
     expecting: bool | None = None
     says: str = ""
+
+    def case(self, number: int) -> dict[str, Any]:
+        values = next(islice(product(*self.columns), number, None))
+        return dict(zip(self.names, values, strict=True))
 
 
 class Point(Struct, frozen=True, kw_only=True):

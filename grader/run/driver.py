@@ -168,7 +168,9 @@ class _Run:
 
 
 def _is_repeatable(job: Job) -> bool:
-    return job.build.repeatable and not (job.calls or job.watched_files)
+    return (
+        job.build.repeatable and not job.watched_files and (not job.calls or job.calls.repeatable)
+    )
 
 
 def screen_text(output: bytes | bytearray) -> str:

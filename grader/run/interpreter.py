@@ -38,8 +38,8 @@ def environment() -> dict[str, str]:
 
 
 def run_again(job: Job, marker: bytes) -> bytes:
-    """The line that makes a process start its program afresh, with this job's chance."""
-    settings = msgspec.to_builtins((job.seed, job.pins))
+    """The line that makes a process start its program afresh, with this job's chance and calls."""
+    settings = msgspec.to_builtins((job.seed, job.pins, job.calls), builtin_types=[bytes])
     return marker + marshal.dumps(settings).hex().encode() + b"\n"
 
 

@@ -1,8 +1,9 @@
 """Turns a point's keys into its check, and says what is wrong with them."""
 
-import ast
+import keyword
 import re
 import shlex
+import warnings
 from collections.abc import Callable, Iterable
 from itertools import product
 from math import prod
@@ -74,7 +75,8 @@ def point_id(question: str, name: str) -> str:
 
 def check_python(key: str, code: str, mode: str, complain: Complain) -> None:
     try:
-        ast.parse(code, mode=mode)
+        with warnings.catch_warnings(action="ignore"):
+            compile(code, "<paper>", mode, dont_inherit=True)
     except (SyntaxError, ValueError) as error:
         complain(key, f"this is not valid Python: {getattr(error, 'msg', error)}.")
 
@@ -115,7 +117,7 @@ def _call(keys: PointKeys, complain: Complain) -> Call:
     check_python("where", f"({keys.where}\n)", "eval", complain)
     columns: list[Any] = []
     for name, values in keys.over.items():
-        if not name.isidentifier():
+        if not name.isidentifier() or keyword.iskeyword(name):
             complain("over", f"`{name}` cannot be the name of a Python variable.")
         if isinstance(values, list):
             columns.append(values)
@@ -132,5 +134,5 @@ def _call(keys: PointKeys, complain: Complain) -> Call:
         if name not in known:
             complain("says", f"{{{name}}} is not a name in `over`. {suggestion(name, known)}")
     inputs = tuple(map(str, keys.inputs or ()))
-    cases = tuple(product(*columns))
-    return Call(keys.call, tuple(keys.over), cases, keys.where, inputs, keys.expecting, keys.says)
+    tried = tuple(map(tuple, columns))
+    return Call(keys.call, tuple(keys.over), tried, keys.where, inputs, keys.expecting, keys.says)

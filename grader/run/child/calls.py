@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import io
+import marshal
 import sys
+from itertools import product
 
 from grader.run.child.channel import Channel
 from grader.run.child.crashes import describe
@@ -62,11 +64,10 @@ class Calls:
         batch, results = self._batch, self._results
         self._scope: dict[str, Any] = {"restart": self._restart}
         self._restart()
-        exec(compile(batch["helpers"], "<helpers>", "exec"), self._scope)
-        names = ", ".join(batch["names"])
-        call = eval(f"lambda {names}: ({batch['expression']}\n)", self._scope)
-        applies = eval(f"lambda {names}: ({batch['where'] or True}\n)", self._scope)
-        for index, case in enumerate(batch["cases"]):
+        for code in (batch["helpers"], batch["code"]):
+            exec(marshal.loads(code), self._scope)
+        call, applies = self._scope["__call__"], self._scope["__where__"]
+        for index, case in enumerate(product(*batch["columns"])):
             value = None
             self._values, self._keyboard.lines_read = case, 0
             try:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import sys
 from _json import encode_basestring_ascii
+from itertools import islice
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
-    from types import FrameType
+    from types import CodeType, FrameType
     from typing import Any, NoReturn
 
 SKELETON_LINES = 1_000_000  # as in grader.model.job, which cannot be imported here
@@ -60,6 +61,7 @@ class Channel:
         self.watched_files: tuple[str, ...] = job["watched_files"]
         self.waiting = False
         self.waits = 0
+        self._columns: dict[tuple[CodeType, int], int] = {}
         #: While a message is being made, output is held here so that both go in one write.
         self.held: list[bytes] | None = None
         #: Set by the parts of the launcher that own these things.
@@ -82,11 +84,23 @@ class Channel:
         return {}
 
     def announce_wait(self) -> None:
-        stack = list(frames(sys._getframe(2)))
+        stack = [
+            each
+            for each in frames(sys._getframe(2))
+            if each[0].f_globals.get("__package__") != __package__
+        ]
         # A set, so that a subroutine that asks again by calling itself stays one site.
-        site = hash(frozenset((line, frame.f_lasti) for frame, line in stack))
+        site = hash(frozenset((line, self._column(frame)) for frame, line in stack))
         self.waits += 1
         self._send({"kind": "waiting", "name": str(site), **self.place(stack)})
+
+    def _column(self, frame: FrameType) -> int:
+        """Not the instruction's number, which shifts as Python optimises a busy loop."""
+        key = frame.f_code, frame.f_lasti
+        if key not in self._columns:
+            position = next(islice(frame.f_code.co_positions(), frame.f_lasti // 2, None))
+            self._columns[key] = position[2] or 0
+        return self._columns[key]
 
     def stop(self, kind: str, name: str, frame: FrameType | None = None) -> NoReturn:
         """End the run from where the program now is. No `except` can swallow this."""
@@ -102,7 +116,7 @@ class Channel:
 
     def finish_and_stay(self, ending: dict[str, Any]) -> None:
         self.waiting = True
-        self._send(ending)
+        self._send(ending, self.calls)
 
     def read(self, size: int) -> bytes:
         """What the grader has typed. Raises RunAgain, with its settings, if it has typed that."""

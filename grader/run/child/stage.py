@@ -71,17 +71,17 @@ class Stage:
         self._channel = channel = self._habits.channel = Channel(folder, job)
         self._enter(folder)
         channel.by_chance = self._chance.was_used
-        self._begin(job["seed"], job["pins"])
+        self._begin(job["seed"], job["pins"], job["calls"])
         watchdog = limits.impose(channel, job["limits"])
         self._guard.switch_on(channel, job["limits"]["processes"])
         while True:
             try:
                 ending = self._run()
-                if self._job["calls"] or not self._build["repeatable"]:
+                if not self._build["repeatable"]:
                     channel.finish(ending)
                 channel.finish_and_stay(ending)
                 while True:
-                    channel.read(4096)
+                    channel.read(65536)
             except RunAgain as request:
                 settings = marshal.loads(request.args[0])
             self._namespace.clear()
@@ -91,8 +91,8 @@ class Stage:
 
     def _run(self) -> dict[str, Any]:
         try:
-            if self._job["calls"]:
-                Calls(self._job["calls"], self._channel, self._namespace, self._execute).run()
+            if self._calls:
+                Calls(self._calls, self._channel, self._namespace, self._execute).run()
             else:
                 self._execute()
                 if _thread._count() and "threading" in sys.modules:
@@ -120,9 +120,10 @@ class Stage:
         if self._build["python2"]:
             vars(builtins).update(python2.BUILTINS)
 
-    def _begin(self, seed: int, pins: dict[str, Any]) -> None:
+    def _begin(self, seed: int, pins: dict[str, Any], calls: dict[str, Any] | None) -> None:
         """All that a repeatable program could have changed is made new here."""
-        channel = self._channel
+        channel, self._calls = self._channel, calls
+        channel.calls = None
         self._console.connect(channel, self._job["limits"]["output_kb"])
         self._chance.start(seed, pins)
         self._habits.reset_clock()
