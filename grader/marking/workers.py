@@ -1,5 +1,6 @@
 """Works through many tasks at once. Each worker has a driver of its own."""
 
+import _thread
 import os
 import sys
 from collections.abc import Callable, Generator, Iterator
@@ -87,6 +88,7 @@ def _in_processes(tasks: Tasks[Done], jobs: int) -> Iterator[tuple[int, Done]]:
     waiting = list(range(tasks.size))[::-1]
     workers: dict[Connection, int] = {}
     busy: dict[Connection, int] = {}
+    lifeline, held_end = os.pipe()
 
     def new_worker() -> "Connection":
         ours, theirs = Pipe()
@@ -95,6 +97,8 @@ def _in_processes(tasks: Tasks[Done], jobs: int) -> Iterator[tuple[int, Done]]:
                 for connection in (ours, *workers):
                     connection.close()
                 signal.signal(signal.SIGINT, signal.SIG_DFL)
+                os.close(held_end)
+                _thread.start_new_thread(_end_with_the_grader, (lifeline,))
                 _serve(tasks, theirs)
             finally:
                 os._exit(0)
@@ -130,6 +134,14 @@ def _in_processes(tasks: Tasks[Done], jobs: int) -> Iterator[tuple[int, Done]]:
                 os.kill(pid, signal.SIGKILL)
         for pid in workers.values():
             os.waitpid(pid, 0)
+        os.close(lifeline)
+        os.close(held_end)
+
+
+def _end_with_the_grader(lifeline: int) -> None:
+    """Or a killed grader's worker would first see its student's loop out."""
+    os.read(lifeline, 1)
+    os._exit(1)
 
 
 def _serve(tasks: Tasks[Done], connection: "Connection") -> None:
