@@ -114,7 +114,7 @@ class _Run:
         self._patience = 2 * max(job.limits.wall_seconds, job.limits.cpu_seconds) + 20
         self._running, self.is_reusable = True, False
         packed = interpreter.packed(job, self._marker)
-        route.start(packed, job.limits.memory_mb, job.limits.processes)
+        route.start(packed, job.limits)
 
     def begin_again(self, job: Job) -> bool:
         """Run the very same build again in this process, if that is what `job` asks for."""

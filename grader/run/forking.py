@@ -12,6 +12,7 @@ from pathlib import Path
 
 from pexpect.fdpexpect import fdspawn
 
+from grader.model.job import Limits
 from grader.model.transcript import Ending
 from grader.run import interpreter
 
@@ -47,7 +48,7 @@ class ForkingRoute:
         self.layers = tuple(layers)
         return int(status)
 
-    def start(self, job: bytes, memory_mb: int, processes: int) -> None:
+    def start(self, job: bytes, limits: Limits) -> None:
         if not self._offered:
             try:
                 self._take_offer()

@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from grader.model.job import Limits
 from grader.model.transcript import Ending
 
 
@@ -11,7 +12,7 @@ class Route(Protocol):
     #: The containment that its programs run under.
     layers: tuple[str, ...]
 
-    def start(self, job: bytes, memory_mb: int, processes: int) -> None: ...
+    def start(self, job: bytes, limits: Limits) -> None: ...
 
     def read(self, timeout: float) -> bytes:
         """Raises pexpect's EOF or TIMEOUT."""

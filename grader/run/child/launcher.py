@@ -17,4 +17,6 @@ def main(route: str, folder: str, *hidden: str) -> None:
 
         for standard in (0, 1, 2):
             msvcrt.setmode(standard, os.O_BINARY)
+    else:
+        os.setsid()  # so that whatever it starts can be ended with it
     Stage(list(hidden)).perform(read_job(0), os.path.realpath(folder))
