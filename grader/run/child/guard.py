@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+_exit = os._exit  # before the program is given a stand-in
 _MOST_FILES = 100
 _WRITE_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 
@@ -96,10 +97,11 @@ class Guard:
             return
         if flags & _WRITE_FLAGS:
             self._require_own(path)
-        elif not is_within(real := _resolved(path), self._folder):
-            # An open folder would let later calls name paths that this hook cannot follow.
-            if os.path.isdir(real) or not self._is_library(real):
-                raise BlockedError("file", os.fsdecode(path))
+        elif is_within(real := _resolved(path), self._folder):
+            return
+        # An open folder would let later calls name paths that this hook cannot follow.
+        elif os.path.isdir(real) or not self._is_library(real):
+            raise BlockedError("file", os.fsdecode(path))
 
     def _check_listing(self, _event: str, arguments: tuple[Any, ...]) -> None:
         if not isinstance(arguments[0], int):
@@ -140,6 +142,19 @@ class Guard:
             self._channel.stop("limit", "processes")
         if event in ("os.fork", "os.forkpty"):
             self._channel.flush()  # or both halves would display what is still buffered
+            if sys.platform != "win32":
+                os.register_at_fork(after_in_child=self._leave_the_run)
+
+    def _leave_the_run(self) -> None:
+        """The end of a forked copy of the program is not the end of the run."""
+
+        def finish(_ending: dict[str, Any]) -> None:
+            try:
+                self._channel.flush()
+            finally:
+                _exit(0)
+
+        vars(self._channel).update(finish=finish)
 
     def _check_kill(self, _event: str, arguments: tuple[Any, ...]) -> None:
         if arguments[0] != os.getpid():

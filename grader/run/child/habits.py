@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import io
 import os
 import sys
 import time
@@ -53,13 +54,16 @@ class Habits:
 
     def __init__(self) -> None:
         self.reset_clock()
-        set_recursion_limit, system = sys.setrecursionlimit, os.system
+        set_recursion_limit, system, popen = sys.setrecursionlimit, os.system, os.popen
         vars(builtins).update(exit=_leave, quit=_leave)
         vars(sys).update(
             setrecursionlimit=lambda depth: set_recursion_limit(min(depth, _DEEPEST_RECURSION))
         )
         vars(os).update(
             system=lambda command: 0 if _is_console_command(command) else system(command),
+            popen=lambda cmd, *rest, **options: (
+                io.StringIO() if _is_console_command(cmd) else popen(cmd, *rest, **options)
+            ),
             get_terminal_size=lambda _descriptor=1: os.terminal_size((80, 24)),
             _exit=lambda _status: self.channel.finish({"kind": "finished"}),
         )
@@ -89,6 +93,8 @@ class Habits:
             return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
         if name == "subprocess":
             return _patched_after_import(name, _skip_console_commands)
+        if name == "platform" and sys.platform == "win32":
+            return _patched_after_import(name, _answer_without_asking_windows)
         return None
 
     def create_module(self, _spec: ModuleSpec) -> None:
@@ -160,6 +166,11 @@ def _patched_after_import(name: str, patch: Callable[[Any], None]) -> ModuleSpec
 
         loader.exec_module = load_and_patch
     return spec
+
+
+def _answer_without_asking_windows(platform: Any) -> None:
+    """Students ask which system it is to choose `cls`, and Python may run `ver` to find out."""
+    platform._uname_cache = platform.uname_result("Windows", "computer", "10", "10.0", "AMD64")
 
 
 def _skip_console_commands(subprocess: Any) -> None:
