@@ -40,6 +40,8 @@ class Watch:
                 before = r"(?<![^\W\d_])" if found[0][0].isalpha() else r"(?<!\d)"
                 after = r"(?![^\W\d_])" if found[-1][-1].isalpha() else r"(?!\d)"
                 pattern += before + r"[\W_]*".join(map(re.escape, found)) + after
+                # Or in "Bye {} {}" this space would be taken for the one between the slots.
+                pattern += r"(?:[,:]?\s+)?+" if piece[-1].isspace() else ""
             else:
                 pattern += re.escape(piece.strip()) or r"\s+"
         return re.compile(pattern, re.IGNORECASE)
