@@ -15,22 +15,20 @@ __all__ = ["mark_points"]
 
 
 def mark_points(
-    paper: str | os.PathLike[str] | None = None,
+    path: str | os.PathLike[str] = ".",
     *,
-    path: str | os.PathLike[str] | None = None,
+    paper: str | os.PathLike[str] | None = None,
     questions: Iterable[str | int] = (),
 ) -> Callable[..., None]:
     """A test function. Give it a name that begins with `test`.
 
-    `path`, and a paper's file, are found from the folder of the calling file or, where that is
-    called `tests`, from the one above it.
+    `path`, and a paper's file, are found from the folder of the calling file.
     """
     folder = Path(sys._getframe(1).f_globals.get("__file__", "test.py")).resolve().parent
-    folder = folder.parent if folder.name in ("tests", "test") else folder
     if paper is not None and (folder / paper).is_file():
         paper = folder / paper
     try:
-        result = mark(folder / (path or ""), paper=paper, questions=questions)
+        result = mark((folder / path).resolve(), paper=paper, questions=questions)
     except GraderError as error:
         cases = [pytest.param(str(error), id="marking")]
     else:

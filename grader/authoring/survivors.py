@@ -1,4 +1,4 @@
-"""Finds the faulty versions of a reference that still earn full marks, and inputs to expose them."""
+"""Finds faulty versions of a reference that keep full marks, and inputs that expose them."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple

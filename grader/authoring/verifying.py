@@ -117,7 +117,10 @@ def _alone_faults(model: ModelAnswer, driver: Driver) -> Iterator[str]:
         source = SourceText(model.program.file_name, text, text, model.answer.source.python2)
         for point in _points(model, source, question, driver):
             if point.outcome != "earned":
-                yield f"The answer to {question.id} alone loses {point.id}, so `changes` may be incomplete: {point.reason}"
+                yield (
+                    f"The answer to {question.id} alone loses {point.id}, so `changes` may be "
+                    f"incomplete: {point.reason}"
+                )
         for point in (point for each in apart for point in _points(model, source, each, driver)):
             if point.marks:
                 yield f"The answer to {question.id} alone also earns {point.id}."
@@ -137,7 +140,8 @@ def _samples(paper: Paper) -> Check:
             faults.append(str(error))
             continue
         faults += [
-            f"{path.name} gets {each.marks} on question {each.question}, not the {recorded[each.question]} recorded."
+            f"{path.name} gets {each.marks} on question {each.question}, not the "
+            f"{recorded[each.question]} recorded."
             for each in student.questions
             if each.marks != recorded[each.question]
         ]
@@ -171,5 +175,6 @@ def _described(survivor: Survivor) -> str:
     settings += f", with seed {script.seed}" if script.seed else ""
     return (
         f"Still earns full marks, {change}\n"
-        f"To expose it, add to question {survivor.question} the inputs: {shlex.join(script.inputs) or '(none)'}{settings}"
+        f"To expose it, add to question {survivor.question} the inputs: "
+        f"{shlex.join(script.inputs) or '(none)'}{settings}"
     )

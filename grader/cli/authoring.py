@@ -52,8 +52,10 @@ def new(file: Path, reference: Path, tests: tuple[str, ...], skeleton: Path | No
     if not write_new(file, drafted.text.encode()):
         raise exists
     lines = (
-        f"Wrote {file}, with {counted(drafted.points, 'point')}, {drafted.points_found} of them found by the search.",
-        f"They catch {drafted.caught} of {counted(drafted.mutants, 'faulty version')} of {reference}.",
+        f"Wrote {file}, with {counted(drafted.points, 'point')}, {drafted.points_found} of "
+        "them found by the search.",
+        f"They catch {drafted.caught} of {counted(drafted.mutants, 'faulty version')} of "
+        f"{reference}.",
         f'To prove it:     grader verify "{file}"',
         f'To mark with it: grader mark PATH --paper "{file}"',
     )

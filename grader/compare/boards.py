@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import product
 
 from grader.model.paper import BoardSize
@@ -27,10 +27,16 @@ class BoardReader:
     ) -> None:
         """`pieces` is all that the reference puts in a cell, or None to read the reference."""
         self._size, self._split, self._pick, self._pieces = size, split, pick, pieces
+        self._boards: dict[tuple[str, ...], Board | None] = {}
         self._rows: dict[str, Row | None] = {}
 
-    def read(self, lines: Sequence[str]) -> Board | None:
+    def read(self, lines: tuple[str, ...]) -> Board | None:
         """The last board in `lines`."""
+        if lines not in self._boards:
+            self._boards[lines] = self._last_board(lines)
+        return self._boards[lines]
+
+    def _last_board(self, lines: Sequence[str]) -> Board | None:
         group: list[str] = []
         for line in reversed(lines):
             if self._row(line) is not None:
@@ -72,6 +78,7 @@ class BoardReader:
         return "" if numbered or _EMPTY.fullmatch(text) else text
 
 
+@lru_cache(maxsize=5000)
 def is_heading(line: str, size: BoardSize) -> bool:
     """Whether a line numbers or letters the columns."""
     found = re.findall(r"[^\W_]+", line.upper())[-size.columns - 1 :]
@@ -87,7 +94,7 @@ def is_heading(line: str, size: BoardSize) -> bool:
     )
 
 
-def reader_for_reference(size: BoardSize, screens: Sequence[Sequence[str]]) -> BoardReader:
+def reader_for_reference(size: BoardSize, screens: Sequence[tuple[str, ...]]) -> BoardReader:
     """The plainest way of reading that finds the most boards."""
 
     best, most = None, (-1, 0)
@@ -106,7 +113,7 @@ def reader_for_reference(size: BoardSize, screens: Sequence[Sequence[str]]) -> B
 
 
 def reader_for_student(
-    size: BoardSize, pieces: frozenset[str], screens: Sequence[tuple[Sequence[str], Board]]
+    size: BoardSize, pieces: frozenset[str], screens: Sequence[tuple[tuple[str, ...], Board]]
 ) -> BoardReader | None:
     """The way of reading that best agrees with the boards expected, if any makes sense."""
     screens = list({board: (lines, board) for lines, board in screens}.values())

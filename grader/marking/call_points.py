@@ -89,7 +89,7 @@ class CallPoints:
     def _unless_hollow(
         self, point: Point, expected: ExpectedCalls, trial: _Trial, own: list[str]
     ) -> Finding:
-        """Right answers earn nothing if they are the only answer given, or are never handed back."""
+        """A right answer earns nothing if it is the only one given, or is never handed back."""
         name, place = own[0], self._answer.place_of(own)
         if "returned" in point.focus.only and trial.results.only_displayed:
             reason = f"{name} displays its result but does not return it."

@@ -71,7 +71,8 @@ class Decisions:
             raise damaged(self._path, error) from None
         if file.paper != self._paper:
             raise GraderError(
-                f"{self._path} holds decisions on {file.paper}, not {self._paper}. Use another folder."
+                f"{self._path} holds decisions on {file.paper}, not {self._paper}. Use "
+                "another folder."
             )
         return file
 

@@ -20,7 +20,8 @@ _YES_OR_NO = re.compile(
 _PAUSE = re.compile(r"\b(press|hit|tap|push)\b.*\b(enter|return|key)\b|\benter to\b", re.IGNORECASE)
 _NAME = re.compile(r"\b(user)?name\b|\bcalled\b", re.IGNORECASE)
 _OPTION = re.compile(
-    r"(?:^|\s\s|[,;:] )\W{0,3}(?:(?:press|enter|type) )?\W?(\d|[a-z])\W?(?:[.):\]]| ?[-=]| (?:to|for)\b) ?\s*[^\W\d]{2}",
+    r"(?:^|\s\s|[,;:] )\W{0,3}(?:(?:press|enter|type) )?\W?(\d|[a-z])\W?"
+    r"(?:[.):\]]| ?[-=]| (?:to|for)\b) ?\s*[^\W\d]{2}",
     re.IGNORECASE | re.MULTILINE,
 )
 _LEAVES = re.compile(r"\b(quit|exit|surrender|resign)\b", re.IGNORECASE)

@@ -55,7 +55,7 @@ class QuestionMarker:
         points = self._question.points
         found = {point.id: self.check(point) for point in points}
         calls = [point.id for point in points if point.call]
-        # A program that works, though no call does, is built in a way that the paper did not foresee.
+        # A program that works, though no call does, is built in some unforeseen way.
         works = any(found[point.id] == EARNED and point.scripts for point in points)
         if works and all(found[each].out_of_reach for each in calls):
             advice = "Read the student's code, and give the marks if it does this."

@@ -133,7 +133,10 @@ class RunPoints:
         if difference.kind == "no chance":
             names = listed(name for name, _ in script.pins)
             values = listed((str(value) for _, value in script.pins), "with")
-            reason = f"Every run of your program goes the same way, and never as if {names} gave {values}."
+            reason = (
+                f"Every run of your program goes the same way, and never as if {names} gave "
+                f"{values}."
+            )
             return Finding("missed", reason, point.hint or "Choose at random.", "no chance")
         answer, reading = self._answer, attempt.reading
         evidence = evidence_of(reading, script, difference, self._foreign)

@@ -67,7 +67,10 @@ class SourcePoints:
         spare = [
             each for each in present if not any(_same_name(name, each) for name in point.variables)
         ]
-        reason = f"The paper names the variable{'s' * (len(missing) > 1)} {listed(missing)}, which your code does not use."
+        reason = (
+            f"The paper names the variable{'s' * (len(missing) > 1)} {listed(missing)}, which "
+            "your code does not use."
+        )
         renamings = [
             f"{near} to {name}" for name in missing if (near := nearest(name, sorted(spare)))
         ]

@@ -162,7 +162,7 @@ def _statements(text: str) -> list[Statement]:
 
 
 def _heirs(skeleton: list[Statement], grafted: list[Statement]) -> list[Statement]:
-    """The skeleton's subclasses of a replaced class, which must be made again to inherit from it."""
+    """The skeleton's subclasses of a replaced class, which must be made again to inherit it."""
     replaced = {each.name for each in grafted if each.name}
     changed, heirs = set(replaced), []
     for each in skeleton:

@@ -13,11 +13,49 @@ from grader.source.python2_syntax import UNPACKED
 from grader.source.tokens import Edit, Line, edited, logical_lines
 
 _CHANGED_FUNCTIONS = frozenset(
-    "ceil filter floor input map max min open print range round sorted str zip".split()
+    [
+        "ceil",
+        "filter",
+        "floor",
+        "input",
+        "map",
+        "max",
+        "min",
+        "open",
+        "print",
+        "range",
+        "round",
+        "sorted",
+        "str",
+        "zip",
+    ]
 )
 _CHANGED_ATTRIBUTES = frozenset(
-    """has_key items keys values iteritems iterkeys itervalues sort decode encode format write next
-    message ceil floor maxint clock letters lowercase uppercase atoi atof""".split()
+    [
+        "has_key",
+        "items",
+        "keys",
+        "values",
+        "iteritems",
+        "iterkeys",
+        "itervalues",
+        "sort",
+        "decode",
+        "encode",
+        "format",
+        "write",
+        "next",
+        "message",
+        "ceil",
+        "floor",
+        "maxint",
+        "clock",
+        "letters",
+        "lowercase",
+        "uppercase",
+        "atoi",
+        "atof",
+    ]
 )
 _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 assert sys.platform != "win32"
 
-import termios
+import termios  # noqa: E402
 
 if sys.platform == "linux":
     from grader.run.child.landlock import Linux

@@ -173,7 +173,7 @@ def _audit_fork_exec() -> None:
     """`subprocess` and `multiprocessing` both start processes through this, unannounced."""
     import _posixsubprocess
 
-    fork_exec: Any = _posixsubprocess.fork_exec
+    fork_exec = vars(_posixsubprocess)["fork_exec"]
 
     def announced(*arguments: Any) -> Any:
         sys.audit("_posixsubprocess.fork_exec")
