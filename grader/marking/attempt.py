@@ -27,6 +27,7 @@ class Attempt:
         self.question, self.expected, self.runner, self.build = question, expected, runner, build
         self.isolated, self.replies = isolated, replies
         self._differences: dict[tuple[Script, Focus], Difference | None] = {}
+        self._reading: Reading | None = None
 
     def with_replies(self, replies: Replies) -> "Attempt":
         return Attempt(
@@ -38,8 +39,13 @@ class Attempt:
             replies=replies,
         )
 
-    @cached_property
+    @property
     def reading(self) -> Reading:
+        # Not `cached_property`, whose lock in Python 3.11 would let only one thread run programs.
+        self._reading = self._reading or self._read()
+        return self._reading
+
+    def _read(self) -> Reading:
         transcripts = self.runner.run_all(self.build, self.question.scripts, self.replies)
         run = partial(self.runner.run, self.build, replies=self.replies)
         points = [point for point in self.question.points if "outcome" in point.focus.only]
