@@ -1,5 +1,6 @@
 """A two-input task for tests of running, as a paper and as a job for the driver."""
 
+import ctypes
 import marshal
 import sys
 import time
@@ -11,6 +12,8 @@ from grader.model.job import Build, Job, Limits, Part
 from grader.run.driver import typing_in
 
 WINDOWS = sys.platform == "win32"
+# Wine does not tell another process's CPU time, so only the wall limit ends a loop in C code.
+WINE = WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 posix_only = pytest.mark.skipif(WINDOWS, reason="Windows has no such thing")
 

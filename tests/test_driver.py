@@ -5,7 +5,7 @@ import sys
 from contextlib import closing
 
 import pytest
-from greeting import RIGHT, WINDOWS, mark_class, posix_only, run, shown, write_paper
+from greeting import RIGHT, WINDOWS, WINE, mark_class, posix_only, run, shown, write_paper
 from programs import CASES, edited
 
 from grader.marking.running import Runner
@@ -102,9 +102,22 @@ def test_output_that_bypasses_sys_stdout_is_cut_too(driver):
 
 @pytest.mark.parametrize("loop", ["while True: pass", "sum(range(10**10))"])
 def test_a_loop_reaches_the_cpu_limit_and_the_next_run_is_unharmed(driver, loop):
+    if WINE and loop.startswith("sum"):
+        pytest.skip("Wine cannot time another process")
     ending = run(driver, loop, cpu_seconds=0.1).ending
     assert (ending.kind, ending.name) == ("limit", "cpu_seconds")
     assert shown(run(driver, RIGHT, "Ann", "17")) == DIALOGUE
+
+
+@pytest.mark.skipif(not WINDOWS, reason="needs Windows")
+def test_a_job_object_notices_that_its_process_has_used_its_time():
+    watches_itself = (
+        "import os\nfrom grader.run.job_object import JobObject, Limits\n"
+        "job = JobObject(os.getpid(), Limits(cpu_seconds=0.1))\n"
+        "while not job.exceeded(): pass\nprint(job.exceeded())"
+    )
+    done = subprocess.run([sys.executable, "-c", watches_itself], capture_output=True, timeout=60)
+    assert done.stdout.strip() == b"cpu_seconds"
 
 
 def test_the_death_of_python_itself_is_a_crash(driver):

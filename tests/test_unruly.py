@@ -2,7 +2,7 @@
 
 import pytest
 from conftest import Grader
-from greeting import RIGHT, WINDOWS, mark_class, write_paper
+from greeting import RIGHT, WINDOWS, WINE, mark_class, write_paper
 from programs import CASES, edited
 
 UNRULY = {path.stem: path.read_text() for path in sorted((CASES / "unruly").glob("*.py"))}
@@ -19,7 +19,7 @@ EXPECTED = {
     "fork50": ("missed", "'fork'", 4) if WINDOWS else ("missed", "limit of 0 other processes", 3),
     "ignore_signals": ("missed", "SIGHUP", 2) if WINDOWS else ("missed", "ended", None),
     "long_line": ("missed", "Bye 3 17", None),
-    "memory": ("missed", "memory limit of 200 MB", None if WINDOWS else 3),
+    "memory": ("missed", "memory limit of 20 MB", None if WINDOWS else 3),
     "print_loop": ("missed", "output limit of 100 kB", 2),
     "recursion": ("missed", "RecursionError", 4),
     "swallow_eof": ("missed", "Name", None),
@@ -61,13 +61,18 @@ OTHER_LIMITS = {
     "waits_for_ever": ("import threading\nthreading.Event().wait()\n", "wall time limit of 1 s"),
     "many_files": ("for n in range(500): open(f'{n}.txt', 'w').close()\n", "number of files"),
 }
+if WINE:
+    del OTHER_LIMITS["loops_inside_c"]
 
 
 @pytest.fixture(scope="module")
 def marked(tmp_path_factory):
-    grader = Grader(tmp_path_factory.mktemp("unruly"))
+    grader = Grader(tmp_path_factory.mktemp("habits"))
     grader.write("class/second_file/words.py", "BYE = 'Bye'\n")
-    return {name: point for name, (point,) in mark_class(grader, UNRULY | HABITS).items()}
+    habits = mark_class(grader, HABITS)
+    # A virtual machine can use up the CPU limit just in handing out the usual 200 MB.
+    unruly = mark_class(Grader(tmp_path_factory.mktemp("unruly")), UNRULY, limits="memory_mb = 20")
+    return {name: point for name, (point,) in (habits | unruly).items()}
 
 
 @pytest.mark.parametrize("name", UNRULY)
