@@ -130,7 +130,7 @@ def test_a_papers_own_python_is_contained(grader):
 def test_the_schemas_are_those_of_the_records(path, kind):
     schema = json.loads((ROOT / path).read_text("utf-8"))
     del schema["$schema"]
-    assert schema == msgspec.json.schema(kind)
+    assert schema == json.loads(json.dumps(msgspec.json.schema(kind)))
 
 
 def test_the_bundled_papers_follow_the_schema_and_the_reference_lists_every_key():

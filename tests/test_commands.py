@@ -86,7 +86,7 @@ def test_watch_marks_again_on_a_save(grader):
         assert "three guesses" in child.before
         grader.write("guess.py", GUESS)
         child.expect("Watching for saves")
-        assert "Gained" in child.before
+        assert "2 marks gained" in child.before
         child.sendintr()
         child.expect(pexpect.EOF)
         assert child.wait() == 0

@@ -1,6 +1,6 @@
 """Finds faulty versions of a reference that keep full marks, and inputs that expose them."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -134,8 +134,9 @@ class Hunt:
         )
         if not right.ending.normal or _screen(right) == _screen(desk.runner.run(theirs, script)):
             return None
-        known: Mapping[Script, Transcript] = model.expected(question, None, desk.driver).transcripts
-        expected = Expected(question.watch, model.program.board, {**known, script: right})
+        known = model.expected(question, None, desk.driver)
+        runs = {**known.transcripts, script: right}
+        expected = Expected(question.watch, model.program.board, runs, known.strings)
         reading = Reading(expected, desk.runner.run_all(theirs, expected.transcripts))
         difference = first_difference(reading, script, Focus())
         return difference.step if difference else None

@@ -134,7 +134,11 @@ def reader_for_student(
             ]
             filled = [cell in pieces for cell, _ in cells if cell]
             expects_pieces = any(right for _, right in cells)
-            if 2 * len(read) < len(screens) or (expects_pieces and 2 * sum(filled) <= len(filled)):
+            is_proven = any(board == right and any(map(any, right)) for board, right in read)
+            is_likely = 2 * len(read) >= len(screens) and not (
+                expects_pieces and 2 * sum(filled) <= len(filled)
+            )
+            if not (is_proven or is_likely):
                 continue
             score = sum(bool(cell) + 1 for cell, right in cells if cell == right)
             if score > best_score:

@@ -1,5 +1,6 @@
 """Compares one run with the reference's, step by step, on what a point watches."""
 
+import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
@@ -7,9 +8,12 @@ from grader.compare.difference import Difference
 from grader.compare.expected import ExpectedStep
 from grader.compare.prompts import is_farewell
 from grader.compare.reading import Reading
+from grader.compare.scores import Found
 from grader.compare.steps import Step
 from grader.compare.text import numbers, place_of, same_number, shape
 from grader.model.paper import Focus, Script
+
+_MOST_NUMBERS_NAMED = 3
 
 
 def first_difference(reading: Reading, script: Script, focus: Focus) -> Difference | None:
@@ -44,7 +48,7 @@ class _Comparison:
             if not step.waits and right.prompt is not None:
                 if content or self._watched_after(at):
                     return Difference(
-                        "ended", at, right.prompt, right.step.prompt, told=self._told(at)
+                        "ended", at, right.prompt, right.step.request, told=self._told(at)
                     )
                 return None
             if self._focus.covers("prompts", right.prompt or "") and not self._may_ask(right, step):
@@ -53,8 +57,8 @@ class _Comparison:
                     "asked",
                     at,
                     right.prompt or "",
-                    right.step.prompt,
-                    step.prompt,
+                    right.step.request,
+                    step.request,
                     instead,
                     self._told(at),
                 )
@@ -70,7 +74,7 @@ class _Comparison:
             places = [
                 place
                 for place, step in enumerate(self._steps)
-                if (place or not at) and right.worded & self._rivalled(step, right)
+                if (place or not at) and right.worded & self._rivalled(place, right)
             ][:1]
         else:
             places = [
@@ -84,8 +88,10 @@ class _Comparison:
         place = places[0] if places else min(at, last)
         return next(self._content(place, right, self._steps[place]), None)
 
-    def _rivalled(self, step: Step, right: ExpectedStep) -> set[str]:
+    def _rivalled(self, at: int, result: ExpectedStep) -> set[str]:
         """The messages that a step gives or contradicts."""
+        step, due = self._steps[at], self._wanted[min(at, len(self._wanted) - 1)]
+        right = due if self._reading.asks_as_expected(due, step) else result
         given = self._reading.messages.given(step, right)
         return {
             *given,
@@ -132,7 +138,12 @@ class _Comparison:
         # Starting afresh after the result is "play again" without the question.
         first_asked = self._steps[0].turns[-1].site == step.turns[-1].site
         asked_only_first = all(each.prompt not in labels for each in self._wanted[-2:-1])
-        return gave_result and first_asked and (asked_only_first or len(self._wanted) == 2)
+        by_a_menu = len(step.turns) > 1
+        return (
+            (gave_result or by_a_menu)
+            and first_asked
+            and (asked_only_first or len(self._wanted) == 2)
+        )
 
     def _told(self, at: int) -> str:
         """A watched message that the student gave on a step and the reference did not."""
@@ -162,7 +173,9 @@ class _Comparison:
             elif not self._reading.messages.says(given[label], wanted):
                 lines = zip_longest((each.line for each in wanted), given[label], fillvalue="")
                 unlike = [(a, b.strip()) for a, b in lines if a.casefold() != b.strip().casefold()]
-                yield Difference("value", at, label, *(unlike or [(wanted[0].line, "")])[0])
+                yield Difference(
+                    "value", at, label, *(unlike or [(wanted[0].line, wanted[0].line)])[0]
+                )
         rivals = self._expected.meanings.rivals
         for label in astray:
             if self._covers(label) or any(map(self._covers, rivals[label])):
@@ -197,6 +210,9 @@ class _Comparison:
             )
             return
         places = range(max(len(wanted), len(found)))
+        if len(wanted) > _MOST_NUMBERS_NAMED and not self._focus.number:
+            yield from _line_by_line(at, label, right, found)
+            return
         for place in [self._focus.number - 1] if self._focus.number else places:
             ours, theirs = wanted[place : place + 1], values[place : place + 1]
             if len(ours) != len(theirs) or (ours and not same_number(ours[0], theirs[0])):
@@ -238,6 +254,19 @@ class _Comparison:
                     )
 
 
+def _line_by_line(
+    at: int, label: str, right: ExpectedStep, found: list[Found]
+) -> Iterator[Difference]:
+    """For a table, where the first wrong line says more than a list of numbers would."""
+    wanted = [(number, each.line) for each in right.of(label) for number in each.numbers]
+    for ours, theirs in zip_longest(wanted, found):
+        if not (ours and theirs and same_number(ours[0], theirs.value)):
+            yield Difference(
+                "value", at, label, ours[1] if ours else "", theirs.line.strip() if theirs else ""
+            )
+
+
 def _content_of(line: str) -> tuple[object, ...]:
-    letters = "".join(mark for mark in line.casefold() if mark.isalpha())
-    return letters, [number.value for number in numbers(line)]
+    """Its fields, whatever separates them."""
+    fields = re.findall(r"-?\d+(?:\.\d+)?(?![^\W_])|[^\W_]+", line.casefold())
+    return tuple(float(each) if re.fullmatch(r"-?[0-9.]+", each) else each for each in fields)

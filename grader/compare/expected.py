@@ -1,8 +1,7 @@
 """What the reference's runs show of all that a question watches."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from msgspec import Struct
@@ -10,15 +9,13 @@ from msgspec import Struct
 from grader.compare.boards import Board, BoardReader, reader_for_reference
 from grader.compare.meaning import Meanings
 from grader.compare.steps import Step, steps_of
-from grader.compare.text import Words, shape, words
+from grader.compare.text import Words, find, shape, words
 from grader.compare.watching import Shown, Watches
 from grader.model.paper import BoardSize, Script
 from grader.model.transcript import Transcript
 
 #: Stands for every prompt that the paper does not watch.
 UNWATCHED = ""
-
-_ASKS = re.compile(r"[?:>]$|^\W*(please )?(enter|type|choose|select|input|press|pick)\b", re.I)
 
 
 class ExpectedStep(Struct, frozen=True):
@@ -42,8 +39,15 @@ class Expected:
     """One question's reference runs. They are read only when a student's differ from them."""
 
     def __init__(
-        self, watch: Sequence[str], size: BoardSize | None, transcripts: Mapping[Script, Transcript]
+        self,
+        watch: Sequence[str],
+        size: BoardSize | None,
+        transcripts: Mapping[Script, Transcript],
+        strings: Callable[[], Iterable[str]] = tuple,
     ) -> None:
+        """`strings` gives all the text in the reference's source."""
+        self.strings = strings
+        self._other_texts: dict[str, list[Words]] = {}
         self.watches, self.size, self.transcripts = Watches(watch), size, transcripts
 
     @cached_property
@@ -69,7 +73,7 @@ class Expected:
         asking = {
             shown.label
             for step in self._distinct
-            if _asks(step)
+            if step.request
             for shown in self.watches.in_reference(step.prompt)
         }
         return frozenset(label for label in asking if self.watches.by_label[label].words)
@@ -86,7 +90,7 @@ class Expected:
                 line for line in step.lines if not (board and reader and reader.is_drawing(line))
             ]
             found = [shown for line in lines for shown in self.watches.in_reference(line)]
-            if _asks(step) and found and not self.watches.by_label[found[-1].label].words:
+            if step.request and found and not self.watches.by_label[found[-1].label].words:
                 found = [each for each in found if each.line != step.prompt]
             asked = [each.label for each in found if each.label in self.prompts]
             answers, prompt = prompt, (asked[-1] if asked else UNWATCHED) if step.waits else None
@@ -158,6 +162,20 @@ class Expected:
         lines = {line for step in self._distinct for line in step.lines}
         return frozenset(shape(line, self.varying) for line in lines) - {()}
 
+    @cached_property
+    def request_shapes(self) -> frozenset[Words]:
+        return frozenset(shape(step.request, self.varying) for step in self._distinct) - {()}
 
-def _asks(step: Step) -> bool:
-    return bool(step.unfinished_line.strip() or _ASKS.search(step.prompt))
+    def says_something_else(self, line: str, label: str) -> bool:
+        """Whether a line is the paper's own text for another occasion, and so no rewording."""
+        if label not in self._other_texts:
+            own = [words(each.line) for each in self.all_shown if each.label == label]
+            self._other_texts[label] = [
+                words(text)
+                for text in set(self.strings())
+                if len(words(text)) > 2
+                and self.prompts.isdisjoint(self.watches.in_line(text))
+                and not any(find(words(text), each, typos=False) for each in own)
+                and label not in self.watches.in_line(text)
+            ]
+        return any(find(text, words(line), typos=False) for text in self._other_texts[label])

@@ -21,6 +21,7 @@ _SCALES = [
 ]
 _ORDINALS = {"first": "one", "second": "two", "third": "three"}
 _CONDITIONS = frozenset(["if", "unless", "otherwise", "else", "when", "until", "whoever", "before"])
+_TALLY = re.compile(r"[:=]\s*\d+\s*$")
 _CLAUSE = re.compile(r"[.,;!?]|\s-\s|\b(?:and|but|so|because|as|therefore)\b", re.IGNORECASE)
 
 
@@ -31,10 +32,17 @@ def is_mention(line: str, match: Match) -> bool:
         own = words(sentence)
         if start <= match.start < start + len(own):
             before, after = own[: match.start - start], own[match.end - start :]
-            negated = before[-1:] in (("not",), ("t",)) or after[:1] == ("false",)
-            return negated or not _CONDITIONS.isdisjoint(before + after[:1])
+            negated = not NEGATIONS.isdisjoint(_without_articles(before)[-1:])
+            # "Red wins: 0" is a tally.
+            tally = len(after) == 1 and after[0].isdigit() and bool(_TALLY.search(sentence))
+            conditional = before[-1:] == ("or",) or not _CONDITIONS.isdisjoint(before + after[:1])
+            return negated or tally or conditional or after[:1] == ("false",)
         start += len(own)
     return False
+
+
+def _without_articles(clause: Words) -> Words:
+    return tuple(word for word in clause if word not in ("a", "an", "the", "very"))
 
 
 def _stance(clause: Words) -> dict[int, bool]:
@@ -77,6 +85,8 @@ class Meanings:
         verdicts = {
             self._verdict(words(clause), label, addressed) for clause in _CLAUSE.split(line)
         }
+        if verdicts == {None}:
+            verdicts = {self._verdict(words(line), label, addressed)}
         return (True in verdicts) - (False in verdicts)
 
     def _verdict(self, clause: Words, label: str, addressed: Words) -> bool | None:
@@ -96,7 +106,11 @@ class Meanings:
                 return None
             return agreement[0] == (subject in own)
         shared = set(own).intersection(*(self._words[each] for each in self.rivals[label]))
-        return subject in own if not ours and max(shared, key=len, default="") in clause else None
+        if ours or max(shared, key=len, default="") not in clause:
+            return None
+        if NEGATIONS.isdisjoint(clause) or not NEGATIONS.isdisjoint(own):
+            return subject in own
+        return subject not in own if subject in own or len(self.rivals[label]) == 1 else None
 
     def _subject(self, clause: Words, label: str) -> str | None:
         """The first word that picks out this message or a rival."""

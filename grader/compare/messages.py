@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 
 from grader.compare.expected import Expected, ExpectedStep
 from grader.compare.meaning import is_mention
@@ -43,7 +44,8 @@ class Messages:
             labels = {label for label in stated if not self._is_aside(line, label, step, right)}
             if not stated:
                 labels = {label for key in self._keys(line) for label in self._learnt.get(key, ())}
-                labels |= self._implied(line, right)
+                is_quoted = self._expected.watches.in_line(line).keys() - self._expected.prompts
+                labels |= set() if is_quoted else self._implied(line, right)
             for label in sorted(labels):
                 found[label].append(line)
         return found
@@ -56,6 +58,11 @@ class Messages:
             return len(lines) == len(wanted) or not repeats
         if not repeats:
             lines = list(dict.fromkeys(lines))
+        drawn = [each.margin for each in wanted if not any(map(str.isalnum, each.line))]
+        if len(drawn) == len(lines) and _slopes(drawn) != _slopes(
+            [len(line) - len(line.lstrip()) for line in lines]
+        ):
+            return False
         used, at, after = set(), 0, 0
         for value in values:
             while at < len(lines) and (end := place_of(value, lines[at], after)) is None:
@@ -139,11 +146,14 @@ class Messages:
         if not (missing := wanted - stated):
             return
         places, prompts = self._places(label)
+        telling = self._keys_that_hold_values(label)
         fitting = {
             key: found
             for key, found in places.items()
             if not found & stated and self._fits(key, places, wanted, must_be_exact=key in prompts)
         }
+        # A line that holds the message's varying part beats one that is merely in the same place.
+        fitting = {key: found for key, found in fitting.items() if key in telling} or fitting
         while fitting:
             key = max(
                 fitting,
@@ -153,6 +163,16 @@ class Messages:
                 continue
             self._learnt[key].add(label)
             missing -= found
+
+    def _keys_that_hold_values(self, label: str) -> set[Key]:
+        return {
+            key
+            for right, step in self._pairs
+            for text in {text for shown in right.of(label) for text in shown.texts}
+            for line in self._lines(step)
+            if place_of(text, line)
+            for key in self._keys(line)
+        }
 
     def _places(self, label: str) -> tuple[dict[Key, set[int]], set[Key]]:
         """Where each kind of line that could be `label` appears, and which of them are prompts."""
@@ -167,7 +187,7 @@ class Messages:
                 is_prompt = line == step.unfinished_line
                 if self._stated(line) or keys[0][0] in expected.shapes - own:
                     continue
-                if not words(line) and () not in own:
+                if (not words(line) and () not in own) or expected.says_something_else(line, label):
                     continue
                 for key in keys:
                     places[key].add(at)
@@ -190,6 +210,11 @@ class Messages:
         situations = Counter(right.worded for right, _ in self._pairs)
         astray = Counter(self._pairs[at][0].worded for at in found - wanted)
         return all(count < max(situations[each] / 2, 2) for each, count in astray.items())
+
+
+def _slopes(margins: Sequence[int]) -> list[int]:
+    """Which way a drawing's left edge moves from each line to the next."""
+    return [(second > first) - (second < first) for first, second in pairwise(margins)]
 
 
 def _has_preamble(prompt: str) -> bool:

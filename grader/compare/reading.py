@@ -80,7 +80,7 @@ class Reading:
                 if match and match.as_written:
                     return True, None
             if label == right.prompt and self.asks_as_expected(right, step):
-                stand_in = stand_in or step.prompt
+                stand_in = stand_in or step.request
             elif label in right.worded and (lines := self.messages.given(step, right).get(label)):
                 stand_in = stand_in or lines[0].strip()
         return False, stand_in

@@ -45,7 +45,13 @@ class Scores:
         # "Score --6" shows that this line's first hyphen is punctuation.
         self._hyphenated = {self._shape(line) for line in lines if numbers(line)[-1].hyphens == 2}
         self._in_its_words = {self._shape(line) for line in lines if self._is_stated(line)}
-        self._sources = self._chosen()
+        choices = []
+        for skipped in range(min(len(expected.numeric), _MOST_SOURCES)):
+            self._from_the_end = skipped
+            sources = self._chosen()
+            choices.append((self._merit(sources) if sources else (), -self._from_the_end, sources))
+        _, skipped, self._sources = max(choices, key=lambda choice: choice[:2])
+        self._from_the_end = -skipped
 
     def given(self, step: Step, right: ExpectedStep) -> list[Found]:
         return self._read(self._sources, step, right)
@@ -77,7 +83,8 @@ class Scores:
                     )
         count = len(right.numbers(self._label))
         if count and self._fixed_count and all(column is not None for _, column in sources):
-            found = found[-count:]  # a running total may come before the final one
+            # A running total may come before the final one, and another message's number after it.
+            found = found[: max(len(found) - self._from_the_end, 0)][-count:]
         return self._in_order(found, right)
 
     def _in_order(self, found: list[Found], right: ExpectedStep) -> list[Found]:

@@ -1,11 +1,14 @@
 """A transcript cut at the paper's inputs, so that step n of any two runs can be compared."""
 
+import re
+
 from msgspec import Struct
 
 from grader.model.transcript import Transcript, Turn
 
 # A flood of output is read at its two ends.
 _MOST_LINES = 400
+_ASKS = re.compile(r"[?:>]$|^\W*(please )?(enter|type|choose|select|input|press|pick)\b", re.I)
 
 
 class Step(Struct, frozen=True):
@@ -25,9 +28,13 @@ class Step(Struct, frozen=True):
 
     @property
     def prompt(self) -> str:
-        """The words that a person would take as the request for input."""
-        own_lines = self.turns[-1].output.rstrip().rpartition("\n")[2]
-        return own_lines.strip() if self.waits else ""
+        """The last words before the wait."""
+        return self.turns[-1].output.rstrip().rpartition("\n")[2].strip() if self.waits else ""
+
+    @property
+    def request(self) -> str:
+        """The prompt, if a person would take it as asking for something."""
+        return self.prompt if self.unfinished_line.strip() or _ASKS.search(self.prompt) else ""
 
 
 def steps_of(transcript: Transcript) -> tuple[Step, ...]:

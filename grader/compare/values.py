@@ -20,3 +20,10 @@ def as_truth(value: Any) -> bool:
     """A verdict may come with a reason, as in `return False, "too far"`."""
     flags = [each for each in value if isinstance(each, bool)] if isinstance(value, list) else []
     return flags[0] if flags else bool(value)
+
+
+def shape_of(value: Any) -> Any:
+    """Its lists and their lengths, without what they hold."""
+    if isinstance(value, list):
+        return [shape_of(each) for each in value]
+    return dict if isinstance(value, dict) else None

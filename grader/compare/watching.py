@@ -18,6 +18,8 @@ class Shown(Struct, frozen=True):
     line: str
     texts: tuple[str, ...] = ()
     numbers: tuple[float, ...] = ()
+    #: How far it is indented.
+    margin: int = 0
 
 
 class Watch:
@@ -57,6 +59,7 @@ class Watch:
             # Beside a number, a unit or a sign of punctuation is wording.
             tuple(text for text, found in zip(texts, values, strict=True) if text and not found),
             tuple(value for found in values for value in found),
+            len(line) - len(line.lstrip()),
         )
 
     def in_line(self, line: str) -> Match | None:

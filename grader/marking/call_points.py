@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from grader.compare.values import as_truth, same_value
+from grader.compare.values import as_truth, same_value, shape_of
 from grader.marking.desk import Desk
 from grader.marking.endings import stop_of
-from grader.marking.finding import Finding
+from grader.marking.finding import READ_THE_CODE, Finding
 from grader.marking.model_answer import ExpectedCalls
 from grader.marking.sentences import number_text
+from grader.model.errors import PaperError
 from grader.model.job import CallBatch
 from grader.model.paper import MAIN_BLOCK, Call, Point, Question
 from grader.model.transcript import CallResults
 from grader.model.wording import counted, listed, printable, shortened
+from grader.source import facts
 
 
 class _Trial(NamedTuple):
@@ -52,7 +55,32 @@ class CallPoints:
             trials.append(_Trial(results, isolated, wrong))
             if not wrong:
                 return self._unless_hollow(point, expected, trials[-1], own)
-        return self._explained(point, expected, min(trials, key=lambda t: len(t.wrong)), cases, own)
+        nearest = min(trials, key=lambda trial: len(trial.wrong))
+        finding = self._explained(point, expected, nearest, cases, own)
+        if maker := self._laid_out_differently:
+            reason = (
+                f"Your {maker} lays out its data differently from the skeleton's, so the "
+                "grader's calls may not be a fair test."
+            )
+            return replace(finding, outcome="review", reason=reason, advice=READ_THE_CODE)
+        return finding
+
+    @cached_property
+    def _laid_out_differently(self) -> str:
+        """A subroutine that builds the program's data, if the student's builds another shape."""
+        desk, answer = self._desk, self._answer
+        for name in facts.data_makers(answer.paper.skeleton):
+            if answer.spellings.get(name) in answer.outline.definitions:
+                try:
+                    expected = desk.model.calls(self._question, Call(f"{name}()"), desk.driver)
+                except PaperError:
+                    continue
+                results = self._run(expected, expected.batch, None)
+                if not results.crashes and shape_of(results.values) != shape_of(
+                    expected.results.values
+                ):
+                    return name
+        return ""
 
     def _is_absent(self, name: str) -> bool:
         answer = self._answer

@@ -52,9 +52,10 @@ def _screen(transcript: Transcript) -> tuple[str, ...]:
     return tuple(turn.output for turn in transcript.turns)
 
 
-def _likeness(transcript: Transcript, expected: Transcript) -> int:
+def _likeness(transcript: Transcript, expected: Transcript) -> list[int]:
+    """Turn by turn, so that the first turn on which chance shows counts for most."""
     own = (turn for turn in transcript.turns if not turn.extra)
-    return sum(
+    return [
         (Counter(words(ours.output)) & Counter(words(theirs.output))).total()
         for ours, theirs in zip(expected.turns, own, strict=False)
-    )
+    ]

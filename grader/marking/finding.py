@@ -18,3 +18,4 @@ class Finding(Struct, frozen=True):
 
 
 EARNED = Finding("earned")
+READ_THE_CODE = "Read the student's code, and give the marks if it does this."

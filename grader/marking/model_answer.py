@@ -13,7 +13,7 @@ from grader.model.job import CallBatch
 from grader.model.paper import MAIN_BLOCK, Call, Paper, Program, Question
 from grader.model.transcript import CallResults, Ending
 from grader.run.driver import Driver
-from grader.source.facts import lines_of
+from grader.source.facts import lines_of, strings
 
 
 class ExpectedCalls(NamedTuple):
@@ -102,8 +102,13 @@ class ModelAnswer:
             elif faults:
                 raise PaperError(self.paper.path, faults)
             else:
-                self._expected[key] = Expected(question.watch, self.program.board, transcripts)
+                self._expected[key] = Expected(
+                    question.watch, self.program.board, transcripts, self._strings
+                )
         return self._expected[key]
+
+    def _strings(self) -> list[str]:
+        return strings(self.parsed.reference)
 
     def calls(self, question: Question, call: Call, driver: Driver) -> ExpectedCalls:
         """Points that differ only in which cases count share one batch."""

@@ -6,9 +6,12 @@ from typing import NamedTuple
 
 from grader.compare.prompts import prompt_by_its_words
 from grader.compare.steps import Step
+from grader.compare.text import shape
 from grader.marking.attempt import Attempt
 from grader.marking.running import Reply
 from grader.model.paper import Focus, Script
+from grader.source.facts import strings
+from grader.source.outline import Outline
 
 _MOST_TRIALS = 40
 _MOST_OPTIONS = 6
@@ -57,14 +60,33 @@ def navigated(attempt: Attempt) -> Attempt:
         for reply in obstacle.replies:
             trial = current.with_replies((*current.replies, reply))
             trials += 1
-            # Past one extra prompt there may be another, so standing still is no failure.
-            if trial.progress[0] >= current.progress[0] or obstacle.is_surely_extra:
-                frontier.append((trial, tried))
+            # Past one extra prompt there may be another, so getting no further is no failure.
+            frontier.append((trial, tried))
             if trial.progress > best.progress:
                 best = trial
                 if not any(trial.difference(each, Focus()) for each in trial.reading.transcripts):
                     return best
     return best
+
+
+def held_up_at(attempt: Attempt, source: Outline) -> str:
+    """A prompt that no run gets past, though the source has all the paper's own prompts."""
+    reading, expected = attempt.reading, attempt.expected
+    if any(map(reading.is_identical, reading.transcripts)):
+        return ""
+    runs = reading.steps.values()
+    if any(expected.watches.in_line(line) for run in runs for step in run for line in step.lines):
+        return ""
+    prompt = next(iter(runs))[0].request
+    crashes = {each.ending.name for each in reading.transcripts.values()} - {"", "ValueError"}
+    if (
+        crashes
+        or not expected.prompts
+        or shape(prompt, expected.varying) in expected.request_shapes
+    ):
+        return ""
+    in_source = {label for text in strings(source) for label in expected.watches.in_line(text)}
+    return prompt if expected.prompts <= in_source else ""
 
 
 def obstacles(attempt: Attempt) -> Iterator[Obstacle]:
@@ -84,7 +106,8 @@ def _obstacle(attempt: Attempt, script: Script, at: int) -> Obstacle | None:
     site, due = step.turns[-1].site, "".join(script.inputs[at : at + 1])
     answered = [reply.instead_of for reply in attempt.replies if reply.site == site]
     own_words = expected.watches.in_line(step.prompt).keys() & expected.prompts
-    if own_words or None in answered or due in answered or step.prompt == right.step.prompt:
+    is_the_papers = own_words or shape(step.prompt, expected.varying) in expected.request_shapes
+    if is_the_papers or None in answered or due in answered:
         return None
     following = steps[at + 1 : at + 2]
     comes_later = (

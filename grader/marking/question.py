@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.marking.answer import Answer
 from grader.marking.call_points import CallPoints
 from grader.marking.desk import Desk
-from grader.marking.finding import EARNED, Finding
+from grader.marking.finding import EARNED, READ_THE_CODE, Finding
 from grader.marking.run_points import RunPoints
 from grader.marking.source_points import SourcePoints
 from grader.model.errors import GraderError
@@ -58,12 +58,13 @@ class QuestionMarker:
         # A program that works, though no call does, is built in some unforeseen way.
         works = any(found[point.id] == EARNED and point.scripts for point in points)
         if works and all(found[each].out_of_reach for each in calls):
-            advice = "Read the student's code, and give the marks if it does this."
             for each in calls:
                 reason = (
                     f"The program runs, but the grader could not test this. {found[each].reason}"
                 )
-                found[each] = replace(found[each], outcome="review", reason=reason, advice=advice)
+                found[each] = replace(
+                    found[each], outcome="review", reason=reason, advice=READ_THE_CODE
+                )
         for point in points:
             needed = [found[each] for each in point.needs]
             if (

@@ -32,8 +32,8 @@ def after_typing(script: Script, step: int) -> str:
     return f"After the input{'s' if len(typed) > 1 else ''} {listed(typed)}{chance}"
 
 
-def what_happened(difference: Difference, right: ExpectedStep) -> str:
-    """The rest of the sentence, from "your program" on."""
+def what_happened(difference: Difference, right: ExpectedStep, *, in_own_words: bool) -> str:
+    """The rest of the sentence, from "your program" on. Students may word some messages freely."""
     kind, expected, actual = difference.kind, difference.expected, difference.actual
     showed = f"showed {quoted(difference.told)} and " if difference.told else ""
     if kind == "ended":
@@ -43,9 +43,9 @@ def what_happened(difference: Difference, right: ExpectedStep) -> str:
         more = ", which is more input than the test has" if right.prompt is None else ""
         return f"your program {showed}{asked}{more}. It should have {what_was_due(right)}"
     if kind == "missing":
-        wanted = quoted(expected)
+        wanted = f"a message such as {quoted(expected)}" if in_own_words else quoted(expected)
         if values := right.numbers(difference.label):
-            wanted = f"{_numbers(values)}, as in {wanted}"
+            wanted = f"{_numbers(values)}, as in {quoted(expected)}"
         did = f"it showed {quoted(actual)}" if actual else "it did not"
         return f"your program should have shown {wanted}, but {did}"
     if kind == "unexpected":
@@ -54,12 +54,20 @@ def what_happened(difference: Difference, right: ExpectedStep) -> str:
         ours, theirs = difference.values
         where = "" if actual.replace(".", "").lstrip("-").isdigit() else f" in {quoted(actual)}"
         return f"your program showed {_numbers(theirs)}{where}, but it should be {_numbers(ours)}"
-    if kind in ("value", "file"):
+    if kind == "file":
+        held = f"had the line {quoted(actual)}" if actual else "was missing a line"
+        return (
+            f"{difference.label} {held}; {quoted(expected) if expected else 'nothing more'} was due"
+        )
+    if kind == "value" and expected == actual:
+        return (
+            f"your program showed the right lines, from {quoted(actual)} on, but indented wrongly"
+        )
+    if kind == "value":
         ours_text, theirs_text = (
             quoted(text) if text else "nothing more" for text in (expected, actual)
         )
-        subject = "your program showed" if kind == "value" else f"{difference.label} held"
-        return f"{subject} {theirs_text} where {ours_text} was due"
+        return f"your program showed {theirs_text} where {ours_text} was due"
     if kind == "unreadable board":
         return "the grader could not read the board as your program draws it"
     return _board(difference)
@@ -72,7 +80,7 @@ def what_was_due(right: ExpectedStep) -> str:
     )
     if right.prompt is None:
         return listed([*shown, "ended"])
-    prompt = right.step.prompt
+    prompt = right.step.request
     return listed([*shown, f"asked {quoted(prompt)}" if prompt else "waited for the next input"])
 
 

@@ -49,6 +49,18 @@ def imported_modules(outline: Outline) -> set[str]:
     return {name.rpartition(".")[2] for name in names}
 
 
+def data_makers(outline: Outline) -> list[str]:
+    """The subroutines that take nothing, ask nothing, and return something."""
+    return [
+        each.name
+        for each in outline.statements
+        if isinstance(each.node, ast.FunctionDef)
+        and not each.node.args.args
+        and _returns(each.node)
+        and each.reads.isdisjoint(["input", "print", "random", "open", *outline.definitions])
+    ]
+
+
 def is_called(outline: Outline, name: str) -> bool:
     """Whether the program, starting from its main block, can reach this subroutine."""
     tops = [each.node for each in outline.statements if not each.name]

@@ -36,7 +36,7 @@ class Grafter:
 
     def into_skeleton(self, changes: Collection[str], borrowed: Collection[str] = ()) -> Graft:
         """The skeleton, with the student's `changes` and the reference's `borrowed`."""
-        own = self._own(changes, changes)
+        own = self._own([*changes, *(name for name in borrowed if "." in name)], changes, borrowed)
         statements = self._skeleton.statements
         opening = max((index + 1 for index, each in enumerate(statements) if each.name), default=0)
         lent = self._lent(borrowed, self._reference)
@@ -85,10 +85,14 @@ class Grafter:
             if each.name in tops or each.name not in self._skeleton.definitions
         ]
 
-    def _own(self, roots: Iterable[str], changes: Collection[str] | None) -> list[Statement]:
+    def _own(
+        self, roots: Iterable[str], changes: Collection[str] | None, borrowed: Collection[str] = ()
+    ) -> list[Statement]:
         """The student's statements that `roots` need, then those that tie them to the skeleton."""
         student = self._student
         changed = None if changes is None else {name.partition(".")[0] for name in changes}
+        if changed is not None:
+            changed |= {name.partition(".")[0] for name in borrowed if "." in name}
         queue = [self._spellings.get(top, top) for top in (n.partition(".")[0] for n in roots)]
         chosen: dict[Statement, Statement] = {}
         aliases, bridges, seen = [], [], set()
@@ -98,11 +102,11 @@ class Grafter:
                 continue
             seen.add(spelt)
             name = self._paper_names.get(spelt)
-            if name and self._skeleton_serves(name, spelt, changed):
+            if name and (name in borrowed or self._skeleton_serves(name, spelt, changed)):
                 aliases += _statements(f"{spelt} = {name}" if spelt != name else "")
                 continue
             for each in _sources_of(student, spelt):
-                chosen[each] = self._merged(each, name, changes) if name else each
+                chosen[each] = self._merged(each, name, changes, borrowed) if name else each
                 queue += sorted(chosen[each].reads)
             if name and spelt in student.definitions:
                 model = self._skeleton if name in self._skeleton.definitions else self._reference
@@ -122,7 +126,9 @@ class Grafter:
         same = argument_sources(name, self._skeleton, spelt, self._student) is None
         return same and changed is not None
 
-    def _merged(self, own: Statement, name: str, changes: Collection[str] | None) -> Statement:
+    def _merged(
+        self, own: Statement, name: str, changes: Collection[str] | None, borrowed: Collection[str]
+    ) -> Statement:
         """A class with the skeleton's version of each method that the question leaves alone."""
         if not isinstance(own.node, ast.ClassDef) or (changes and name in changes):
             return own
@@ -136,6 +142,8 @@ class Grafter:
                 theirs is None or (left_alone and len(parameters(theirs)) == len(parameters(node)))
             ):
                 replacements[spelt] = method, self._skeleton
+        for method in (each for each in borrowed if each.startswith(f"{name}.")):
+            replacements[self._spellings.get(method, method)] = method, self._reference
         return self._with_methods(own, replacements)
 
     def _with_methods(

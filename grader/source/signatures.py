@@ -13,7 +13,14 @@ def bridge(name: str, model: Outline, spelt: str, student: Outline) -> tuple[str
         return ("" if name == spelt else f"{name} = {spelt}"), set()
     given = parameters(model.definitions[name])
     needed = {each for names in sources for each in names} - set(given)
-    return f"{name} = __adapt__({spelt}, {given!r}, {sources!r})", needed
+    call = student.first_calls.get(spelt)
+    # Where the student's own call passes a fixed value, so does ours.
+    fixed = {
+        at: each.value
+        for at, each in enumerate(call.args if call else ())
+        if isinstance(each, ast.Constant) and at < len(sources) and sources[at][0] not in given
+    }
+    return f"{name} = __adapt__({spelt}, {given!r}, {sources!r}, {fixed!r})", needed
 
 
 def argument_sources(

@@ -61,6 +61,7 @@ def adapter(channel: Channel, namespace: dict[str, Any]) -> Callable[..., Any]:
         subroutine: Callable[..., Any],
         parameters: tuple[str, ...],
         sources: tuple[tuple[str, ...], ...],
+        fixed: dict[int, Any],
     ) -> Callable[..., Any]:
         """`sources` has, for each of the student's parameters, the names that may fill it."""
 
@@ -70,7 +71,8 @@ def adapter(channel: Channel, namespace: dict[str, Any]) -> Callable[..., Any]:
                 return subroutine(*arguments, **options)
             given = dict(zip(parameters, arguments, strict=False)) | options
             known = namespace | namespace.get("__case__", {}) | given
-            return subroutine(*(_first_known(names, known) for names in sources))
+            found = (_first_known(names, known) for names in sources)
+            return subroutine(*(fixed.get(at, value) for at, value in enumerate(found)))
 
         vars(adapted)["__wrapped__"] = subroutine
         return adapted

@@ -1,0 +1,102 @@
+"""Explains why a run failed a point, or says that the grader could not follow it."""
+
+from typing import NamedTuple
+
+from grader.compare.difference import Difference
+from grader.compare.watching import Watches
+from grader.marking.attempt import Attempt
+from grader.marking.desk import Desk
+from grader.marking.endings import stop_of
+from grader.marking.evidence import evidence_of
+from grader.marking.finding import Finding
+from grader.marking.navigation import obstacles
+from grader.marking.sentences import after_typing, quoted, what_happened, what_was_due
+from grader.model.paper import Point, Script
+from grader.model.result import Evidence
+from grader.model.wording import listed
+from grader.source import facts
+
+
+class Failure(NamedTuple):
+    attempt: Attempt
+    script: Script
+    difference: Difference
+
+    def reach(self, point: Point) -> tuple[int, ...]:
+        """How far the attempt got. The one that got furthest shows the student's own slip best."""
+        return (
+            [each.inputs for each in point.scripts].index(self.script.inputs),
+            self.script.pins != point.scripts[0].pins,
+            self.difference.step,
+            not self.difference.derails,
+            len(self.attempt.replies),
+        )
+
+
+def explained(point: Point, failure: Failure, desk: Desk) -> Finding:
+    attempt, script, difference = failure
+    if difference.kind == "no chance":
+        wanted = listed(f"{name} gave {value}" for name, value in script.pins)
+        reason = f"Every run of your program goes the same way, and never as if {wanted}."
+        return Finding("missed", reason, point.hint or "Choose at random.", "no chance")
+    question, answer, reading = attempt.question, desk.answer, attempt.reading
+    watched = (label for each in desk.model.questions for label in each.watch)
+    foreign = Watches(label for label in watched if label not in question.watch)
+    evidence = evidence_of(reading, script, difference, foreign)
+    if prompt := _unanswered_prompt(failure):
+        return cannot_answer(prompt, evidence)
+    opening, run = after_typing(script, difference.step), attempt.expected.runs[script]
+    right = run[min(difference.step, len(run) - 1)]
+    if difference.kind == "stopped":
+        ending = reading.transcripts[script].ending
+        if answer.source.problem and ending.name == "NameError":
+            return desk.unrunnable(answer.source.problem)
+        stop = stop_of(ending, answer, question.program.limits)
+        reason = f"{opening}, your program {stop.what}."
+        reason += "" if stop.outcome == "review" else f" It should have {what_was_due(right)}."
+        advice = stop.advice or point.hint
+        return Finding(stop.outcome, reason, advice, stop.cause, stop.place, evidence)
+    is_free = not any(difference.label in each.wording for each in question.points)
+    reason = f"{opening}, {what_happened(difference, right, in_own_words=is_free)}."
+    if difference.kind == "unreadable board":
+        advice = "Give the marks if the boards in this run are right."
+        return Finding("review", reason, advice, difference.kind, evidence=evidence)
+    turn = reading.steps[script][difference.step].turns[-1]
+    asked_at = answer.place(turn.line, turn.file) if difference.kind == "asked" else None
+    return Finding(
+        "missed",
+        reason,
+        _never_called(failure, desk) or point.hint,
+        f"{question.id} {difference.kind} {difference.label} / {difference.instead}",
+        asked_at or answer.place_of(point.changes or question.changes),
+        evidence,
+    )
+
+
+def cannot_answer(prompt: str, evidence: Evidence | None = None) -> Finding:
+    reason = f"Your program asks {quoted(prompt)}, and the grader does not know what to type."
+    advice = 'Try the program yourself, or mark again with --reply "WORDS OF THE PROMPT=ANSWER".'
+    return Finding("review", reason, advice, "extra prompt", evidence=evidence)
+
+
+def _unanswered_prompt(failure: Failure) -> str:
+    """An added prompt that took one of the script's inputs, so that the run proves nothing."""
+    attempt, script, difference = failure
+    if difference.kind not in ("asked", "stopped"):
+        return ""
+    sites = {step.turns[-1].site for step in attempt.reading.steps[script][: difference.step + 1]}
+    in_the_way = (each for each in obstacles(attempt) if each.step.turns[-1].site in sites)
+    return next((each.step.prompt for each in in_the_way if each.is_surely_extra), "")
+
+
+def _never_called(failure: Failure, desk: Desk) -> str:
+    answer, outline, attempt = desk.answer, desk.answer.outline, failure.attempt
+    did_nothing = len(attempt.reading.steps[failure.script]) == 1
+    names = [
+        answer.spellings[name] for name in attempt.question.changes if name in answer.spellings
+    ]
+    names += [name for name in outline.definitions if did_nothing and "." not in name][::-1]
+    idle = [name for name in names if "__" not in name and not facts.is_called(outline, name)]
+    if not idle or answer.source.problem:
+        return ""
+    return f"{idle[0]} is never called, so its code never runs. Call it from the main program."
