@@ -16,7 +16,8 @@ _WIDEST = 100
 class DraftPoint(Struct):
     id: str
     for_: str
-    inputs: tuple[str, ...] | None = None
+    runs: Sequence[tuple[str, ...]] = ()
+    files: Sequence[str] = ()
     wording: Sequence[str] = ()
     needs: Sequence[str] = ()
     screen_capture: bool = False
@@ -32,6 +33,7 @@ class Draft(Struct):
     data: Sequence[str] = ()
     watch: Sequence[str] = ("{}",)
     changes: Sequence[str] = ()
+    #: Those that the model answer may write.
     files: Sequence[str] = ()
     by_chance: bool = False
     points: list[DraftPoint] = []
@@ -67,8 +69,7 @@ def toml_of(draft: Draft) -> str:
             *_key("for", point.for_),
             "marks = 1",
         ]
-        if point.inputs is not None:
-            lines += [*_key("runs", [shlex.join(point.inputs)]), *_key("files", draft.files)]
+        lines += [*_key("runs", list(map(shlex.join, point.runs))), *_key("files", point.files)]
         lines += [*_key("wording", point.wording), *_key("needs", point.needs)]
         lines += ["screen_capture = true"] if point.screen_capture else []
     return "\n".join(lines) + "\n"

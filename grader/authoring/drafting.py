@@ -4,17 +4,17 @@ import ast
 import os
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.authoring.cases import sentence_for, varied
 from grader.authoring.draft_text import Draft, DraftPoint, toml_of
 from grader.authoring.exploring import explore
 from grader.authoring.survivors import Hunt, Survivor
-from grader.authoring.watch_list import watch_list
-from grader.compare.expected import ExpectedStep
-from grader.compare.watching import Watches
+from grader.authoring.watch_list import labels_in, watch_list
+from grader.compare.text import words
 from grader.marking.answer import Answer
 from grader.marking.desk import Desk
 from grader.marking.model_answer import ModelAnswer
@@ -22,7 +22,8 @@ from grader.marking.question import QuestionMarker
 from grader.marking.student import Marker
 from grader.model.errors import GraderError, PaperError
 from grader.model.paper import Script
-from grader.model.wording import listed, shortened
+from grader.model.transcript import Transcript
+from grader.model.wording import shortened
 from grader.run.driver import Driver
 from grader.source import facts
 from grader.source.differences import changes_between
@@ -63,7 +64,9 @@ def draft_paper(
         )
     for number, test in enumerate(tests, start=1):
         draft.points.append(
-            DraftPoint(f"test-{number}", f"Test {number}", _split(test), screen_capture=True)
+            DraftPoint(
+                f"test-{number}", f"Test {number}", [_split(test)], draft.files, screen_capture=True
+            )
         )
     with closing(Driver([path.resolve().parent])) as driver:
         return _Drafter(path, draft, driver).finished(reference)
@@ -84,8 +87,9 @@ class _Drafter:
         draft.by_chance = any(each.by_chance for each in runs.values())
         draft.watch = watch_list(model.parsed.reference.nodes, runs.values()) or draft.watch
         tried, caught = self._add_exposing_points()
-        found = len(draft.points) - tests
         self._describe_points()
+        self._add_varied_cases(runs)
+        found = len(draft.points) - tests
         self._settle_watching()
         self._tie_to_the_change()
         return Drafted(toml_of(draft), len(draft.points), found, tried, caught)
@@ -119,40 +123,64 @@ class _Drafter:
     def _add_point(self, script: Script, survivor: Survivor) -> None:
         points, mutant = self._draft.points, survivor.mutant
         number = sum(not each.screen_capture for each in points) + 1
-        slip = "leaving out" if mutant.after == "pass" else f"`{shortened(mutant.after, 60)}` for"
+        after = (
+            mutant.after
+            if mutant.after.startswith("the same")
+            else f"`{shortened(mutant.after, 60)}`"
+        )
+        slip = "leaving out" if mutant.after == "pass" else f"{after} for"
         comment = f"Catches {slip} `{shortened(mutant.before, 60)}` (line {mutant.line})."
         points.append(
-            DraftPoint(f"check-{number}", f"Check {number}", script.inputs, comment=comment)
+            DraftPoint(
+                f"check-{number}",
+                f"Check {number}",
+                [script.inputs],
+                self._draft.files,
+                comment=comment,
+            )
         )
 
     def _describe_points(self) -> None:
         _, model = self._loaded()
         (question,) = model.questions
-        runs = model.expected(question, None, self._driver).runs
+        expected = model.expected(question, None, self._driver)
+        given = set(labels_in(model.parsed.skeleton.nodes))
         for point, loaded in zip(self._draft.points, question.points, strict=True):
-            sentence = _sentence(loaded.scripts[0], runs[loaded.scripts[0]])
+            sentence = sentence_for(loaded.scripts[0], expected.runs[loaded.scripts[0]], given)
             point.for_ = (
                 f"{point.for_}: {sentence}"
                 if point.screen_capture
                 else sentence[0].upper() + sentence[1:]
             )
 
+    def _add_varied_cases(self, runs: Mapping[Script, Transcript]) -> None:
+        """For the mistakes that are more than one small change away from the model answer."""
+        draft = self._draft
+        covered = [inputs for point in draft.points for inputs in point.runs]
+        if not draft.skeleton and (more := varied(runs, covered, draft.watch)):
+            sentence = "It gives the right results for other inputs, and by other routes"
+            draft.points.append(DraftPoint("other-cases", sentence, more, draft.files))
+
     def _settle_watching(self) -> None:
         """Keep what some point shows, and give a mark for the words that students are to write."""
         _, model = self._loaded()
-        steps = model.expected(model.questions[0], None, self._driver).all_steps
+        (question,), draft = model.questions, self._draft
+        expected = model.expected(question, None, self._driver)
+        for point, loaded in zip(draft.points, question.points, strict=True):
+            left = [expected.transcripts[script].files for script in loaded.scripts]
+            before = {
+                name: data.decode("utf-8", "replace") for name, data in model.program.data.items()
+            }
+            point.files = [
+                name
+                for name in point.files
+                if any(each.get(name) != before.get(name) for each in left)
+            ]
+        steps = expected.all_steps
         seen = {label for step in steps for label in (step.prompt, *(s.label for s in step.shown))}
-        draft = self._draft
         draft.watch = [label for label in draft.watch if label in seen]
-        watches = Watches(draft.watch)
-        given = {
-            label
-            for text in facts.strings(model.parsed.skeleton)
-            for label in watches.in_line(text)
-        }
-        if worded := [
-            label for label in draft.watch if watches.by_label[label].words and label not in given
-        ]:
+        given = set(labels_in(model.parsed.skeleton.nodes))
+        if worded := [label for label in draft.watch if words(label) and label not in given]:
             comment = "Take this point out if the wording is left to the student."
             sentence = "The prompts and messages have the paper's words"
             draft.points.append(DraftPoint("wording", sentence, wording=worded, comment=comment))
@@ -165,31 +193,15 @@ class _Drafter:
         desk = Desk(Answer(model.parsed.skeleton.source, model.parsed), model, self._driver)
         findings = QuestionMarker(model.questions[0], desk).findings().values()
         pairs = list(zip(self._draft.points, findings, strict=True))
-        changed = [point.id for point, finding in pairs if finding.outcome != "earned"]
+        changed = [
+            point.id for point, finding in pairs if point.runs and finding.outcome != "earned"
+        ]
         if not changed:
             raise GraderError(
                 "The skeleton passes every test. Give a --test that shows the change."
             )
         for point, _ in pairs:
             point.needs = [] if point.id in changed else changed
-
-
-def _sentence(script: Script, run: Sequence[ExpectedStep]) -> str:
-    last = next((step for step in reversed(run) if step.shown), run[-1])
-    typed = [shortened(text, 20) if text.strip() else "an empty line" for text in script.inputs]
-    doings = (
-        [f"shows {listed(_quoted(each.line) for each in last.shown[:2])}"] if last.shown else []
-    )
-    if run[-1].prompt is None:
-        doings.append("ends")
-    elif last is run[-1] and last.step.unfinished_line.strip():
-        doings.append(f"asks {_quoted(last.step.prompt)}")
-    opening = f"given {listed(typed)}" if typed else "with no input"
-    return f"{opening}, it {listed(doings) or 'waits for more'}"
-
-
-def _quoted(line: str) -> str:
-    return f'"{shortened(line.strip(" :"), 50)}"'
 
 
 def _outline(path: Path) -> Outline:

@@ -17,6 +17,7 @@ from grader.run.driver import Driver
 
 _WALKS = 240
 _INPUTS_BEYOND_A_TEST = 8
+_PANGRAM = "Five quacking zephyrs jolt my wax bed"
 _INTEGER = re.compile(r"-?\d{1,12}")
 _DECIMAL = re.compile(r"-?\d{1,12}\.\d{1,6}")
 
@@ -111,9 +112,10 @@ class _Explorer:
         )
         stretched = (like * 40)[: max(int(length), 0)]
         letters = "".join(chance.choices("abeiouzABEZ0179", k=len(stretched)))
-        return chance.choice(
-            [like.swapcase(), like.lower(), like[::-1], stretched, letters, "Z", ""]
-        )
+        shuffled = "".join(chance.sample(like, len(like)))
+        plain = [like.swapcase(), like.lower(), like[::-1], shuffled, stretched, letters, "Z", ""]
+        # Every letter, in both cases, where the tests type more than one word.
+        return chance.choice(plain + [_PANGRAM, _PANGRAM.upper()] * (" " in like))
 
     def _invent_number(self, like: str, earlier: list[str]) -> str:
         chance = self._random
@@ -124,7 +126,7 @@ class _Explorer:
             before or [own],
             before[:1] or [own],
             [own],
-            [-3, 0, 10, 100],
+            [-3, 0, 0, 10, 100, chance.randrange(2000)],
         ]
         value = chance.choice(chance.choices(kinds, [5, 2, 1, 1, 1])[0]) + chance.choice(
             [-1, 0, 0, 1]

@@ -38,6 +38,7 @@ def verify(paper: Paper) -> Iterator[Check]:
         yield Check(
             "The reference shows all that is watched",
             [f for m in models for f in _unseen(m, driver)],
+            [f for m in models for f in _unread(m, driver)],
         )
         faults = list(dict.fromkeys(f for m in models * 2 for f in _reference_faults(m, driver)))
         yield Check("The reference earns every mark, twice running", faults)
@@ -78,11 +79,25 @@ def _unseen(model: ModelAnswer, driver: Driver) -> Iterator[str]:
         near = nearest(label, lines)
         fix = f'Did you mean "{near}"?' if near else "Add a test that shows it, or take it out."
         yield f'No test makes the reference show "{label}". {fix}'
+    for question in model.questions:
+        runs = model.expected(question, None, driver).transcripts
+        for point in question.points:
+            named = {name for script in point.scripts for name in script.files}
+            for name in named.difference(*(runs[script].files for script in point.scripts)):
+                yield f"{point.id} compares the file {name}, which the reference does not leave."
     boards = (
         step.board for q in model.questions for step in model.expected(q, None, driver).all_steps
     )
     if model.program.board and not any(boards):
         yield f"No board of that size can be read from {model.program.file_name}'s screens."
+
+
+def _unread(model: ModelAnswer, driver: Driver) -> Iterator[str]:
+    for question in model.questions:
+        runs = model.expected(question, None, driver).transcripts
+        for point in (each for each in question.points if "outcome" not in each.focus.only):
+            if any(len(runs[script].inputs) < len(script.inputs) for script in point.scripts):
+                yield f"The reference ends before it has read all the inputs of {point.id}."
 
 
 def _reference_faults(model: ModelAnswer, driver: Driver) -> Iterator[str]:

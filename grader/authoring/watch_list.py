@@ -41,6 +41,11 @@ def watch_list(nodes: Sequence[ast.AST], transcripts: Iterable[Transcript]) -> l
     return list(dict.fromkeys(filter(None, labels)))
 
 
+def labels_in(nodes: Sequence[ast.AST]) -> list[str]:
+    """Every prompt and message that a program's source could give rise to."""
+    return [_label(text, slot) for text in _templates(nodes) for slot in ("*", "{}")]
+
+
 def _says_something(line: str) -> bool:
     return any(map(str.isalnum, line)) or (
         is_pattern(line.strip()) and not re.fullmatch(r"[-=_\s]*", line)

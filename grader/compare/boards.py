@@ -116,6 +116,8 @@ def reader_for_student(
     size: BoardSize, pieces: frozenset[str], screens: Sequence[tuple[tuple[str, ...], Board]]
 ) -> BoardReader | None:
     """The way of reading that best agrees with the boards expected, if any makes sense."""
+    # Of the steps that should show one board, the fullest is the likeliest to have drawn it.
+    screens = sorted(screens, key=lambda screen: len(screen[0]))
     screens = list({board: (lines, board) for lines, board in screens}.values())
     screens = screens[:: max(len(screens) // _SAMPLES, 1)]
     whole = sum(bool(cell) + 1 for _, board in screens for row in board for cell in row)

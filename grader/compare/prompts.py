@@ -42,6 +42,7 @@ class Prompts:
         self._labels: dict[Key, frozenset[str]] = {}
         self._keys: dict[tuple[str, str], Key] = {}
         self._farewells: set[Key] = set()
+        self._openings = {self._key(steps[0]) for _, steps in pairings}
         # Until the first count, a run that has gone astray cannot be told from one that has not.
         for _ in range(2):
             self._learn(pairings)
@@ -92,7 +93,9 @@ class Prompts:
             # A prompt copied from another, in runs that all end as they should, is only wording.
             copied = list(proven) == [leader] and proven[leader] > 1
             return frozenset([leader if copied and leader is not None else by_words])
-        if key in self._farewells or 2 * votes[None] > votes.total():
+        is_last = key in self._farewells or 2 * votes[None] > votes.total()
+        # A program that starts again ends on its first prompt.
+        if is_last and key not in self._openings:
             return frozenset()
         # One line of code may ask two things in turn.
         asked = {label: count for label, count in votes.items() if label is not None}

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from grader.model.transcript import Transcript, Turn
 
-# A flood of output is read at its two ends.
+# Output that ran into a limit is read only at its two ends.
 _MOST_LINES = 400
 _ASKS = re.compile(r"[?:>]$|^\W*(please )?(enter|type|choose|select|input|press|pick)\b", re.I)
 
@@ -44,10 +44,11 @@ def steps_of(transcript: Transcript) -> tuple[Step, ...]:
             groups[-1].append(turn)
         else:
             groups.append([turn])
-    return tuple(Step(tuple(turns), _lines(turns)) for turns in groups)
+    is_flood = transcript.ending.kind == "limit"
+    return tuple(Step(tuple(turns), _lines(turns, is_flood)) for turns in groups)
 
 
-def _lines(turns: list[Turn]) -> tuple[str, ...]:
+def _lines(turns: list[Turn], is_flood: bool) -> tuple[str, ...]:
     lines = [line for turn in turns for line in turn.output.split("\n") if line.strip()]
     half = _MOST_LINES // 2
-    return tuple(lines if len(lines) <= _MOST_LINES else lines[:half] + lines[-half:])
+    return tuple(lines[:half] + lines[-half:] if is_flood and len(lines) > _MOST_LINES else lines)

@@ -19,7 +19,7 @@ _NUMBER = re.compile(
     r"(?:(?<![\d])(-{1,2})[$£€]?)?(\d{1,3}(?:,\d{3})+(?![\d,])|\d{1,300})(\.\d+)?(e[-+]\d{1,3})?",
     re.ASCII,
 )
-_PLAIN_PUNCTUATION = " \t.,:;!?'\"()[]{}="
+PLAIN_PUNCTUATION = " \t.,:;!?'\"()[]{}="
 
 
 class Match(NamedTuple):
@@ -71,10 +71,6 @@ def same_number(first: float, second: float) -> bool:
     if first == second or (isinstance(first, int) and isinstance(second, int)):
         return first == second
     return abs(first - second) <= 1e-9 * max(abs(first), abs(second), 1e-3)
-
-
-def without_numbers(text: str) -> str:
-    return _NUMBER.sub(" ", text).strip(_PLAIN_PUNCTUATION)
 
 
 @lru_cache(maxsize=50_000)

@@ -6,9 +6,12 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from grader.compare.text import Match, Words, find, numbers, without_numbers, words
+from grader.compare.text import PLAIN_PUNCTUATION, Match, Words, find, numbers, words
 
 _SLOT = re.compile(r"(\{\}|\*)")
+# Digits among letters, as in a password, are text. Beside a label's words, "5kg" is a number.
+_DIGIT_IN_A_WORD = re.compile(r"[^\W\d]\d|\d[^\W\d]+\d|\d[^\W\d]{3}")
+_CODE = re.compile(r"[^\W\d]\d+[^\W\d]|\d[^\W\d]+\d")
 
 
 class Shown(Struct, frozen=True):
@@ -51,8 +54,12 @@ class Watch:
     def in_reference(self, line: str) -> Shown | None:
         if not (match := self._pattern.search(line.strip())):
             return None
-        texts = [without_numbers(slot) for slot in match.groups()]
-        values = [[number.value for number in numbers(slot)] for slot in match.groups()]
+        slots = match.groups()
+        code = _CODE if self.words else _DIGIT_IN_A_WORD
+        values = [
+            [] if code.search(slot) else [each.value for each in numbers(slot)] for slot in slots
+        ]
+        texts = [slot.strip(PLAIN_PUNCTUATION) for slot in slots]
         return Shown(
             self.label,
             line.strip(),

@@ -1,5 +1,6 @@
 """One way of running a student's program on a question, and how far it gets."""
 
+from collections.abc import Sequence
 from functools import cached_property, partial
 
 from grader.compare.comparison import first_difference
@@ -23,21 +24,18 @@ class Attempt:
         *,
         isolated: bool,
         replies: Replies = (),
+        scripts: Sequence[Script] = (),
     ) -> None:
+        """`scripts` narrows it to some of the question's."""
+        self.scripts = scripts or question.scripts
         self.question, self.expected, self.runner, self.build = question, expected, runner, build
         self.isolated, self.replies = isolated, replies
         self._differences: dict[tuple[Script, Focus], Difference | None] = {}
         self._reading: Reading | None = None
 
-    def with_replies(self, replies: Replies) -> "Attempt":
-        return Attempt(
-            self.question,
-            self.expected,
-            self.runner,
-            self.build,
-            isolated=self.isolated,
-            replies=replies,
-        )
+    def with_replies(self, replies: Replies, scripts: Sequence[Script] = ()) -> "Attempt":
+        parts = self.question, self.expected, self.runner, self.build
+        return Attempt(*parts, isolated=self.isolated, replies=replies, scripts=scripts)
 
     @property
     def reading(self) -> Reading:
@@ -46,7 +44,7 @@ class Attempt:
         return self._reading
 
     def _read(self) -> Reading:
-        transcripts = self.runner.run_all(self.build, self.question.scripts, self.replies)
+        transcripts = self.runner.run_all(self.build, self.scripts, self.replies)
         run = partial(self.runner.run, self.build, replies=self.replies)
         points = [point for point in self.question.points if "outcome" in point.focus.only]
         open_ended = {script for point in points for script in point.scripts}
@@ -76,12 +74,12 @@ class Attempt:
         return difference.step if difference else len(self.expected.transcripts[script].turns)
 
     @cached_property
-    def progress(self) -> tuple[int, int]:
-        """How many steps go right, and then how many prompts come in their place word for word."""
+    def progress(self) -> int:
+        """The steps that go right, plus the prompts that come in their place word for word."""
         reading = self.reading
         in_place = sum(
             step.waits and right.prompt == prompt_by_its_words(step, self.expected)
             for script, steps in reading.steps.items()
             for right, step in zip(self.expected.runs[script], steps, strict=False)
         )
-        return sum(map(self.steps_right, reading.transcripts)), in_place
+        return sum(map(self.steps_right, reading.transcripts)) + in_place

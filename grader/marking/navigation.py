@@ -8,11 +8,12 @@ from grader.compare.prompts import prompt_by_its_words
 from grader.compare.steps import Step
 from grader.compare.text import shape
 from grader.marking.attempt import Attempt
-from grader.marking.running import Reply
+from grader.marking.running import Replies, Reply
 from grader.model.paper import Focus, Script
 from grader.source.facts import strings
 from grader.source.outline import Outline
 
+_MOST_SEARCHES = 4
 _MOST_TRIALS = 40
 _MOST_OPTIONS = 6
 _YES_OR_NO = re.compile(
@@ -43,30 +44,46 @@ class Obstacle(NamedTuple):
 
 
 def navigated(attempt: Attempt) -> Attempt:
-    """The attempt that gets furthest, trying the most promising replies first."""
-    if next(obstacles(attempt), None) is None:
-        return attempt
-    best, trials = attempt, 0
-    frontier: list[tuple[Attempt, frozenset[Reply]]] = [(attempt, frozenset())]
+    """The attempt with the replies that get it furthest."""
+    for _ in range(_MOST_SEARCHES):
+        if not (found := list(obstacles(attempt))):
+            break
+        # A few runs are enough to try replies on, and far quicker than all of them.
+        ordered = sorted(attempt.reading.transcripts, key=lambda script: len(script.inputs))
+        openings = {script.inputs[:1]: script for script in reversed(ordered)}
+        probes = [found[0].script, ordered[len(ordered) // 2], *list(openings.values())[:2]]
+        replies = _searched(attempt.with_replies(attempt.replies, list(dict.fromkeys(probes))))
+        if replies == attempt.replies:
+            break
+        if (further := attempt.with_replies(replies)).progress <= attempt.progress:
+            break
+        attempt = further
+    return attempt
+
+
+def _searched(start: Attempt) -> Replies:
+    """Goes on from the most promising replies first."""
+    best, trials = start, 0
+    frontier: list[tuple[Attempt, frozenset[Reply]]] = [(start, frozenset())]
     while frontier and trials < _MOST_TRIALS:
         current, tried = max(frontier, key=lambda each: (each[0].progress, len(each[0].replies)))
         frontier.remove((current, tried))
         untried = (each for each in obstacles(current) if not tried.issuperset(each.replies))
         if (obstacle := next(untried, None)) is None:
-            if current is best and best is not attempt:
+            if current is best and best is not start:
                 break
             continue
         frontier.append((current, tried | set(obstacle.replies)))
         for reply in obstacle.replies:
-            trial = current.with_replies((*current.replies, reply))
+            trial = current.with_replies((*current.replies, reply), start.scripts)
             trials += 1
             # Past one extra prompt there may be another, so getting no further is no failure.
             frontier.append((trial, tried))
             if trial.progress > best.progress:
                 best = trial
                 if not any(trial.difference(each, Focus()) for each in trial.reading.transcripts):
-                    return best
-    return best
+                    return best.replies
+    return best.replies
 
 
 def held_up_at(attempt: Attempt, source: Outline) -> str:

@@ -92,7 +92,7 @@ class RunPoints:
                 desk.runner,
                 build,
                 isolated=isolation is not None,
-                replies=() if isolation else desk.replies,
+                replies=() if isolation and isolation.own else desk.replies,
             )
         return self._attempts[isolation]
 

@@ -24,6 +24,7 @@ _ARITHMETIC: dict[type, tuple[type, ...]] = {
     ast.FloorDiv: (ast.Div, ast.Mod),
     ast.Mod: (ast.FloorDiv,),
 }
+_TWICE = "for _ in (1 for _ in range(2)"
 _DROPPABLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.Break, ast.Continue, ast.Return)
 
 
@@ -80,7 +81,7 @@ def _slips(node: ast.expr | ast.stmt) -> Iterator[tuple[ast.expr | ast.stmt, str
         test = node.test
         header = _with(node, end_lineno=test.end_lineno, end_col_offset=test.end_col_offset)
         # As when a student asks a second time and no more.
-        yield header, f"for _ in (1 for _ in range(2) if {ast.unparse(test)})"
+        yield header, f"{_TWICE} if ({ast.unparse(test)}))"
 
 
 def _expression_slips(node: ast.expr) -> Iterator[ast.expr]:
@@ -90,6 +91,10 @@ def _expression_slips(node: ast.expr) -> Iterator[ast.expr]:
             # Nobody puts text in order by mistake.
             for other in _COMPARISONS.get(type(operator), ())[: 1 if on_text else None]:
                 yield _with(node, ops=[*node.ops[:at], other(), *node.ops[at + 1 :]])
+        letters = getattr(node.comparators[0], "value", None)
+        if isinstance(node.ops[0], ast.In | ast.NotIn) and isinstance(letters, str) and letters[1:]:
+            for fewer in (letters[1:], letters[:-1]):
+                yield _with(node, comparators=[ast.Constant(fewer), *node.comparators[1:]])
         limit = getattr(node.comparators[0], "value", None)
         if len(node.ops) == 1 and isinstance(limit, int):
             # Only the first value past a limit is thought of.
@@ -116,6 +121,11 @@ def _expression_slips(node: ast.expr) -> Iterator[ast.expr]:
                 yield _with(node, elts=[*node.elts[:at], *node.elts[at + 1 :]])
     elif isinstance(node, ast.Call) and getattr(node.func, "id", "") == "abs" and node.args:
         yield node.args[0]
+    elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
+        if node.func.attr in ("lower", "upper") and not node.args:
+            yield node.func.value
+    elif isinstance(node, ast.BinOp) and getattr(node.right, "value", None) == "\n":
+        yield node.left
 
 
 def _is_text(node: ast.AST) -> bool:
@@ -138,7 +148,8 @@ def _spliced(rows: list[str], node: ast.expr | ast.stmt, replacement: str) -> Mu
     row = head + replacement + tail
     before = " ".join(each.strip() for each in rows[first : last + 1])
     text = "\n".join([*rows[:first], row, *rows[last + 1 :]])
-    return Mutant(text, node.lineno, before, row.strip())
+    after = "the same loop, going round at most twice" if row.lstrip().startswith(_TWICE) else row
+    return Mutant(text, node.lineno, before, after.strip())
 
 
 def _compiles(text: str) -> bool:

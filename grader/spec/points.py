@@ -94,6 +94,7 @@ def _scripts(keys: PointKeys, program: ProgramKeys, complain: Complain) -> tuple
             typed.append(tuple(shlex.split(run)))
         except ValueError:
             complain("runs", f"a quotation mark is not closed in: {run}")
+            typed.append(())
     typed = [tuple(line.rstrip("\r\n") for line in inputs) for inputs in typed]
     if any("\n" in line or "\r" in line for inputs in typed for line in inputs):
         complain("inputs", "an input is one line. Give each line as an entry of its own.")

@@ -22,6 +22,10 @@ _PLAIN_TYPES = {
     "array": "a list in [ ]",
     "object": "a table",
 }
+_FIXES = {
+    "points": " Start each point with two pairs of brackets: [[question.ID.points]].",
+    "runs": ' Each run is one piece of text: ["4 7", "0"]. For a list of inputs, use `inputs`.',
+}
 _INNER_TABLES: dict[str, type[msgspec.Struct]] = {"limits": Limits, "board": BoardSize}
 
 
@@ -58,7 +62,7 @@ def _table_faults(table: object, keys: type[msgspec.Struct], where: str) -> Iter
             try:
                 msgspec.convert(value, fields[key].type)
             except msgspec.ValidationError as error:
-                yield f"{where}, `{key}`: {_in_plain_words(str(error))}."
+                yield f"{where}, `{key}`: {_in_plain_words(str(error))}.{_FIXES.get(key, '')}"
     for key, field in fields.items():
         if field.required and key not in table and key not in meant:
             yield f"{where}: `{key}` is missing. Add it."
