@@ -45,6 +45,9 @@ def test_the_shared_cases_lose_only_what_they_should(grader):
         ([("\nGuess = 0", '\ninput("Press Enter to hand over")\nGuess = 0')], set()),
         ([(f"print({ONE})", f'print({ONE})\ninput("Play again? (y/n) ")')], set()),
         ([("int(input", "float(input")], set()),
+        ([("NumberToGuess = 0", 'input("Name 1? "); input("Name 2? ")\nNumberToGuess = 0')], set()),
+        ([("+= 1", '+= 1; GuessCount == 2 and print("One more go or Player One wins")')], set()),
+        ([(f"print({TWO})", f'print({TWO}); print("Player One wins: 0")')], set()),
         ([("< 1:", "== 0:")], {"8.refuses-low"}),
         ([("Guess == NumberToGuess", "Guess is NumberToGuess")], {"8.two-wins"}),
     ],
@@ -59,6 +62,7 @@ def test_looks_are_free_and_each_slip_costs_its_own_point(grader, swaps, losses)
         ("The winner is player 2", "The winner is player 1"),
         ("You win!", "You lose!"),
         ("Over", "Over"),
+        ("And the winner is... P2!", "And the winner is... P1!"),
     ],
 )
 def test_rewording_cannot_hide_the_wrong_winner(grader, one, two):

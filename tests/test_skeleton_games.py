@@ -66,6 +66,7 @@ def test_every_subset_of_the_answers_earns_exactly_its_own_questions(grader):
     ("swaps", "losses"),
     [
         ([MENU, CONFIRM], set()),
+        ([MENU, CONFIRM, ('"E": 3', '"E": 4')], {"13.etlu", "13.test"}),
         (
             [('f"{RankNo}   |{Squares}|"', 'f"R{RankNo} | " + Squares.replace("|", " | ") + " |"')],
             set(),
@@ -95,6 +96,18 @@ def test_another_questions_error_costs_nothing(grader, swap):
     student = grader.student(grader.write("sarrum.py", edited(SARRUM, swap)))
     assert {name.split(".")[0] for name in lost(student)} == {"13"}
     assert points(student)["12.test-1"]["isolated"]
+
+
+def test_an_added_confirmation_is_not_taken_for_the_promotion_prompt(grader):
+    student = grader.student(grader.write("sarrum.py", edited(SARRUM_SKELETON, CONFIRM)))
+    assert student["marks"] == 0
+
+
+def test_calls_on_a_board_of_another_shape_go_to_the_teacher(grader):
+    text = edited(SARRUM, ("(BOARDDIMENSION + 1) for", "12 for"), ('"S": 200', '"S": 20'))
+    assert (
+        points(grader.student(grader.write("sarrum.py", text)))["13.sarrum"]["outcome"] == "review"
+    )
 
 
 def test_a_failed_call_reads_as_a_sentence(grader):

@@ -166,6 +166,11 @@ class Expected:
     def request_shapes(self) -> frozenset[Words]:
         return frozenset(shape(step.request, self.varying) for step in self._distinct) - {()}
 
+    @cached_property
+    def yes_or_no_prompts(self) -> frozenset[str | None]:
+        answered = ((step.answers, step.step.turns[0].typed or "") for step in self.all_steps)
+        return frozenset(prompt for prompt, text in answered if text.lower() in ("y", "yes", "no"))
+
     def says_something_else(self, line: str, label: str) -> bool:
         """Whether a line is the paper's own text for another occasion, and so no rewording."""
         if label not in self._other_texts:

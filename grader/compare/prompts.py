@@ -17,6 +17,10 @@ _FAREWELL = re.compile(
     r"|\by(es)? ?(/|or) ?no?\b",
     re.IGNORECASE,
 )
+YES_OR_NO = re.compile(
+    r"\by(es)?\W{0,3}(/|or|,)\W{0,3}no?\b|\by\W{0,2} for yes\b|\bare you sure\b",
+    re.IGNORECASE,
+)
 _LINES_ABOVE = 3
 
 
@@ -71,6 +75,13 @@ class Prompts:
                     break
                 key = self._key(step)
                 history += (right.step.turns[0].typed, right.step.lines)
+                if (
+                    right.prompt is not None
+                    and key[2] is None
+                    and self._is_of_another_kind(step, right)
+                ):
+                    votes[key][None] += 1
+                    break
                 if history not in counted:
                     counted.add(history)
                     votes[key][right.prompt] += 1
@@ -84,6 +95,11 @@ class Prompts:
         by_words = {key[1]: labels for key, labels in self._labels.items() if key[1] and labels}
         for key, labels in self._labels.items():
             self._labels[key] = labels or by_words.get(key[1], labels)
+
+    def _is_of_another_kind(self, step: Step, right: ExpectedStep) -> bool:
+        """A question to be answered yes or no is not a rewording of one that takes more."""
+        is_yes_or_no = YES_OR_NO.search(step.request)
+        return bool(is_yes_or_no) and right.prompt not in self._expected.yes_or_no_prompts
 
     def _elected(
         self, key: Key, votes: Counter[str | None], proven: Counter[str | None]

@@ -13,6 +13,9 @@ from grader.marking.running import Replies, Runner
 from grader.model.job import Build
 from grader.model.paper import Focus, Point, Question, Script
 
+_PROMPTS = Focus(frozenset(["prompts"]))
+_COURSE = Focus(frozenset(["prompts", "board"]))
+
 
 class Attempt:
     def __init__(
@@ -69,17 +72,21 @@ class Attempt:
                 return script, difference
         return None
 
-    def steps_right(self, script: Script) -> int:
-        difference = self.difference(script, Focus())
-        return difference.step if difference else len(self.expected.transcripts[script].turns)
-
     @cached_property
     def progress(self) -> int:
-        """The steps that go right, plus the prompts that come in their place word for word."""
-        reading = self.reading
-        in_place = sum(
-            step.waits and right.prompt == prompt_by_its_words(step, self.expected)
-            for script, steps in reading.steps.items()
-            for right, step in zip(self.expected.runs[script], steps, strict=False)
+        """How well the runs keep to the reference's course, by which replies are compared."""
+        return sum(map(self._progress_on, self.reading.transcripts))
+
+    def _progress_on(self, script: Script) -> int:
+        wanted = self.expected.runs[script]
+        # The course is told apart from the results, which a slip may get wrong all along it.
+        course = self.difference(script, _COURSE if self.reading.board_reader else _PROMPTS)
+        on_course, all_right = (
+            found.step if found else len(wanted)
+            for found in (course, self.difference(script, Focus()))
         )
-        return sum(map(self.steps_right, reading.transcripts)) + in_place
+        word_for_word = sum(
+            step.waits and right.prompt == prompt_by_its_words(step, self.expected)
+            for right, step in zip(wanted[:on_course], self.reading.steps[script], strict=False)
+        )
+        return on_course + all_right + word_for_word

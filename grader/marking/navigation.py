@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.compare.prompts import prompt_by_its_words
+from grader.compare.prompts import YES_OR_NO, prompt_by_its_words
 from grader.compare.steps import Step
 from grader.compare.text import shape
 from grader.marking.attempt import Attempt
@@ -16,10 +16,8 @@ from grader.source.outline import Outline
 _MOST_SEARCHES = 4
 _MOST_TRIALS = 40
 _MOST_OPTIONS = 6
-_YES_OR_NO = re.compile(
-    r"\by(es)?\W{0,3}(/|or|,)\W{0,3}no?\b|\by\W{0,2} for yes\b|\b(are you sure|confirm|ready)\b"
-    r"|^\W*(do|would|are|is|shall) (you|this|that|we)\b",
-    re.IGNORECASE,
+_CLOSED_QUESTION = re.compile(
+    r"\b(confirm|ready)\b|^\W*(do|would|are|is|shall) (you|this|that|we)\b", re.IGNORECASE
 )
 _PAUSE = re.compile(r"\b(press|hit|tap|push)\b.*\b(enter|return|key)\b|\benter to\b", re.IGNORECASE)
 _NAME = re.compile(r"\b(user)?name\b|\bcalled\b", re.IGNORECASE)
@@ -165,7 +163,7 @@ def _likely_answers(attempt: Attempt, step: Step) -> tuple[list[str], list[str]]
     ]
     if _PAUSE.search(step.prompt):
         return [""], []
-    if _YES_OR_NO.search(step.prompt):
+    if YES_OR_NO.search(step.prompt) or _CLOSED_QUESTION.search(step.prompt):
         yes, no = ("yes", "no") if re.search(r"\byes\W{0,3}(/|or)", step.prompt, re.I) else "yn"
         spelt_as_shown = [
             each
