@@ -17,6 +17,7 @@ _EMPTY = re.compile(r"[-._*#·•~□■▢░▒▓?]*")
 _WIDEST_CELL = 4
 _LONGEST_LINE = 300
 _SAMPLES = 8
+_SURELY_PIECES = 6
 
 
 class BoardReader:
@@ -103,7 +104,7 @@ def reader_for_reference(size: BoardSize, screens: Sequence[tuple[str, ...]]) ->
         BoardReader(size, split, pick, None) for split in splitters for pick in ((0, 0), (0, 1))
     ):
         boards = [board for lines in screens if (board := reader.read(lines))]
-        clean = [board for board in boards if not re.search(r"[\s|]", "".join(sum(board, ())))]
+        clean = [board for board in boards if not re.search(r"[\s|]", "".join(_cells(board)))]
         if (found := (len(clean), len(set(clean)))) > most:
             best, most = reader, found
         if len(clean) == len(screens):
@@ -129,25 +130,36 @@ def reader_for_student(
             read = [(board, right) for lines, right in screens if (board := reader.read(lines))]
             if not read and pick[1]:
                 break
+            if not _makes_sense(read, len(screens), pieces):
+                continue
             cells = [
                 pair
                 for board, right in read
-                for pair in zip(sum(board, ()), sum(right, ()), strict=True)
+                for pair in zip(*map(_cells, (board, right)), strict=True)
             ]
-            filled = [cell in pieces for cell, _ in cells if cell]
-            expects_pieces = any(right for _, right in cells)
-            is_proven = any(board == right and any(map(any, right)) for board, right in read)
-            is_likely = 2 * len(read) >= len(screens) and not (
-                expects_pieces and 2 * sum(filled) <= len(filled)
-            )
-            if not (is_proven or is_likely):
-                continue
             score = sum(bool(cell) + 1 for cell, right in cells if cell == right)
             if score > best_score:
                 best, best_score = reader, score
             if score == whole:
                 return best
     return best
+
+
+def _cells(board: Board) -> Row:
+    return sum(board, ())
+
+
+def _makes_sense(read: Sequence[tuple[Board, Board]], screens: int, pieces: frozenset[str]) -> bool:
+    """Whether what was read is boards, right or wrong, and not text cut in the wrong places."""
+    for board, right in read:
+        filled = list(filter(None, _cells(board)))
+        if filled and (
+            board == right or (len(filled) >= _SURELY_PIECES and pieces.issuperset(filled))
+        ):
+            return True
+    known = [cell in pieces for board, _ in read for cell in _cells(board) if cell]
+    expects_pieces = any(any(_cells(right)) for _, right in read)
+    return 2 * len(read) >= screens and (2 * sum(known) > len(known) or not expects_pieces)
 
 
 def _splitters(size: BoardSize, lines: Sequence[str], *, guessing: bool) -> Iterator[Splitter]:

@@ -98,8 +98,9 @@ class Prompts:
 
     def _is_of_another_kind(self, step: Step, right: ExpectedStep) -> bool:
         """A question to be answered yes or no is not a rewording of one that takes more."""
-        is_yes_or_no = YES_OR_NO.search(step.request)
-        return bool(is_yes_or_no) and right.prompt not in self._expected.yes_or_no_prompts
+        if not YES_OR_NO.search(step.request) or YES_OR_NO.search(right.step.request):
+            return False
+        return right.prompt not in self._expected.yes_or_no_prompts
 
     def _elected(
         self, key: Key, votes: Counter[str | None], proven: Counter[str | None]

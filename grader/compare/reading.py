@@ -65,7 +65,8 @@ class Reading:
         return bool(self.board_reader and self.board_reader.is_drawing(line))
 
     def asks_as_expected(self, right: ExpectedStep, step: Step) -> bool:
-        return step.waits and right.prompt in self.prompts.labels(step)
+        is_the_same = step.request and step.request == right.step.request
+        return bool(is_the_same) or (step.waits and right.prompt in self.prompts.labels(step))
 
     def wording_of(self, label: str) -> tuple[bool, str | None]:
         """Whether the paper's own words appear, and otherwise what stands in for them, if seen."""

@@ -41,6 +41,9 @@ class Scores:
         self._fixed_count = (
             len({len(step.numbers(label)) for step in expected.all_steps} - {0}) == 1
         )
+        self._own_shapes = {
+            self._shape(each.line) for each in expected.all_shown if each.label == label
+        }
         lines = {line for _, step in self._pairs for line in self._lines(step)}
         # "Score --6" shows that this line's first hyphen is punctuation.
         self._hyphenated = {self._shape(line) for line in lines if numbers(line)[-1].hyphens == 2}
@@ -58,10 +61,7 @@ class Scores:
 
     def _is_stated(self, line: str) -> bool:
         """Whether it is the paper's line, with no other words."""
-        own = {
-            self._shape(each.line) for each in self._expected.all_shown if each.label == self._label
-        }
-        return bool(self._watch.in_line(line)) and self._shape(line) in own
+        return bool(self._watch.in_line(line)) and self._shape(line) in self._own_shapes
 
     def _shape(self, line: str) -> Words:
         return shape(line, self._expected.varying)
@@ -129,7 +129,7 @@ class Scores:
             kind, seen = source[0], history[source]
             if self._in_its_words:
                 return kind in self._in_its_words
-            if kind in self._expected.shapes and not overlap(kind, shape(self._label)):
+            if kind in self._expected.shapes and kind not in self._own_shapes:
                 return False
             # The 1 of "Player 1: 3" never changes.
             if varies and kind in several and len(seen) > 1 and len(set(seen)) == 1:
