@@ -163,8 +163,8 @@ class Expected:
         return frozenset(shape(line, self.varying) for line in lines) - {()}
 
     @cached_property
-    def request_shapes(self) -> frozenset[Words]:
-        return frozenset(shape(step.request, self.varying) for step in self._distinct) - {()}
+    def prompt_shapes(self) -> frozenset[Words]:
+        return frozenset(shape(step.prompt, self.varying) for step in self._distinct) - {()}
 
     @cached_property
     def yes_or_no_prompts(self) -> frozenset[str | None]:

@@ -51,7 +51,11 @@ class CallPoints:
         ]
         trials = []
         for results, isolated in self._ways(expected, own):
-            wrong = [at for at in cases if not _agrees(expected.results, results, at, point)]
+            wrong = (
+                []
+                if results == expected.results
+                else [at for at in cases if not _agrees(expected.results, results, at)]
+            )
             trials.append(_Trial(results, isolated, wrong))
             if not wrong:
                 return self._unless_hollow(point, expected, trials[-1], own)
@@ -122,7 +126,7 @@ class CallPoints:
         if "returned" in point.focus.only and trial.results.only_displayed:
             reason = f"{name} displays its result but does not return it."
             return Finding("missed", reason, point.hint, f"{name} not returned", place)
-        if point.call and point.call.expecting is not None:
+        if point.call and point.call.expecting is not None and trial.results != expected.results:
             ours, theirs = (
                 {
                     as_truth(value)
@@ -181,7 +185,7 @@ class CallPoints:
         )
 
 
-def _agrees(expected: CallResults, results: CallResults, at: int, point: Point) -> bool:
+def _agrees(expected: CallResults, results: CallResults, at: int) -> bool:
     if at >= len(results.values) or at in results.crashes:
         return False
     read_enough = results.inputs_read.get(at, 0) >= expected.inputs_read.get(at, 0)

@@ -1,9 +1,11 @@
 """Finds what to type at prompts that a student has added: menus, names, confirmations, pauses."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
+from grader.compare.expected import Expected, ExpectedStep
 from grader.compare.prompts import YES_OR_NO, prompt_by_its_words
 from grader.compare.steps import Step
 from grader.compare.text import shape
@@ -94,11 +96,7 @@ def held_up_at(attempt: Attempt, source: Outline) -> str:
         return ""
     prompt = next(iter(runs))[0].request
     crashes = {each.ending.name for each in reading.transcripts.values()} - {"", "ValueError"}
-    if (
-        crashes
-        or not expected.prompts
-        or shape(prompt, expected.varying) in expected.request_shapes
-    ):
+    if crashes or not expected.prompts or shape(prompt, expected.varying) in expected.prompt_shapes:
         return ""
     in_source = {label for text in strings(source) for label in expected.watches.in_line(text)}
     return prompt if expected.prompts <= in_source else ""
@@ -120,59 +118,70 @@ def _obstacle(attempt: Attempt, script: Script, at: int) -> Obstacle | None:
     step, right = steps[at], expected.runs[script][min(at, len(expected.runs[script]) - 1)]
     site, due = step.turns[-1].site, "".join(script.inputs[at : at + 1])
     answered = [reply.instead_of for reply in attempt.replies if reply.site == site]
-    own_words = expected.watches.in_line(step.prompt).keys() & expected.prompts
-    is_the_papers = own_words or shape(step.prompt, expected.varying) in expected.request_shapes
-    if is_the_papers or None in answered or due in answered:
+    if None in answered or due in answered or _is_the_papers(step, expected):
         return None
-    following = steps[at + 1 : at + 2]
-    comes_later = (
-        bool(following)
-        and not right.worded - _usual(attempt)
-        and (
-            following[0].prompt == right.step.prompt != ""
-            or (bool(right.prompt) and prompt_by_its_words(following[0], expected) == right.prompt)
-        )
-    )
-    texts, stand_ins = _likely_answers(attempt, step)
-    never_starts = at == 0 and all(
-        attempt.difference(each, Focus()) for each in attempt.reading.transcripts
-    )
-    if not texts and (comes_later or never_starts) and step.prompt:
+    comes_later = _due_prompt_follows(expected, right, steps[at + 1 : at + 2])
+    texts, stand_ins = _likely_answers(step)
+    runs = attempt.reading.transcripts
+    never_starts = at == 0 and all(attempt.difference(each, Focus()) for each in runs)
+    if not texts and step.prompt and (comes_later or never_starts):
         texts = ["1", "Y"]
     replies = [Reply(site, text) for text in texts if not answered]
-    if at < len(script.inputs) and right.prompt is not None:
+    # A menu may take the place of a question, but the choices on the paper's own menu are fixed.
+    if at < len(script.inputs) and right.prompt is not None and len(_options(right.step)) < 2:
         replies += [Reply(site, text, due) for text in stand_ins if text != due]
     return Obstacle(script, at, step, tuple(replies), comes_later) if replies else None
 
 
-def _usual(attempt: Attempt) -> frozenset[str]:
-    """Messages that come with a board, and so are not refusals that call for a second try."""
-    steps = attempt.expected.all_steps
-    return frozenset(label for step in steps if step.board for label in step.worded)
+def _is_the_papers(step: Step, expected: Expected) -> bool:
+    if expected.watches.in_line(step.prompt).keys() & expected.prompts:
+        return True
+    if shape(step.prompt, expected.varying) in expected.prompt_shapes:
+        return True
+    offered = set(_options(step))
+    menus = {_options(each.step) for each in expected.all_steps} if offered else ()
+    return any(
+        len(menu) > 1 and 3 * len(offered.intersection(menu)) >= 2 * len(menu) for menu in menus
+    )
 
 
-def _likely_answers(attempt: Attempt, step: Step) -> tuple[list[str], list[str]]:
-    """What could be typed as an extra, and what could be typed in place of the script's input."""
-    lines = [line for line in step.turns[-1].output[-1500:].split("\n") if line.strip()]
-    menu = [line for line in lines[-12:] if not attempt.reading.is_drawing(line)]
-    options = [
+def _due_prompt_follows(expected: Expected, right: ExpectedStep, following: Sequence[Step]) -> bool:
+    """After a refusal this proves nothing: a second try may be asked for in other words."""
+    usual = {label for step in expected.all_steps if step.board for label in step.worded}
+    if not following or right.worded - usual:
+        return False
+    by_its_words = (
+        bool(right.prompt) and prompt_by_its_words(following[0], expected) == right.prompt
+    )
+    return by_its_words or following[0].prompt == right.step.prompt != ""
+
+
+def _options(step: Step) -> tuple[str, ...]:
+    return _options_in(step.turns[-1].output[-1500:])
+
+
+@lru_cache(maxsize=2000)
+def _options_in(output: str) -> tuple[str, ...]:
+    """The choices on a menu, but for those that leave."""
+    lines = [line[:200] for line in output.split("\n") if line.strip()][-12:]
+    found = (
         match[1]
-        for line in menu
-        for match in _OPTION.finditer(line[:200])
+        for line in lines
+        for match in _OPTION.finditer(line)
         if not _LEAVES.search(line[match.start() : match.end() + 12])
-    ]
-    if _PAUSE.search(step.prompt):
+    )
+    return tuple(dict.fromkeys(found))[:_MOST_OPTIONS]
+
+
+def _likely_answers(step: Step) -> tuple[Sequence[str], Sequence[str]]:
+    """What could be typed as an extra, and what could be typed in place of the script's input."""
+    prompt = step.prompt
+    if _PAUSE.search(prompt):
         return [""], []
-    if YES_OR_NO.search(step.prompt) or _CLOSED_QUESTION.search(step.prompt):
-        yes, no = ("yes", "no") if re.search(r"\byes\W{0,3}(/|or)", step.prompt, re.I) else "yn"
-        spelt_as_shown = [
-            each
-            for each in (yes.upper(), yes.title(), yes)
-            if re.search(rf"\b{each}\b", step.prompt)
-        ]
-        answers = list(dict.fromkeys([*spelt_as_shown[:1], yes, yes.upper(), no, no.upper()]))
-        return answers, []
-    if _NAME.search(step.prompt):
+    if YES_OR_NO.search(prompt) or _CLOSED_QUESTION.search(prompt):
+        yes, no = ("yes", "no") if re.search(r"\byes\W{0,3}(/|or)", prompt, re.I) else ("y", "n")
+        as_shown = re.findall(rf"\b{yes}\b", prompt, re.I)[:1]
+        return list(dict.fromkeys([*as_shown, yes, yes.upper(), no, no.upper()])), []
+    if _NAME.search(prompt):
         return ["Sam"], []
-    options = list(dict.fromkeys(options))[:_MOST_OPTIONS]
-    return options, options
+    return _options(step), _options(step)
