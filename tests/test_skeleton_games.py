@@ -73,6 +73,7 @@ def test_every_subset_of_the_answers_earns_exactly_its_own_questions(grader):
         ),
         ([('"Overall score:"', '"Score -"')], set()),
         ([('"Overall score:", ', "")], set()),
+        ([(SHOW_SCORE, 'print([GetFitness(Board)], end=" ")')], set()),
         ([('if __name__ == "__main__":', "if True:")], set()),
         ([("MakeMove", "make_move"), ("GetFitness", "get_fitness")], set()),
         ([("GetFitness", "Evaluate")], {"13.defined"}),

@@ -82,7 +82,7 @@ class BoardReader:
 @lru_cache(maxsize=5000)
 def is_heading(line: str, size: BoardSize) -> bool:
     """Whether a line numbers or letters the columns."""
-    found = re.findall(r"[^\W_]+", line.upper())[-size.columns - 1 :]
+    found = re.findall(r"[^\W_]+", re.sub(r"\b[A-Z](?=\d)", "", line.upper()))[-size.columns - 1 :]
     if len(line.split()) > 2 * size.columns + 3:
         return False
     return any(

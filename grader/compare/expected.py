@@ -9,7 +9,7 @@ from msgspec import Struct
 from grader.compare.boards import Board, BoardReader, reader_for_reference
 from grader.compare.meaning import Meanings
 from grader.compare.steps import Step, steps_of
-from grader.compare.text import Words, find, shape, words
+from grader.compare.text import Words, find, numbers, shape, words
 from grader.compare.watching import Shown, Watches
 from grader.model.paper import BoardSize, Script
 from grader.model.transcript import Transcript
@@ -159,8 +159,15 @@ class Expected:
     @cached_property
     def shapes(self) -> frozenset[Words]:
         """Of every line that the reference shows."""
-        lines = {line for step in self._distinct for line in step.lines}
-        return frozenset(shape(line, self.varying) for line in lines) - {()}
+        return frozenset(shape(line, self.varying) for line in self._lines) - {()}
+
+    @cached_property
+    def shapes_with_numbers(self) -> frozenset[Words]:
+        return frozenset(shape(line, self.varying) for line in self._lines if numbers(line)) - {()}
+
+    @property
+    def _lines(self) -> set[str]:
+        return {line for step in self._distinct for line in step.lines}
 
     @cached_property
     def prompt_shapes(self) -> frozenset[Words]:

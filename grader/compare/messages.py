@@ -184,7 +184,7 @@ class Messages:
             addressed = words(right.answers or "")
             for line in self._lines(step):
                 keys = list(self._keys(line))
-                is_prompt = line == step.unfinished_line
+                is_prompt = line.strip() == step.request
                 if self._stated(line) or keys[0][0] in expected.shapes - own:
                     continue
                 if (not words(line) and () not in own) or expected.says_something_else(line, label):
@@ -194,7 +194,9 @@ class Messages:
                     if is_prompt:
                         prompts.add(key)
                 denied = expected.meanings.claim(line, label, addressed) < 0
-                if denied or (is_prompt and is_farewell(line) and not _has_preamble(line)):
+                # Where the reference ends, a prompt gives the result only as in "Done! Again?".
+                only_asks = not _has_preamble(line) if is_farewell(line) else right.prompt is None
+                if denied or (is_prompt and only_asks):
                     ruled_out.update(keys)
         return {key: found for key, found in places.items() if key not in ruled_out}, prompts
 

@@ -5,14 +5,15 @@ from functools import cached_property
 
 from grader.compare.boards import BoardReader, reader_for_student
 from grader.compare.expected import Expected, ExpectedStep
-from grader.compare.messages import Messages
+from grader.compare.messages import Messages, Pair
 from grader.compare.prompts import Prompts
 from grader.compare.scores import Scores
 from grader.compare.steps import Step, steps_of
 from grader.model.paper import Script
 from grader.model.transcript import Transcript
 
-Pair = tuple[ExpectedStep, Step]
+# A message may be broken over lines.
+_LINES_JOINED = 6
 
 
 class Reading:
@@ -76,7 +77,7 @@ class Reading:
         for right, step in self._pairs:
             if label != right.prompt and not right.of(label):
                 continue
-            for line in step.lines:
+            for line in (*step.lines, " ".join(step.lines[-_LINES_JOINED:])):
                 match = self.expected.watches.in_line(line).get(label)
                 if match and match.as_written:
                     return True, None

@@ -6,12 +6,12 @@ from itertools import combinations
 from typing import NamedTuple
 
 from grader.compare.expected import Expected, ExpectedStep
+from grader.compare.messages import Pair
 from grader.compare.steps import Step
 from grader.compare.text import NUMBER_WORDS, Words, numbers, overlap, same_number, shape, words
 
 #: A kind of line, and which of its numbers; None for all of them.
 Source = tuple[Words, int | None]
-Pair = tuple[ExpectedStep, Step]
 
 _RANKS = {word: rank for rank, word in enumerate(NUMBER_WORDS)} | {"first": 1, "second": 2}
 _MOST_TRIED = 8
@@ -129,7 +129,7 @@ class Scores:
             kind, seen = source[0], history[source]
             if self._in_its_words:
                 return kind in self._in_its_words
-            if kind in self._expected.shapes and kind not in self._own_shapes:
+            if kind in self._expected.shapes_with_numbers and kind not in self._own_shapes:
                 return False
             # The 1 of "Player 1: 3" never changes.
             if varies and kind in several and len(seen) > 1 and len(set(seen)) == 1:

@@ -59,6 +59,10 @@ class Answer:
     def outline(self) -> Outline:
         return Outline(self.source)
 
+    @property
+    def is_blank(self) -> bool:
+        return not (self.source.problem or self.outline.statements)
+
     @cached_property
     def modules(self) -> list[Outline]:
         """The student's other Python files that the program imports."""

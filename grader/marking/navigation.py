@@ -28,6 +28,8 @@ _OPTION = re.compile(
     r"(?:[.):\]]| ?[-=]| (?:to|for)\b) ?\s*[^\W\d]{2}",
     re.IGNORECASE | re.MULTILINE,
 )
+# A word that is offered among others, as in "Type play, rules or quit".
+_GOES_ON = re.compile(r"\b(play|start|begin|new|continue|move)\b(?=['\"]?(?:,|/| or | to ))", re.I)
 _LEAVES = re.compile(r"\b(quit|exit|surrender|resign)\b", re.IGNORECASE)
 
 
@@ -184,4 +186,4 @@ def _likely_answers(step: Step) -> tuple[Sequence[str], Sequence[str]]:
         return list(dict.fromkeys([*as_shown, yes, yes.upper(), no, no.upper()])), []
     if _NAME.search(prompt):
         return ["Sam"], []
-    return _options(step), _options(step)
+    return _options(step) or _GOES_ON.findall(step.request)[:2], _options(step)

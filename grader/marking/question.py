@@ -92,8 +92,8 @@ class QuestionMarker:
             return failure(error)
 
     def _checks(self, point: Point) -> Iterator[Finding]:
-        if not self._desk.answer.source.text.strip():
-            yield self._desk.unrunnable(self._desk.answer.source.problem)
+        if self._desk.answer.is_blank:
+            yield self._desk.unrunnable(None)
         if point.scripts:
             yield self._runs.check(point)
         if point.call:
@@ -109,7 +109,7 @@ class QuestionMarker:
         question, desk, answer = self._question, self._desk, self._desk.answer
         if any(each.outcome in ("earned", "error") for each in findings.values()):
             return False
-        if not answer.source.problem and not answer.outline.statements:
+        if answer.is_blank:
             return True
         if not question.changes or answer.problem_in(question.changes):
             return False

@@ -12,9 +12,8 @@ from grader.model.errors import GraderError
 from grader.model.result import PointResult, QuestionResult, Result, StudentResult
 from grader.model.wording import counted, printable
 from grader.report import plain
-from grader.report.summary import open_matters
+from grader.report.summary import explained_faults, open_matters
 from grader.report.terminal.classroom import class_table
-from grader.report.terminal.student import explained_faults
 
 #: GitHub's limits: annotations of one kind in a step, a message, and a step's summary.
 MOST_ANNOTATIONS = 10

@@ -6,7 +6,7 @@ from grader.model.errors import GraderError
 from grader.model.result import PointResult, QuestionResult, Result
 from grader.model.wording import counted
 from grader.report.plain import explain, glance, one_line, within
-from grader.report.terminal.student import explained_faults
+from grader.report.summary import explained_faults
 
 _MOST_OUTPUT = 20_000
 _UNDECIDED = {"review": " (for the teacher to decide)", "error": " (the grader failed)"}

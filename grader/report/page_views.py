@@ -9,7 +9,6 @@ from statistics import fmean, median
 from msgspec import Struct
 
 from grader.model.result import PointResult, QuestionResult, StudentResult
-from grader.report.summary import Fault, faults
 
 _BANDS = 10
 
@@ -154,23 +153,6 @@ def spread(everyone: Sequence[StudentResult]) -> Spread:
 def file_name(path: str) -> str:
     """A path without its folders, which are the teacher's and may name other people."""
     return PureWindowsPath(path).name
-
-
-def numbered_faults(student: StudentResult) -> dict[str, tuple[int, Fault]]:
-    """The fault behind each lost point, by point id. One fault may span several questions."""
-    attempted = (
-        point
-        for question in student.questions
-        if question.status == "attempted"
-        for point in question.points
-        # A mark that the grader did not take away is explained by the teacher's comment.
-        if not point.decision or point.decision.grader_outcome == "missed"
-    )
-    return {
-        point.id: (number, fault)
-        for number, fault in enumerate(faults(attempted), 1)
-        for point in fault.points
-    }
 
 
 def compared_cells(

@@ -69,6 +69,24 @@ def faults(points: Iterable[PointResult]) -> list[Fault]:
     return [Fault(tuple(group)) for group in by_cause.values()]
 
 
+def explained_faults(student: StudentResult) -> list[Fault]:
+    """The causes that a report explains. One may span several questions."""
+    return faults(
+        point
+        for question in student.questions
+        if question.status == "attempted"
+        for point in question.points
+        # A mark that the grader did not take away is explained by the teacher's comment.
+        if not point.decision or point.decision.grader_outcome == "missed"
+    )
+
+
+def numbered_faults(student: StudentResult) -> dict[str, tuple[int, Fault]]:
+    """The fault behind each lost point, by the point's id."""
+    numbered = enumerate(explained_faults(student), 1)
+    return {point.id: (number, fault) for number, fault in numbered for point in fault.points}
+
+
 def reteach(result: Result) -> list[Mistake]:
     """The mistakes in attempted questions: the commonest first, then the costliest."""
     made: dict[tuple[str, str], list[tuple[StudentResult, Fault]]] = {}

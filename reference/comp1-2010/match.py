@@ -4,14 +4,12 @@ PlayerOneScore = 0
 PlayerTwoScore = 0
 NoOfGamesInMatch = int(input("How many games? "))
 
-NoOfGamesPlayed = 0
-while NoOfGamesPlayed < NoOfGamesInMatch:
+for NoOfGamesPlayed in range(NoOfGamesInMatch):
     PlayerOneWinsGame = input("Did Player One win the game (enter Y or N)? ")
     if PlayerOneWinsGame == "Y":
         PlayerOneScore += 1
     else:
         PlayerTwoScore += 1
-    NoOfGamesPlayed += 1
 
 print(PlayerOneScore)
 print(PlayerTwoScore)

@@ -2,11 +2,11 @@
 
 from grader.model.result import PointResult, QuestionResult, Result, StudentResult
 from grader.model.wording import counted
-from grader.report.summary import Fault
+from grader.report.summary import Fault, explained_faults
 from grader.report.terminal.canvas import BAD, GOOD, QUIET, STRONG, Canvas
 from grader.report.terminal.classroom import draw_class
 from grader.report.terminal.points import draw_fault
-from grader.report.terminal.student import draw_glance, explained_faults
+from grader.report.terminal.student import draw_glance
 
 _CHANGES_LISTED = 6
 

@@ -7,7 +7,7 @@ from grader.report.terminal.canvas import BAD, GOOD, QUIET, STRONG, WAITING, Can
 from grader.report.terminal.evidence import draw_evidence
 
 INDENT = 4
-_ISOLATED = (
+ISOLATED = (
     "Earned with this question's subroutines moved into a clean skeleton: "
     "something else in the file gets in their way."
 )
@@ -54,7 +54,7 @@ def draw_standing(canvas: Canvas, point: PointResult, indent: int) -> None:
         failed = "The grader failed here. That is its fault, not the student's."
         canvas.say((failed, WAITING), indent=indent)
     if point.isolated:
-        canvas.say((_ISOLATED, QUIET), indent=indent)
+        canvas.say((ISOLATED, QUIET), indent=indent)
 
 
 def draw_explanation(

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from grader.model.result import PointResult, QuestionResult, Screen, StudentResult
 from grader.model.wording import counted, listed
-from grader.report.summary import Fault, faults, open_matters
+from grader.report.summary import Fault, faults, numbered_faults, open_matters
 from grader.report.terminal.canvas import BAD, GOOD, QUIET, STRONG, WAITING, Canvas, Row
 from grader.report.terminal.evidence import draw_screen
 from grader.report.terminal.points import (
     INDENT,
+    ISOLATED,
     draw_explanation,
     draw_fault,
     draw_row,
@@ -18,26 +21,10 @@ from grader.report.terminal.points import (
 _BAR_WIDTH = 15
 
 
-def explained_faults(student: StudentResult) -> list[Fault]:
-    """The causes that a report explains. One may span several questions."""
-    return faults(
-        point
-        for question in student.questions
-        if question.status == "attempted"
-        for point in question.points
-        # A mark that the grader did not take away is explained by the teacher's comment.
-        if not point.decision or point.decision.grader_outcome == "missed"
-    )
-
-
 def draw_student(canvas: Canvas, title: str, student: StudentResult, transcripts: bool) -> None:
     """The whole report on one student."""
     draw_glance(canvas, title, student)
-    numbered = {
-        point.id: (number, fault)
-        for number, fault in enumerate(explained_faults(student), 1)
-        for point in fault.points
-    }
+    numbered = numbered_faults(student)
     for question in student.questions:
         if not is_folded(question):
             _draw_question(canvas, question, numbered)
@@ -98,8 +85,9 @@ def _draw_folded(canvas: Canvas, student: StudentResult) -> None:
     if len(folded) == len(student.questions):
         # With nothing else on the page, say why the work does not count as an attempt.
         firsts = (fault.first for each in folded for fault in faults(each.points)[:1])
-        for reason in dict.fromkeys(f"{point.reason} {point.advice}".strip() for point in firsts):
-            canvas.say(reason, indent=2)
+        reasons = {f"{point.reason} {point.advice}".strip() for point in firsts}
+        if len(reasons) == 1:
+            canvas.say(*reasons, indent=2)
 
 
 def _draw_question(
@@ -115,9 +103,13 @@ def _draw_question(
     canvas.rule()
     for point in question.points:
         draw_row(canvas, point, numbered[point.id][0] if point.id in numbered else 0)
-        draw_standing(canvas, point, INDENT + 2)
+        draw_standing(canvas, replace(point, isolated=False), INDENT + 2)
         if point.id not in numbered and not point.decision and not _has_own_section(point):
             draw_explanation(canvas, point, INDENT + 2)
+    if isolated := sum(point.isolated for point in question.points):
+        canvas.say(
+            (f"{ISOLATED} That applies to {counted(isolated, 'point')} here.", QUIET), indent=2
+        )
     for point in question.points:
         if point.id in numbered and numbered[point.id][1].first is point:
             number, fault = numbered[point.id]
