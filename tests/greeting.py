@@ -7,9 +7,9 @@ import time
 from pathlib import Path
 
 import pytest
+from programs import typing_in
 
 from grader.model.job import Build, Job, Limits, Part
-from grader.run.driver import typing_in
 
 WINDOWS = sys.platform == "win32"
 # Wine does not tell another process's CPU time, so only the wall limit ends a loop in C code.

@@ -38,3 +38,9 @@ def lost(student):
 
 def marks(student):
     return {each["question"]: each["marks"] for each in student["questions"]}
+
+
+def typing_in(inputs):
+    """A typist for the driver, who types `inputs` in order whatever is asked."""
+    left = iter(inputs)
+    return lambda _turn: None if (typed := next(left, None)) is None else (typed, False)

@@ -114,6 +114,14 @@ def test_a_paper_saved_on_windows_loads(grader, encoding):
     assert grader.result("model.py", "--paper", "p.toml")["title"] == "Caf\xe9"
 
 
+def test_a_line_end_in_test_data_is_not_typed(grader):
+    grader.write("model.py", 'print("yes" if input() == "Y" else "no")')
+    paper = '[program.a]\nreference = "model.py"\nwatch = ["yes", "no"]\n[question.1]\n'
+    grader.write("p.toml", paper + 'points = [{ for = "Agrees", inputs = ["Y\\r\\n"] }]')
+    grader.write("unlike anything.py", 'x = input()\nprint("yes")')
+    assert grader.student("unlike anything.py", "--paper", "p.toml")["marks"] == 1
+
+
 def test_a_papers_own_python_is_contained(grader):
     decoy = grader.write("decoy.txt", "kept")
     grader.write("model.py", GUESS)

@@ -8,9 +8,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from programs import typing_in
 
 from grader.model.job import Build, Job, Limits, Part
-from grader.run.driver import Driver, typing_in
+from grader.run.driver import Driver
 from grader.source.reading import read_source, source_from_bytes
 
 ROOT = Path(__file__).parent.parent

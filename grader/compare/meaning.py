@@ -106,7 +106,7 @@ class Meanings:
                 return None
             return agreement[0] == (subject in own)
         shared = set(own).intersection(*(self._words[each] for each in self.rivals[label]))
-        if ours or max(shared, key=len, default="") not in clause:
+        if ours or max(sorted(shared), key=len, default="") not in clause:
             return None
         if NEGATIONS.isdisjoint(clause) or not NEGATIONS.isdisjoint(own):
             return subject in own

@@ -62,13 +62,18 @@ def explained(point: Point, failure: Failure, desk: Desk) -> Finding:
         advice = "Give the marks if the boards in this run are right."
         return Finding("review", reason, advice, difference.kind, evidence=evidence)
     turn = reading.steps[script][difference.step].turns[-1]
-    asked_at = answer.place(turn.line, turn.file) if difference.kind == "asked" else None
+    changes = point.changes or question.changes
+    # A prompt outside the question's subroutines is only where the slip came to light.
+    is_own = not changes or any(
+        a <= turn.line <= b for name in changes for a, b in answer.lines_of(name)
+    )
+    asked_at = answer.place(turn.line, turn.file) if difference.kind == "asked" and is_own else None
     return Finding(
         "missed",
         reason,
         _never_called(failure, desk) or point.hint,
         f"{question.id} {difference.kind} {difference.label} / {difference.instead}",
-        asked_at or answer.place_of(point.changes or question.changes),
+        asked_at or answer.place_of(changes),
         evidence,
     )
 

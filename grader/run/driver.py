@@ -184,9 +184,3 @@ def screen_text(output: bytes | bytearray) -> str:
         if not erased:
             break
     return printable(re.sub("[\x07\x08\x0c]", "", text)).expandtabs()
-
-
-def typing_in(inputs: Sequence[str]) -> Typist:
-    """A typist who types `inputs` in order, whatever is asked."""
-    left = iter(inputs)
-    return lambda _turn: None if (typed := next(left, None)) is None else (typed, False)

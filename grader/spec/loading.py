@@ -48,6 +48,8 @@ def _cure(text: str, error: Exception) -> str:
     line = "".join(text.split("\n")[int(number[1]) - 1 :][:1]) if number else ""
     if re.search("[\u2018\u2019\u201c\u201d]", line):
         return " Replace the curly quotation marks with straight ones."
+    if "\u00a0" in line:
+        return " The line has a non-breaking space, as pasted text often does. Retype its spaces."
     if "\\" in line:
         return " Write / between folders, not \\."
     return f" The line is: {line.strip()[:100]}" if line.strip() else ""
