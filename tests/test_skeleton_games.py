@@ -148,12 +148,20 @@ def test_the_noughts_skeleton_earns_the_game_alone(grader):
         ),
         ([('" congratulations you win!"', '" has won"'), ('", your score is: "', '": "')], set()),
         ([("= GetWhoStarts()", '= "X"')], {"game.starter"}),
+        ([("= GetWhoStarts()", '= input("Who opens, X or O? ")')], {"game.starter"}),
         ([('return "XXX"', 'return Lines[-1] == "   " or "XXX"')], {"diagonals.empty"}),
         ([("PlayerTwoScore += 0.5", "pass")], {"draw.player-two", "draw.adds"}),
     ],
 )
 def test_a_noughts_answer_loses_only_what_it_gets_wrong(grader, swaps, losses):
     assert lost(grader.student(grader.write("noughts.py", edited(NOUGHTS, *swaps)))) == losses
+
+
+def test_a_game_that_no_longer_asks_for_a_symbol_goes_to_the_teacher(grader):
+    asking = 'input(PlayerOneName + " what symbol do you wish to use, X or O? ")'
+    student = grader.student(grader.write("noughts.py", edited(NOUGHTS, (asking, '"X"'))))
+    assert points(student)["draw.adds"]["outcome"] == "review"
+    assert marks(student)["9"] == 8
 
 
 def test_a_broken_column_check_is_the_games_own_fault(grader):

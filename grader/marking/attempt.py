@@ -13,7 +13,7 @@ from grader.marking.running import Replies, Runner
 from grader.model.job import Build
 from grader.model.paper import Focus, Point, Question, Script
 
-_PROMPTS = Focus(frozenset(["prompts"]))
+PROMPTS = Focus(frozenset(["prompts"]))
 _COURSE = Focus(frozenset(["prompts", "board"]))
 
 
@@ -80,7 +80,7 @@ class Attempt:
     def _progress_on(self, script: Script) -> int:
         wanted = self.expected.runs[script]
         # The course is told apart from the results, which a slip may get wrong all along it.
-        course = self.difference(script, _COURSE if self.reading.board_reader else _PROMPTS)
+        course = self.difference(script, _COURSE if self.reading.board_reader else PROMPTS)
         on_course, all_right = (
             found.step if found else len(wanted)
             for found in (course, self.difference(script, Focus()))

@@ -30,6 +30,7 @@ _OPTION = re.compile(
 )
 # A word that is offered among others, as in "Type play, rules or quit".
 _GOES_ON = re.compile(r"\b(play|start|begin|new|continue|move)\b(?=['\"]?(?:,|/| or | to ))", re.I)
+_EITHER = re.compile(r"\b(\w)(?: or | ?/ ?)(\w)\b")
 _LEAVES = re.compile(r"\b(quit|exit|surrender|resign)\b", re.IGNORECASE)
 
 
@@ -186,4 +187,8 @@ def _likely_answers(step: Step) -> tuple[Sequence[str], Sequence[str]]:
         return list(dict.fromkeys([*as_shown, yes, yes.upper(), no, no.upper()])), []
     if _NAME.search(prompt):
         return ["Sam"], []
-    return _options(step) or _GOES_ON.findall(step.request)[:2], _options(step)
+    in_the_prompt = [
+        *_GOES_ON.findall(step.request)[:2],
+        *sum(_EITHER.findall(step.request)[:1], ()),
+    ]
+    return _options(step) or in_the_prompt, _options(step)

@@ -3,8 +3,10 @@
 from typing import NamedTuple
 
 from grader.compare.difference import Difference
+from grader.compare.prompts import prompt_by_its_words
+from grader.compare.text import find, words
 from grader.compare.watching import Watches
-from grader.marking.attempt import Attempt
+from grader.marking.attempt import PROMPTS, Attempt
 from grader.marking.desk import Desk
 from grader.marking.endings import stop_of
 from grader.marking.evidence import evidence_of
@@ -15,6 +17,7 @@ from grader.model.paper import Point, Script
 from grader.model.result import Evidence
 from grader.model.wording import listed
 from grader.source import facts
+from grader.source.outline import Outline
 
 
 class Failure(NamedTuple):
@@ -45,6 +48,13 @@ def explained(point: Point, failure: Failure, desk: Desk) -> Finding:
     evidence = evidence_of(reading, script, difference, foreign)
     if prompt := _unanswered_prompt(failure):
         return cannot_answer(prompt, evidence)
+    if _skips_an_opening_prompt(failure, desk):
+        reason = (
+            f"Your program does not ask {quoted(difference.expected)} as the skeleton does, so "
+            "the tests' inputs no longer fit it."
+        )
+        advice = "Try the program yourself, and give the marks if it does this."
+        return Finding("review", reason, advice, "prompt left out", evidence=evidence)
     opening, run = after_typing(script, difference.step), attempt.expected.runs[script]
     right = run[min(difference.step, len(run) - 1)]
     if difference.kind == "stopped":
@@ -92,6 +102,27 @@ def _unanswered_prompt(failure: Failure) -> str:
     sites = {step.turns[-1].site for step in attempt.reading.steps[script][: difference.step + 1]}
     in_the_way = (each for each in obstacles(attempt) if each.step.turns[-1].site in sites)
     return next((each.step.prompt for each in in_the_way if each.is_surely_extra), "")
+
+
+def _skips_an_opening_prompt(failure: Failure, desk: Desk) -> bool:
+    """Whether every run loses its way at one of the skeleton's prompts, which is not there."""
+    attempt, script, difference = failure
+    if difference.kind != "asked" or not difference.instead:
+        return False
+    step = attempt.reading.steps[script][difference.step]
+    if prompt_by_its_words(step, attempt.expected) != difference.instead:
+        return False
+    found = (attempt.difference(each, PROMPTS) for each in attempt.reading.transcripts)
+    if not all(each and each.step == difference.step for each in found):
+        return False
+
+    def has_it(outline: Outline) -> bool:
+        texts = (words(text) for text in facts.strings(outline))
+        return any(len(text) > 3 and find(text, words(difference.expected)) for text in texts)
+
+    skeleton = desk.answer.paper.skeleton
+    # A prompt that is in the source but not asked is a slip of the logic.
+    return has_it(skeleton) and not has_it(desk.answer.outline)
 
 
 def _never_called(failure: Failure, desk: Desk) -> str:
