@@ -110,7 +110,8 @@ def test_any_position_is_read_back_however_it_is_drawn(draw, rows):
         "import random\nrandom.seen = 1",
         "import random as r",
         "import random\nx = random",
-        "from random import choice\nf = choice",
+        "from os import system",
+        "import os\nf = os.system",
         "input.seen = 1",
         "open('a', 'w')",
         "print.__self__",
@@ -124,5 +125,5 @@ def test_code_that_could_outlast_a_run_is_not_self_contained(code):
 
 
 def test_ordinary_code_is_self_contained():
-    code = "import random\nclass A:\n def __init__(self): self.n = random.randint(1, int(input()))"
+    code = "import random\nclass A:\n def __init__(self): choice = random.randint(1, int(input()))"
     assert is_self_contained(list(ast.walk(ast.parse(code))))

@@ -17,6 +17,9 @@ from grader.run.driver import Driver
 
 _WALKS = 240
 _INPUTS_BEYOND_A_TEST = 8
+# A reference may loop for ever on inputs that are no part of its task.
+_MOST_LIMITS_REACHED = 20
+_SHARE_OF_THE_TIME = 0.04
 _PANGRAM = "Five quacking zephyrs jolt my wax bed"
 _INTEGER = re.compile(r"-?\d{1,12}")
 _DECIMAL = re.compile(r"-?\d{1,12}\.\d{1,6}")
@@ -33,6 +36,8 @@ def explore(
     for test in tests:
         explorer.follow(test)
     for number in range(_WALKS if tests else 0):
+        if explorer.limits_reached > _MOST_LIMITS_REACHED:
+            break
         explorer.wander(tests[number % len(tests)])
     return dict(sorted(explorer.runs.items(), key=lambda run: len(run[0].inputs)))
 
@@ -41,6 +46,7 @@ class _Explorer:
     def __init__(self, model: ModelAnswer, driver: Driver) -> None:
         self._model, self._driver = model, driver
         self._random = random.Random(0)
+        self._limits, self.limits_reached = model.program.limits, 0
         self.runs: dict[Script, Transcript] = {}
         #: What has been typed without harm at each place in the code, and at each prompt.
         self._typed: dict[object, list[str]] = defaultdict(list)
@@ -82,8 +88,12 @@ class _Explorer:
         model = self._model
         build = model.answer.as_submitted(pinned=model.is_pinned)
         assert build is not None
-        job = Job(build, model.program.limits, like.seed, dict(like.pins), like.files)
+        job = Job(build, self._limits, like.seed, dict(like.pins), like.files)
         transcript = self._driver.run(job, typist)
+        if transcript.ending.kind == "limit":
+            self.limits_reached += 1
+            full = model.program.limits
+            self._limits = replace(full, cpu_seconds=full.cpu_seconds * _SHARE_OF_THE_TIME)
         script = replace(like, inputs=tuple(typed))
         if transcript.ending.normal:
             self.runs[script] = transcript

@@ -168,9 +168,10 @@ class _Run:
 
 
 def _is_repeatable(job: Job) -> bool:
-    return (
-        job.build.repeatable and not job.watched_files and (not job.calls or job.calls.repeatable)
-    )
+    # Another process could leave a file behind.
+    if job.watched_files or job.limits.processes:
+        return False
+    return job.build.repeatable and (not job.calls or job.calls.repeatable)
 
 
 def screen_text(output: bytes | bytearray) -> str:

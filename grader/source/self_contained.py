@@ -22,10 +22,8 @@ _MODULES = {
     "os": {"system", "name"},
     "sys": {"exit"},
 }
-_CONSTANTS = {"pi", "inf", "name"}
 # The launcher's stand-ins for these are Python functions, on which a value could be hung.
-_ONLY_CALLED = {"input", "exit", "quit", *(name for names in _MODULES.values() for name in names)}
-_ONLY_CALLED -= _CONSTANTS
+_ONLY_CALLED = {"input", "exit", "quit"}
 # These reach beyond a program's own values, or could catch the signal that ends a run.
 _REACHING = {
     *("open", "eval", "exec", "compile", "globals", "locals", "vars", "dir", "id", "hash"),
@@ -61,7 +59,7 @@ def is_self_contained(nodes: list[ast.AST]) -> bool:
 def _is_plain_attribute(node: ast.Attribute, is_called: bool) -> bool:
     if (module := getattr(node.value, "id", "")) in _MODULES:
         is_read = isinstance(node.ctx, ast.Load)
-        return is_read and node.attr in _MODULES[module] and (is_called or node.attr in _CONSTANTS)
+        return is_read and node.attr in _MODULES[module] and (is_called or node.attr != "system")
     is_special = node.attr.startswith("__") and node.attr.endswith("__") and node.attr != "__init__"
     return not (
         is_special or node.attr.endswith(("_frame", "_code")) or node.attr in ("obj", "mro")
@@ -72,7 +70,7 @@ def _is_plain_statement(node: ast.AST) -> bool:
     if isinstance(node, ast.Import):
         return all(each.name in _MODULES and not each.asname for each in node.names)
     if isinstance(node, ast.ImportFrom):
-        known = _MODULES.get(node.module or "", set())
+        known = _MODULES.get(node.module or "", set()) - {"system"}
         return not node.level and all(each.name in known and not each.asname for each in node.names)
     if isinstance(node, ast.ExceptHandler):
         return node.type is not None
