@@ -57,6 +57,14 @@ def read_bytes(path: Path) -> bytes:
         raise GraderError(f"Cannot read {path}: {error.strerror}.") from error
 
 
+def path_from(folder: Path, file: Path) -> str:
+    """How to name `file` from inside `folder`, with forward slashes."""
+    try:
+        return Path(os.path.relpath(file, folder)).as_posix()
+    except ValueError:  # on another drive
+        return file.resolve().as_posix()
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     """Replace `path` in one step, so that an interruption leaves the old file or the new."""
     unfinished = path.with_name(f".{path.name}.{os.getpid()}.part")

@@ -1,7 +1,6 @@
 """Drafts a paper from a model answer and a test or two."""
 
 import ast
-import os
 import re
 import shlex
 from collections.abc import Mapping, Sequence
@@ -15,6 +14,7 @@ from grader.authoring.exploring import explore
 from grader.authoring.survivors import Hunt, Survivor
 from grader.authoring.watch_list import labels_in, watch_list
 from grader.compare.text import words
+from grader.files import path_from
 from grader.marking.answer import Answer
 from grader.marking.desk import Desk
 from grader.marking.model_answer import ModelAnswer
@@ -52,9 +52,9 @@ def draft_paper(
     draft = Draft(
         title=re.sub(r"[_-]+", " ", path.stem).capitalize(),
         program=re.sub(r"\W+", "_", stem or path.stem).strip("_") or "answer",
-        reference=_relative(reference, path),
-        skeleton=_relative(skeleton, path) if skeleton else "",
-        data=[_relative(each, path) for each in _data_files(model, reference)],
+        reference=path_from(path.parent, reference),
+        skeleton=path_from(path.parent, skeleton) if skeleton else "",
+        data=[path_from(path.parent, each) for each in _data_files(model, reference)],
         changes=changes_between(start, model) if start else (),
         files=_files_written(model),
     )
@@ -217,13 +217,6 @@ def _split(test: str) -> tuple[str, ...]:
         return tuple(shlex.split(test))
     except ValueError:
         raise GraderError(f"A quotation mark is not closed in --test {test}") from None
-
-
-def _relative(file: Path, paper: Path) -> str:
-    try:
-        return Path(os.path.relpath(file, paper.parent)).as_posix()
-    except ValueError:  # on another drive
-        return file.resolve().as_posix()
 
 
 def _data_files(outline: Outline, reference: Path) -> list[Path]:

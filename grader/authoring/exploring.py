@@ -86,9 +86,7 @@ class _Explorer:
             return typed[-1], False
 
         model = self._model
-        build = model.answer.as_submitted(pinned=model.is_pinned)
-        assert build is not None
-        job = Job(build, self._limits, like.seed, dict(like.pins), like.files)
+        job = Job(model.answer.build(), self._limits, like.seed, dict(like.pins), like.files)
         transcript = self._driver.run(job, typist)
         if transcript.ending.kind == "limit":
             self.limits_reached += 1

@@ -116,23 +116,19 @@ class Hunt:
         return Survivor(mutant, question.id, differs_unwatched=differs)
 
     def _differing(self, desk: Desk) -> Iterator[Script]:
-        build = desk.answer.as_submitted(pinned=self._model.is_pinned)
-        assert build is not None
+        build = desk.answer.build()
         for script, ours in self._runs.items():
-            if _screen(desk.runner.run(build, script)) != _screen(ours):
+            if not ours.looks_like(desk.runner.run(build, script)):
                 yield script
 
     def _first_wrong_step(self, desk: Desk, question: Question, script: Script) -> int | None:
         """Judged as it would be if the script were one more of the question's tests."""
         model = self._model
-        ours, theirs = (
-            each.as_submitted(pinned=model.is_pinned) for each in (model.answer, desk.answer)
-        )
-        assert ours is not None and theirs is not None
+        ours, theirs = model.answer.build(), desk.answer.build()
         right = self._runs.get(script) or Runner(desk.driver, model.program.limits).run(
             ours, script
         )
-        if not right.ending.normal or _screen(right) == _screen(desk.runner.run(theirs, script)):
+        if not right.ending.normal or right.looks_like(desk.runner.run(theirs, script)):
             return None
         known = model.expected(question, None, desk.driver)
         runs = {**known.transcripts, script: right}
@@ -161,10 +157,6 @@ def _has_full_marks(desk: Desk, questions: Sequence[Question]) -> bool:
         if any(marker.check(point).outcome != "earned" for point in points):
             return False
     return True
-
-
-def _screen(transcript: Transcript) -> tuple[object, ...]:
-    return [turn.output for turn in transcript.turns], transcript.ending.kind, transcript.files
 
 
 def _reraise(_task: int, error: Exception) -> None:

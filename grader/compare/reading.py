@@ -28,13 +28,8 @@ class Reading:
         self._scores: dict[str, Scores] = {}
 
     def is_identical(self, script: Script) -> bool:
-        ours, theirs = self.expected.transcripts[script], self.transcripts.get(script)
-        return (
-            theirs is not None
-            and ours.ending.kind == theirs.ending.kind
-            and ours.files == theirs.files
-            and [turn.output for turn in ours.turns] == [turn.output for turn in theirs.turns]
-        )
+        theirs = self.transcripts.get(script)
+        return theirs is not None and theirs.looks_like(self.expected.transcripts[script])
 
     @cached_property
     def steps(self) -> dict[Script, tuple[Step, ...]]:

@@ -29,8 +29,8 @@ class Isolation(NamedTuple):
 class PaperProgram:
     """A paper's reference and skeleton for one program, parsed once."""
 
-    def __init__(self, program: Program) -> None:
-        self.program = program
+    def __init__(self, program: Program, *, is_pinned: bool) -> None:
+        self.program, self.is_pinned = program, is_pinned
 
     @cached_property
     def reference(self) -> Outline:
@@ -91,28 +91,26 @@ class Answer:
     def grafter(self) -> Grafter:
         return Grafter(self.outline, self.paper.skeleton, self.paper.reference, self.spellings)
 
-    def as_submitted(self, *, pinned: bool) -> Build | None:
-        """A pin takes hold between statements, so a pinned run has them one at a time."""
-        if self.source.problem:
-            return None
-        if pinned not in self._builds:
-            statements = self.outline.statements
-            if pinned:
-                self._builds[pinned] = self._build(Graft(statements))
-            else:
-                code = compiled([each.node for each in statements], self.source.name)
-                self._builds[pinned] = self._packed([Part(code)], statements)
-        return self._builds[pinned]
+    def build(self, isolation: Isolation | None = None) -> Build:
+        """With no isolation, the file as submitted, which must have no `problem`."""
+        if isolation not in self._builds:
+            self._builds[isolation] = (
+                self._build(self.graft(isolation)) if isolation else self._as_submitted()
+            )
+        return self._builds[isolation]
+
+    def _as_submitted(self) -> Build:
+        statements = self.outline.statements
+        # A pin takes hold between statements, so a pinned run has them one at a time.
+        if self.paper.is_pinned:
+            return self._build(Graft(statements))
+        code = compiled([each.node for each in statements], self.source.name)
+        return self._packed([Part(code)], statements)
 
     def graft(self, isolation: Isolation) -> Graft:
         if isolation.own is not None:
             return self.grafter.into_skeleton(isolation.own, isolation.borrowed)
         return self.grafter.around_main(isolation.reset, isolation.borrowed)
-
-    def isolated(self, isolation: Isolation) -> Build:
-        if isolation not in self._builds:
-            self._builds[isolation] = self._build(self.graft(isolation))
-        return self._builds[isolation]
 
     def library(self, called: Collection[str], changes: Collection[str] | None) -> Build:
         key = (frozenset(called), changes and frozenset(changes))

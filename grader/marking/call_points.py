@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -38,7 +37,7 @@ class CallPoints:
         assert call is not None
         expected = self._desk.model.calls(self._question, call, self._desk.driver)
         called = list(expected.batch.subroutines)
-        own = [n for n in point.changes or self._question.changes if n != MAIN_BLOCK] or called
+        own = [n for n in self._question.changes_for(point) if n != MAIN_BLOCK] or called
         if problem := answer.problem_in(own):
             return self._desk.unrunnable(problem)
         if absent := [name for name in own if self._is_absent(name)]:
@@ -61,7 +60,7 @@ class CallPoints:
                 return self._unless_hollow(point, expected, trials[-1], own)
         nearest = min(trials, key=lambda trial: len(trial.wrong))
         finding = self._explained(point, expected, nearest, cases, own)
-        if maker := self._laid_out_differently:
+        if maker := self._laid_out_differently():
             reason = (
                 f"Your {maker} lays out its data differently from the skeleton's, so the "
                 "grader's calls may not be a fair test."
@@ -69,7 +68,6 @@ class CallPoints:
             return replace(finding, outcome="review", reason=reason, advice=READ_THE_CODE)
         return finding
 
-    @cached_property
     def _laid_out_differently(self) -> str:
         """A subroutine that builds the program's data, if the student's builds another shape."""
         desk, answer = self._desk, self._answer

@@ -11,7 +11,7 @@ def isolations(
     question: Question, point: Point, desk: Desk, *, crashed: bool
 ) -> Iterator[Isolation]:
     """Those that keep most of the student's code come first."""
-    answer, own = desk.answer, point.changes or question.changes
+    answer, own = desk.answer, question.changes_for(point)
     if question.program.skeleton is None or not answer.outline.statements:
         return
     borrowed = tuple(name for name in question.changes if name not in (*own, MAIN_BLOCK))

@@ -25,8 +25,10 @@ class ModelAnswer:
     """One of a paper's programs. Each run of it happens once, however large the class."""
 
     def __init__(self, paper: Paper, program: Program) -> None:
-        self.paper, self.program, self.parsed = paper, program, PaperProgram(program)
+        self.paper, self.program = paper, program
         self.questions = paper.questions_on(program)
+        is_pinned = any(script.pins for question in self.questions for script in question.scripts)
+        self.parsed = PaperProgram(program, is_pinned=is_pinned)
         self._expected: dict[tuple[str, Isolation | None], Expected] = {}
         self._calls: dict[tuple[object, ...], ExpectedCalls] = {}
         #: The causes for which the untouched skeleton loses each point, by question.
@@ -45,10 +47,6 @@ class ModelAnswer:
         answer = Answer(self.parsed.reference.source, self.parsed)
         answer.outline = self.parsed.reference
         return answer
-
-    @cached_property
-    def is_pinned(self) -> bool:
-        return any(script.pins for question in self.questions for script in question.scripts)
 
     def prepare(self, questions: Iterable[Question], driver: Driver) -> list[str]:
         """Run the reference on every test, and give the paper's faults."""
@@ -83,13 +81,7 @@ class ModelAnswer:
     def expected(self, question: Question, isolation: Isolation | None, driver: Driver) -> Expected:
         key = question.id, isolation
         if key not in self._expected:
-            answer = self.answer
-            build = (
-                answer.isolated(isolation)
-                if isolation
-                else answer.as_submitted(pinned=self.is_pinned)
-            )
-            assert build is not None
+            build = self.answer.build(isolation)
             transcripts = Runner(driver, self.program.limits).run_all(build, question.scripts)
             faults = [
                 self._fault(question, each.ending, f"on the inputs {list(script.inputs)}")

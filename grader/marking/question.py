@@ -134,7 +134,7 @@ class QuestionMarker:
         by_item: dict[str, tuple[str, ...]] = {}
         for point in self._question.points:
             if not (point.screen_capture or point.for_teacher):
-                by_item.setdefault(point.item, point.changes or self._question.changes)
+                by_item.setdefault(point.item, self._question.changes_for(point))
         lines = answer.source.text.split("\n")
         for item, changes in by_item.items():
             spans = [span for name in changes for span in answer.lines_of(name)]

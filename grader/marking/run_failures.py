@@ -72,7 +72,7 @@ def explained(point: Point, failure: Failure, desk: Desk) -> Finding:
         advice = "Give the marks if the boards in this run are right."
         return Finding("review", reason, advice, difference.kind, evidence=evidence)
     turn = reading.steps[script][difference.step].turns[-1]
-    changes = point.changes or question.changes
+    changes = question.changes_for(point)
     # A prompt outside the question's subroutines is only where the slip came to light.
     is_own = not changes or any(
         a <= turn.line <= b for name in changes for a, b in answer.lines_of(name)

@@ -45,8 +45,8 @@ class RunPoints:
                 yield self._navigated[attempt]
 
     def check(self, point: Point) -> Finding:
-        changes = self._question.changes
-        if changes and (problem := self._answer.problem_in(point.changes or changes)):
+        question = self._question
+        if question.changes and (problem := self._answer.problem_in(question.changes_for(point))):
             return self._desk.unrunnable(problem)
         failures, prompt = [], ""
         for attempt in self.attempts(point):
@@ -77,20 +77,15 @@ class RunPoints:
         return tuple(screen_of(runs[script]) for script in point.scripts if script in runs)
 
     def _attempt(self, isolation: Isolation | None) -> Attempt | None:
+        if isolation is None and self._answer.source.problem:
+            return None
         if isolation not in self._attempts:
-            desk, answer = self._desk, self._answer
-            build = (
-                answer.isolated(isolation)
-                if isolation
-                else answer.as_submitted(pinned=desk.model.is_pinned)
-            )
-            if build is None:
-                return None
+            desk = self._desk
             self._attempts[isolation] = Attempt(
                 self._question,
                 desk.model.expected(self._question, isolation, desk.driver),
                 desk.runner,
-                build,
+                self._answer.build(isolation),
                 isolated=isolation is not None,
                 replies=() if isolation and isolation.own else desk.replies,
             )

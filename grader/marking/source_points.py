@@ -81,7 +81,7 @@ class SourcePoints:
 
     def _variables_in_scope(self, point: Point) -> set[str]:
         answer, outline = self._answer, self._answer.outline
-        changes = point.changes or self._question.changes
+        changes = self._question.changes_for(point)
         spelt = [answer.spellings.get(name, name) for name in changes]
         if not changes or any(name in outline.broken for name in spelt):
             return {name for each in (outline, *answer.modules) for name in facts.variables(each)}

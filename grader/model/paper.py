@@ -117,6 +117,10 @@ class Question(Struct, frozen=True, kw_only=True):
     def scripts(self) -> tuple[Script, ...]:
         return tuple(dict.fromkeys(script for point in self.points for script in point.scripts))
 
+    def changes_for(self, point: Point) -> tuple[str, ...]:
+        """The parts of the program that one of its points is about."""
+        return point.changes or self.changes
+
 
 class Paper(Struct, frozen=True, kw_only=True):
     id: str

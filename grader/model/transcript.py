@@ -52,6 +52,14 @@ class Transcript(Struct, frozen=True):
     def inputs(self) -> tuple[str, ...]:
         return tuple(turn.typed for turn in self.turns if turn.typed is not None)
 
+    def looks_like(self, other: "Transcript") -> bool:
+        """Whether a user would see the same output, ending and files."""
+        return (
+            self.ending.kind == other.ending.kind
+            and self.files == other.files
+            and [turn.output for turn in self.turns] == [turn.output for turn in other.turns]
+        )
+
 
 class CallResults(Struct, frozen=True):
     """The outcome of each case in a batch, by its place in the batch."""

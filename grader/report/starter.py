@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from grader.files import path_from
 from grader.model.errors import GraderError
 from grader.model.paper import Paper
 from grader.model.wording import listed
@@ -24,10 +25,7 @@ def paper_from(folder: Path, paper: Paper) -> str:
     """What to give as `--paper` when working in `folder`."""
     if bundled_paths().get(paper.id) == paper.path:
         return paper.id
-    try:
-        return Path(os.path.relpath(paper.path, folder)).as_posix()
-    except ValueError:  # on another drive
-        return str(paper.path.resolve())
+    return path_from(folder, paper.path)
 
 
 def write_new(path: Path, data: bytes) -> bool:
