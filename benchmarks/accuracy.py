@@ -1,15 +1,17 @@
-"""Marks the answers in answers.zip, and lists each mark that is outside its labelled range.
+"""Marks the programs in answers/, and lists each mark that is outside its labelled range.
 
-The answers are model-written, their students invented, and the ranges model-labelled.
+It fails if the figure is worse than the one recorded below.
 """
 
 import json
-import tempfile
-import zipfile
+import sys
 from collections import Counter
 from pathlib import Path
 
 import grader
+
+FEWEST_IN_RANGE = 912
+MOST_OUT_OF_RANGE = 5
 
 PAPERS = {
     "guess": "comp1-2017",
@@ -22,7 +24,7 @@ WRITTEN = {"13.written"}
 
 def judge(folder: Path) -> Counter[str]:
     labels = json.loads((folder / "labels.json").read_text(encoding="utf-8"))
-    tally = Counter(programs=len(labels))
+    tally: Counter[str] = Counter()
     for program, paper in PAPERS.items():
         for student in grader.mark(folder / program, paper=paper).students:
             label = labels[f"{program}/{student.name}.py"]
@@ -33,17 +35,17 @@ def judge(folder: Path) -> Counter[str]:
                 verdict = "to the teacher" if waiting - WRITTEN else verdict
                 tally[verdict] += 1
                 if verdict != "in range":
-                    where = f"{program}/{student.name}, question {question.question}"
-                    print(f"  {verdict}: {where}: {question.marks}, labelled {least} to {most}")
+                    where = f"{folder.name}/{program}/{student.name}, question {question.question}"
+                    print(f"{verdict}: {where}: {question.marks}, labelled {least} to {most}")
     return tally
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        with zipfile.ZipFile(Path(__file__).with_name("answers.zip")) as answers:
-            answers.extractall(scratch)
-        for folder in sorted(Path(scratch).iterdir()):
-            print(f"{folder.name}: {dict(judge(folder))}")
+    sets = sorted(Path(__file__).with_name("answers").glob("set*"))
+    tally = sum(map(judge, sets), Counter())
+    print(f"Of {tally.total()} questions: {dict(tally)}")
+    if tally["in range"] < FEWEST_IN_RANGE or tally["out of range"] > MOST_OUT_OF_RANGE:
+        sys.exit(f"Worse than {FEWEST_IN_RANGE} in range and {MOST_OUT_OF_RANGE} out of range.")
 
 
 if __name__ == "__main__":

@@ -24,12 +24,12 @@ from grader.model.errors import GraderError, PaperError
 from grader.model.paper import Script
 from grader.model.transcript import Transcript
 from grader.model.wording import shortened
-from grader.run.driver import Driver
-from grader.source import facts
-from grader.source.differences import changes_between
-from grader.source.outline import Outline
-from grader.source.reading import read_source
-from grader.spec.loading import paper_from_text
+from grader.paper.loading import paper_from_text
+from grader.python import facts
+from grader.python.differences import changes_between
+from grader.python.outline import Outline
+from grader.python.reading import read_source
+from grader.sandbox.driver import Driver
 
 _MOST_ROUNDS = 3
 _MOST_MUTANTS = 250

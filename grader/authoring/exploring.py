@@ -13,7 +13,7 @@ from grader.marking.model_answer import ModelAnswer
 from grader.model.job import Job
 from grader.model.paper import Script
 from grader.model.transcript import Ending, Transcript, Turn
-from grader.run.driver import Driver
+from grader.sandbox.driver import Driver
 
 _WALKS = 240
 _INPUTS_BEYOND_A_TEST = 8

@@ -20,9 +20,9 @@ from grader.model.job import Limits
 from grader.model.paper import Focus, Question, Script
 from grader.model.source import SourceText
 from grader.model.transcript import Transcript
-from grader.run.driver import Driver
-from grader.source.differences import new_lines
-from grader.source.mutation import Mutant, mutants
+from grader.python.differences import new_lines
+from grader.python.mutation import Mutant, mutants
+from grader.sandbox.driver import Driver
 
 # Many faulty versions loop for ever, and there is no need to wait as long as for a student.
 _SHARE_OF_THE_TIME = 0.1

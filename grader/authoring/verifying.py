@@ -17,7 +17,7 @@ from grader.model.paper import MAIN_BLOCK, Paper, Question
 from grader.model.result import PointResult
 from grader.model.source import SourceText
 from grader.model.wording import counted
-from grader.run.driver import Driver
+from grader.sandbox.driver import Driver
 
 
 class Check(NamedTuple):

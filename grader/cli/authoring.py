@@ -73,9 +73,9 @@ def verify(paper: str | None) -> int:
       grader verify comp1-2017
     """
     from grader.authoring import verifying
+    from grader.paper.finding import bundled_paths, find_paper
     from grader.report.paper_text import draw_check
     from grader.report.terminal import canvas_for, make_console, show
-    from grader.spec.finding import bundled_paths, find_paper
 
     console, status = make_console(), 0
     for loaded in map(find_paper, [paper] if paper else bundled_paths()):

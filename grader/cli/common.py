@@ -23,7 +23,7 @@ def write_utf8(text: str) -> None:
 
 
 def complete_paper(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
-    from grader.spec.finding import bundled_paths
+    from grader.paper.finding import bundled_paths
 
     folder = Path(typed if typed.endswith("/") else Path(typed).parent)
     names = [*bundled_paths(), *(path.as_posix() for path in sorted(folder.glob("*.toml")))]
@@ -31,7 +31,7 @@ def complete_paper(_context: click.Context, _parameter: click.Parameter, typed: 
 
 
 def complete_question(context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
-    from grader.spec.finding import bundled_paths, find_paper
+    from grader.paper.finding import bundled_paths, find_paper
 
     chosen = context.params.get("paper")
     try:

@@ -20,9 +20,9 @@ def papers(paper: str | None) -> None:
       grader papers comp1-2017
       grader papers quiz.toml
     """
+    from grader.paper.finding import bundled_paths, find_paper
     from grader.report.paper_text import draw_paper, draw_papers
     from grader.report.terminal import canvas_for, make_console, show
-    from grader.spec.finding import bundled_paths, find_paper
 
     console = make_console()
     canvas = canvas_for(console)
@@ -55,8 +55,8 @@ def start(paper: str, folder: Path, service: str | None, install_from: str | Non
       grader start comp1-2017 practice
       grader start comp1-2010 --ci github --install-from GIT_URL
     """
+    from grader.paper.finding import find_paper
     from grader.report.starter import paper_from, starter_files, write_new
-    from grader.spec.finding import find_paper
 
     if service and not install_from:
         raise GraderError("--ci needs --install-from, with the grader's git URL or a wheel of it.")

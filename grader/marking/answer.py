@@ -10,10 +10,10 @@ from grader.model.paper import MAIN_BLOCK, Program
 from grader.model.result import Place
 from grader.model.source import SourceProblem, SourceText
 from grader.model.wording import identifier, printable
-from grader.source import facts
-from grader.source.grafting import Graft, Grafter
-from grader.source.outline import Outline, Statement, compiled
-from grader.source.reading import source_from_bytes
+from grader.python import facts
+from grader.python.grafting import Graft, Grafter
+from grader.python.outline import Outline, Statement, compiled
+from grader.python.reading import source_from_bytes
 
 
 class Isolation(NamedTuple):

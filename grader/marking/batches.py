@@ -4,7 +4,7 @@ import ast
 
 from grader.model.job import CallBatch
 from grader.model.paper import Call
-from grader.source.outline import Outline, Statement, compiled, parameters
+from grader.python.outline import Outline, Statement, compiled, parameters
 
 
 class Helpers:

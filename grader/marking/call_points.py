@@ -17,7 +17,7 @@ from grader.model.job import CallBatch
 from grader.model.paper import MAIN_BLOCK, Call, Point, Question
 from grader.model.transcript import CallResults
 from grader.model.wording import counted, listed, printable, shortened
-from grader.source import facts
+from grader.python import facts
 
 
 class _Trial(NamedTuple):

@@ -7,7 +7,7 @@ from grader.marking.finding import Finding
 from grader.marking.model_answer import ModelAnswer
 from grader.marking.running import Replies, Runner
 from grader.model.source import SourceProblem
-from grader.run.driver import Driver
+from grader.sandbox.driver import Driver
 
 
 class Desk:

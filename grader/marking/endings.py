@@ -9,7 +9,7 @@ from grader.model.job import Limits
 from grader.model.result import Outcome, Place
 from grader.model.transcript import Ending
 from grader.model.wording import printable
-from grader.source.facts import loop_around
+from grader.python.facts import loop_around
 
 
 class Stop(NamedTuple):

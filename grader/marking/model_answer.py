@@ -12,8 +12,8 @@ from grader.model.errors import PaperError, suggestion
 from grader.model.job import CallBatch
 from grader.model.paper import MAIN_BLOCK, Call, Paper, Program, Question
 from grader.model.transcript import CallResults, Ending
-from grader.run.driver import Driver
-from grader.source.facts import lines_of, strings
+from grader.python.facts import lines_of, strings
+from grader.sandbox.driver import Driver
 
 
 class ExpectedCalls(NamedTuple):

@@ -12,8 +12,8 @@ from grader.compare.text import shape
 from grader.marking.attempt import Attempt
 from grader.marking.running import Replies, Reply
 from grader.model.paper import Focus, Script
-from grader.source.facts import strings
-from grader.source.outline import Outline
+from grader.python.facts import strings
+from grader.python.outline import Outline
 
 _MOST_SEARCHES = 4
 _MOST_TRIALS = 40

@@ -16,8 +16,8 @@ from grader.marking.sentences import after_typing, quoted, what_happened, what_w
 from grader.model.paper import Point, Script
 from grader.model.result import Evidence
 from grader.model.wording import listed
-from grader.source import facts
-from grader.source.outline import Outline
+from grader.python import facts
+from grader.python.outline import Outline
 
 
 class Failure(NamedTuple):

@@ -9,7 +9,7 @@ from grader.compare.text import find, words
 from grader.model.job import Build, CallBatch, Job, Limits
 from grader.model.paper import Script
 from grader.model.transcript import CallResults, Ending, Transcript, Turn
-from grader.run.driver import Driver
+from grader.sandbox.driver import Driver
 
 _MOST_EXTRAS_IN_A_ROW = 8
 # Once a program has been seen to loop, its other runs get this share of the time.

@@ -12,7 +12,7 @@ from grader.marking.sentences import quoted
 from grader.model.errors import nearest
 from grader.model.paper import MAIN_BLOCK, Point, Question
 from grader.model.wording import identifier, listed, printable
-from grader.source import facts
+from grader.python import facts
 
 _LETTERS_THAT_ALLOW_A_TYPO = 8
 

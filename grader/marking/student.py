@@ -14,9 +14,9 @@ from grader.model.paper import Paper, Question
 from grader.model.result import QuestionResult, StudentResult
 from grader.model.submission import Submission
 from grader.model.wording import printable
-from grader.run.driver import Driver
-from grader.source.reading import read_source, source_from_bytes
-from grader.spec.finding import bundled_folders
+from grader.paper.finding import bundled_folders
+from grader.python.reading import read_source, source_from_bytes
+from grader.sandbox.driver import Driver
 
 _LARGEST_OTHER_FILE = 2_000_000
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from grader.handins.intake import collect
 from grader.marking.profiles import profiles_of
 from grader.marking.question import Keeping
 from grader.marking.student import Marker
@@ -15,9 +16,8 @@ from grader.model.errors import GraderError
 from grader.model.paper import Paper, Question
 from grader.model.result import Result, StudentResult
 from grader.model.submission import Intake
-from grader.run.driver import Driver
-from grader.spec.finding import bundled_folders, bundled_paths, find_paper, named_questions
-from grader.submissions.intake import collect
+from grader.paper.finding import bundled_folders, bundled_paths, find_paper, named_questions
+from grader.sandbox.driver import Driver
 
 #: Told how many students are done, and out of how many.
 Progress = Callable[[int, int], None]

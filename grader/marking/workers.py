@@ -8,7 +8,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from grader.model.errors import GraderError
-from grader.run.driver import Driver
+from grader.sandbox.driver import Driver
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection

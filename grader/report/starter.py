@@ -7,8 +7,8 @@ from grader.files import path_from
 from grader.model.errors import GraderError
 from grader.model.paper import Paper
 from grader.model.wording import listed
+from grader.paper.finding import bundled_paths
 from grader.report.paper_text import questions_document
-from grader.spec.finding import bundled_paths
 
 
 def starter_files(paper: Paper) -> dict[str, bytes]:

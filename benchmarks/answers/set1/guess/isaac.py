@@ -1,0 +1,12 @@
+NumberToGuess = 0
+while NumberToGuess < 1:
+  NumberToGuess = int(input("P1, pick your secret value > "))
+Guess = 0
+GuessCount = 0
+while Guess != NumberToGuess and GuessCount < 3:
+  Guess = int(input("P2, what do you think it is? "))
+  GuessCount = GuessCount + 1
+if Guess == NumberToGuess:
+  print("Player Two wins")
+else:
+  print("Player One wins")

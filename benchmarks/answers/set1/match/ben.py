@@ -1,0 +1,16 @@
+print("=== MATCH SCORER ===")
+PlayerOneScore = 0.0
+PlayerTwoScore = 0.0
+print("How many games?")
+NoOfGamesInMatch = int(input())
+for NoOfGamesPlayed in range(NoOfGamesInMatch):
+  print("Game", NoOfGamesPlayed + 1)
+  print("Did Player One win the game (enter Y or N)?")
+  PlayerOneWinsGame = input()
+  if PlayerOneWinsGame == "Y":
+    PlayerOneScore = PlayerOneScore + 1
+  else:
+    PlayerTwoScore = PlayerTwoScore + 1
+print(PlayerOneScore)
+print(PlayerTwoScore)
+input("press enter to exit")

@@ -1,0 +1,13 @@
+p1 = input("Name of first player? ")
+p2 = input("Name of second player? ")
+NumberToGuess = 0
+while NumberToGuess < 1:
+    NumberToGuess = int(input("Player One enter a number: "))
+Guess = GuessCount = 0
+while Guess != NumberToGuess and GuessCount < 3:
+    Guess = int(input("Player Two have a guess: "))
+    GuessCount += 1
+if Guess == NumberToGuess:
+    print("Player Two wins (" + p2 + ")")
+else:
+    print("Player One wins (" + p1 + ")")

@@ -1,0 +1,13 @@
+NumberToGuess = 0
+while NumberToGuess < 1:
+  NumberToGuess = int(input("Player One enter a number: "))
+Guess = 0
+GuessCount = 0
+while Guess is not NumberToGuess and GuessCount < 3:
+  Guess = int(input("Player Two have a guess: "))
+  GuessCount += 1
+  print("Guesses used:", GuessCount)
+if Guess is NumberToGuess:
+  print("Player Two wins")
+else:
+  print("Player One wins")

@@ -1,0 +1,12 @@
+# match scorer
+PlayerOneScore = 0
+PlayerTwoScore = 0
+NoOfGamesInMatch = int(input("How many games? "))
+for NoOfGamesPlayed in range(NoOfGamesInMatch):
+    PlayerOneWinsGame = input("Did Player One win the game (enter Y or N)? ")
+    if PlayerOneWinsGame == "Y" or "y":
+        PlayerOneScore += 1
+    else:
+        PlayerTwoScore += 1
+print("Player One won", PlayerOneScore, "out of", NoOfGamesInMatch)
+print("Player Two won", PlayerTwoScore, "out of", NoOfGamesInMatch)

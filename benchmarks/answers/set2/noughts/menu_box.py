@@ -1,0 +1,136 @@
+# Skeleton Program for the AQA COMP1 Summer 2010 examination
+import random, datetime
+
+def DisplayBoard(Board):
+  print("    1   2   3")
+  print("  ┼───┼───┼───┼")
+  for Row in range(1, 4):
+    print(Row, "│ " + " │ ".join(Board[Column][Row] for Column in range(1, 4)) + " │")
+    print("  ┼───┼───┼───┼")
+
+def ClearBoard(Board):
+  for Row in range(1, 4):
+    for Column in range(1, 4):
+      Board[Column][Row] = " "
+
+def GetMoveCoordinates():
+  X = int(input("Enter x coordinate: "))
+  Y = int(input("Enter y coordinate: "))
+  return X, Y
+
+def CheckValidMove(XCoordinate, YCoordinate, Board):
+  ValidMove = True
+  if XCoordinate < 1 or XCoordinate > 3:
+    ValidMove = False
+  elif YCoordinate < 1 or YCoordinate > 3:
+    ValidMove = False
+  elif Board[XCoordinate][YCoordinate] != " ":
+    print("Somebody has already gone there")
+    ValidMove = False
+  return ValidMove
+
+def CheckXOr0HasWon(Board):
+  XOrOHasWon = False
+  for Column in range(1, 4):
+    if Board[Column][1] == Board[Column][2] and Board[Column][2] == Board[Column][3] and Board[Column][2] != " ":
+      XOrOHasWon = True
+  for Row in range(1, 4):
+    if Board[1][Row] == Board[2][Row] and Board[2][Row] == Board[3][Row] and Board[2][Row] != " ":
+      XOrOHasWon = True
+  if Board[2][2] != " ":
+    if Board[1][1] == Board[2][2] == Board[3][3] or Board[3][1] == Board[2][2] == Board[1][3]:
+      XOrOHasWon = True
+  return XOrOHasWon
+
+def GetWhoStarts():
+  RandomNo = random.randint(0, 100)
+  if RandomNo % 2 == 0:
+    WhoStarts = "X"
+  else:
+    WhoStarts = "O"
+  return WhoStarts
+
+def PlayMatch():
+  Board = [[0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]]
+  PlayerOneName = input("What is the name of player one? ")
+  PlayerTwoName = input("What is the name of player two? ")
+  PlayerOneScore = 0.0
+  PlayerTwoScore = 0.0
+  PlayerOneSymbol = ""
+  while PlayerOneSymbol != "X" and PlayerOneSymbol != "O":
+    PlayerOneSymbol = input(PlayerOneName + " what symbol do you wish to use, X or O? ")
+    if PlayerOneSymbol != "X" and PlayerOneSymbol != "O":
+      print("Symbol to play must be uppercase X or O")
+  if PlayerOneSymbol == "X":
+    PlayerTwoSymbol = "O"
+  else:
+    PlayerTwoSymbol = "X"
+  StartSymbol = GetWhoStarts()
+  Answer = "Y"
+  while Answer != "N" and Answer != "n":
+    NoOfMoves = 0
+    GameHasBeenDrawn = False
+    GameHasBeenWon = False
+    ClearBoard(Board)
+    print("\n")
+    DisplayBoard(Board)
+    if StartSymbol == PlayerOneSymbol:
+      print(PlayerOneName + " starts playing " + StartSymbol)
+    else:
+      print(PlayerTwoName + " starts playing " + StartSymbol)
+    print("\n")
+    CurrentSymbol = StartSymbol
+    while not GameHasBeenWon and not GameHasBeenDrawn:
+      ValidMove = False
+      while not ValidMove:
+        XCoord, YCoord = GetMoveCoordinates()
+        ValidMove = CheckValidMove(XCoord, YCoord, Board)
+        if not ValidMove:
+          print("Coordinates invalid, please try again")
+      Board[XCoord][YCoord] = CurrentSymbol
+      DisplayBoard(Board)
+      GameHasBeenWon = CheckXOr0HasWon(Board)
+      NoOfMoves += 1
+      if not GameHasBeenWon:
+        if NoOfMoves == 9:
+          GameHasBeenDrawn = True
+        elif CurrentSymbol == "X":
+          CurrentSymbol = "O"
+        else:
+          CurrentSymbol = "X"
+    if GameHasBeenWon:
+      if PlayerOneSymbol == CurrentSymbol:
+        print(PlayerOneName + " congratulations you win!")
+        PlayerOneScore += 1
+      else:
+        print(PlayerTwoName + " congratulations you win!")
+        PlayerTwoScore += 1
+    else:
+      print("A draw this time!")
+      PlayerOneScore += 0.5
+      PlayerTwoScore += 0.5
+    print("\n")
+    print(PlayerOneName + ", your score is: " + str(PlayerOneScore))
+    print(PlayerTwoName + ", your score is: " + str(PlayerTwoScore))
+    print()
+    if StartSymbol == PlayerOneSymbol:
+      StartSymbol = PlayerTwoSymbol
+    else:
+      StartSymbol = PlayerOneSymbol
+    Answer = input("Another game Y/N? ")
+  with open("results.txt", "a") as File:
+    File.write("%s %s %s\n" % (datetime.date.today(), PlayerOneScore, PlayerTwoScore))
+
+if __name__ == "__main__":
+  while True:
+    print("NOUGHTS AND CROSSES\n1. New game\n2. Past results\n3. Quit")
+    Choice = input("Enter your choice: ")
+    if Choice == "1":
+      PlayMatch()
+    elif Choice == "2":
+      try:
+        print(open("results.txt").read())
+      except IOError:
+        print("none yet")
+    elif Choice == "3":
+      break

@@ -1,0 +1,120 @@
+# Skeleton Program for the AQA COMP1 Summer 2010 examination
+import random
+
+def DisplayBoard(Board):
+  print("  | 1 2 3 ")
+  print("--+-------")
+  for Row in range(1, 4):
+    print(str(Row) + " |", end=" ")
+    for Column in range(1, 4):
+      print(Board[Column][Row], end=" ")
+    print()
+  print("\n")
+
+def ClearBoard(Board):
+  for Row in range(1, 4):
+    for Column in range(1, 4):
+      Board[Column][Row] = " "
+
+def GetMoveCoordinates():
+  X = int(input("Enter x coordinate: "))
+  Y = int(input("Enter y coordinate: "))
+  return X, Y
+
+def CheckValidMove(XCoordinate, YCoordinate, Board):
+  ValidMove = True
+  if XCoordinate < 1 or XCoordinate > 3:
+    ValidMove = False
+  elif YCoordinate < 1 or YCoordinate > 3:
+    ValidMove = False
+  elif Board[XCoordinate][YCoordinate] != " ":
+    print("Somebody has already gone there")
+    ValidMove = False
+  return ValidMove
+
+def CheckXOrOHasWon(Board, Symbol):
+  Lines = {"diagonal": [(1, 1), (2, 2), (3, 3)], "other diagonal": [(3, 1), (2, 2), (1, 3)]}
+  for n in (1, 2, 3):
+    Lines["row %d" % n] = [(i, n) for i in (1, 2, 3)]
+    Lines["column %d" % n] = [(n, i) for i in (1, 2, 3)]
+  for Name in Lines:
+    if all(Board[x][y] == Symbol for x, y in Lines[Name]):
+      return True, Name
+  return False, None
+
+def GetWhoStarts():
+  RandomNo = random.randint(0, 100)
+  if RandomNo % 2 == 0:
+    WhoStarts = "X"
+  else:
+    WhoStarts = "O"
+  return WhoStarts
+
+if __name__ == "__main__":
+  Board = [[0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]]
+  PlayerOneName = input("What is the name of player one? ")
+  PlayerTwoName = input("What is the name of player two? ")
+  PlayerOneScore = 0.0
+  PlayerTwoScore = 0.0
+  PlayerOneSymbol = ""
+  while PlayerOneSymbol != "X" and PlayerOneSymbol != "O":
+    PlayerOneSymbol = input(PlayerOneName + " what symbol do you wish to use, X or O? ")
+    if PlayerOneSymbol != "X" and PlayerOneSymbol != "O":
+      print("Symbol to play must be uppercase X or O")
+  if PlayerOneSymbol == "X":
+    PlayerTwoSymbol = "O"
+  else:
+    PlayerTwoSymbol = "X"
+  StartSymbol = GetWhoStarts()
+  Answer = "Y"
+  while Answer != "N" and Answer != "n":
+    NoOfMoves = 0
+    GameHasBeenDrawn = False
+    GameHasBeenWon = False
+    ClearBoard(Board)
+    print("\n")
+    DisplayBoard(Board)
+    if StartSymbol == PlayerOneSymbol:
+      print(PlayerOneName + " starts playing " + StartSymbol)
+    else:
+      print(PlayerTwoName + " starts playing " + StartSymbol)
+    print("\n")
+    CurrentSymbol = StartSymbol
+    while not GameHasBeenWon and not GameHasBeenDrawn:
+      ValidMove = False
+      while not ValidMove:
+        XCoord, YCoord = GetMoveCoordinates()
+        ValidMove = CheckValidMove(XCoord, YCoord, Board)
+        if not ValidMove:
+          print("Coordinates invalid, please try again")
+      Board[XCoord][YCoord] = CurrentSymbol
+      DisplayBoard(Board)
+      GameHasBeenWon, Line = CheckXOrOHasWon(Board, CurrentSymbol)
+      if GameHasBeenWon:
+        print("Three in a line on the", Line)
+      NoOfMoves += 1
+      if not GameHasBeenWon:
+        if NoOfMoves == 9:
+          GameHasBeenDrawn = True
+        elif CurrentSymbol == "X":
+          CurrentSymbol = "O"
+        else:
+          CurrentSymbol = "X"
+    if GameHasBeenWon:
+      if PlayerOneSymbol == CurrentSymbol:
+        print(PlayerOneName + " congratulations you win!")
+        PlayerOneScore += 1
+      else:
+        print(PlayerTwoName + " congratulations you win!")
+        PlayerTwoScore += 1
+    else:
+      print("A draw this time!")
+    print("\n")
+    print(PlayerOneName + ", your score is: " + str(PlayerOneScore))
+    print(PlayerTwoName + ", your score is: " + str(PlayerTwoScore))
+    print()
+    if StartSymbol == PlayerOneSymbol:
+      StartSymbol = PlayerTwoSymbol
+    else:
+      StartSymbol = PlayerOneSymbol
+    Answer = input("Another game Y/N? ")

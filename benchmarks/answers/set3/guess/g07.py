@@ -1,0 +1,12 @@
+NumberToGuess = 0
+while NumberToGuess < 1:
+  NumberToGuess = int(input("Player One enter a number: "))
+Guess = 0
+GuessCount = 0
+while Guess != NumberToGuess and GuessCount < 3:
+  Guess = int(input("Player Two have a guess: "))
+  GuessCount = GuessCount + 1
+if Guess == NumberToGuess:
+  print("Unlucky Player One, Player Two has won!")
+else:
+  print("Unlucky Player Two, Player One has won!")

@@ -1,0 +1,14 @@
+NumberToGuess = 0
+while NumberToGuess == 0:
+  NumberToGuess = int(input("Player One enter a number: "))
+  if NumberToGuess < 1:
+    print("Invalid, Player One enter a number of 1 or more")
+Guess = 0
+GuessCount = 0
+while Guess != NumberToGuess and GuessCount < 3:
+  Guess = int(input("Player Two have a guess: "))
+  GuessCount = GuessCount + 1
+if Guess == NumberToGuess:
+  print("Player Two wins")
+else:
+  print("Player One wins")

@@ -1,0 +1,45 @@
+"""Finds a paper, or some of its questions, by the name that the user gave."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader.model.errors import GraderError, suggestion
+from grader.model.paper import Paper, Question
+from grader.paper.loading import load_paper
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+
+
+def bundled_folders() -> tuple[Path, Path]:
+    """task_specs/ and reference/: inside an installed package, or beside it in a checkout."""
+    root = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.parent
+    return root / "task_specs", root / "reference"
+
+
+def bundled_paths() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(bundled_folders()[0].glob("*.toml"))}
+
+
+def find_paper(name: str | Path) -> Paper:
+    """A bundled paper by its id, or any paper by its file."""
+    bundled = bundled_paths()
+    if str(name).lower() in bundled:
+        return load_paper(bundled[str(name).lower()])
+    for path in (Path(name), Path(f"{name}.toml")):
+        if path.is_file():
+            return load_paper(path)
+    known = [*bundled, *(path.name for path in sorted(Path().glob("*.toml")))]
+    raise GraderError(f'There is no paper called "{name}". {suggestion(str(name), known)}')
+
+
+def named_questions(paper: Paper, names: Sequence[str]) -> tuple[Question, ...]:
+    """The questions with these names, in the paper's order. "Q8" will do for "8"."""
+    by_name = {question.id.lower(): question.id for question in paper.questions}
+    chosen = set()
+    for name in (part.strip() for given in names for part in given.split(",")):
+        found = by_name.get(name.lower()) or by_name.get(name.lower().removeprefix("q"))
+        if found is None:
+            fix = suggestion(name, by_name.values())
+            raise GraderError(f'{paper.id} has no question "{name}". {fix}')
+        chosen.add(found)
+    return tuple(question for question in paper.questions if question.id in chosen)

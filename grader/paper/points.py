@@ -1,0 +1,139 @@
+"""Turns a point's keys into its check, and says what is wrong with them."""
+
+import keyword
+import re
+import shlex
+import warnings
+from collections.abc import Callable, Iterable
+from itertools import product
+from math import prod
+from typing import Any
+
+from grader.model.errors import suggestion
+from grader.model.paper import Call, Focus, Point, Script
+from grader.paper.keys import PointKeys, ProgramKeys
+
+#: Takes the key at fault and a sentence about it.
+Complain = Callable[[str, str], None]
+
+_KINDS_OF_CONTENT = ("prompts", "messages", "board", "outcome")
+_MOST_CASES = 100_000
+_RANGE = re.compile(r"\s*(-?\d{1,9})\s*\.\.\s*(-?\d{1,9})\s*")
+_FOR_RUNS = ("number", "pin", "every_pin", "seed", "files", "screen_capture", "runs")
+_FOR_CALLS = ("over", "where", "expecting", "says")
+
+
+def slug(sentence: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", sentence.lower().replace("'", "")))
+
+
+def point_from(
+    keys: PointKeys, question: str, program: ProgramKeys, watch: list[str], complain: Complain
+) -> Point:
+    only = [keys.only] if isinstance(keys.only, str) else keys.only
+    call = _call(keys, complain) if keys.call else None
+    scripts = () if call else _scripts(keys, program, complain)
+    if keys.marks < 1:
+        complain("marks", "a point is worth at least 1.")
+    if not slug(keys.for_):
+        complain("for", "say in a sentence what the marks are for.")
+    _check_known("only", only, ["returned"] if call else [*_KINDS_OF_CONTENT, *watch], complain)
+    _check_known("wording", keys.wording, watch, complain)
+    if "board" in only and not program.board:
+        complain("only", "the program has no `board`. Give its rows and columns.")
+    if scripts and not (watch or program.board or keys.files):
+        complain("inputs", "nothing is watched. List the prompts and messages in `watch`.")
+    if keys.number is not None and keys.number < 1:
+        complain("number", "numbers are counted from 1.")
+    for key in (*(() if scripts else _FOR_RUNS), *(() if call else _FOR_CALLS)):
+        if getattr(keys, key) != getattr(PointKeys(for_=""), key):
+            lacks = "a `call`" if key in _FOR_CALLS else "`inputs` or `runs`, and no `call`"
+            complain(key, f"this has no effect unless the point has {lacks}.")
+    return Point(
+        id=point_id(question, keys.id or keys.for_),
+        item=str(keys.item),
+        marks=keys.marks,
+        for_=keys.for_,
+        hint=" ".join(keys.hint.split()),
+        scripts=scripts,
+        focus=Focus(frozenset(only), keys.number),
+        every_pin=keys.every_pin,
+        screen_capture=keys.screen_capture,
+        call=call,
+        wording=tuple(keys.wording),
+        variables=tuple(keys.variables),
+        defines=tuple(keys.defines),
+        uses=tuple(keys.uses),
+        needs=tuple(point_id(question, name) for name in keys.needs),
+        changes=tuple(keys.changes),
+    )
+
+
+def point_id(question: str, name: str) -> str:
+    return f"{question}.{slug(name)}"
+
+
+def check_python(key: str, code: str, mode: str, complain: Complain) -> None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            compile(code, "<paper>", mode, dont_inherit=True)
+    except (SyntaxError, ValueError) as error:
+        complain(key, f"this is not valid Python: {getattr(error, 'msg', error)}.")
+
+
+def _check_known(key: str, names: Iterable[str], known: list[str], complain: Complain) -> None:
+    for name in names:
+        if name not in known:
+            complain(key, f'"{name}" is not something that is watched. {suggestion(name, known)}')
+
+
+def _scripts(keys: PointKeys, program: ProgramKeys, complain: Complain) -> tuple[Script, ...]:
+    typed = [] if keys.inputs is None else [tuple(map(str, keys.inputs))]
+    for run in keys.runs:
+        try:
+            typed.append(tuple(shlex.split(run)))
+        except ValueError:
+            complain("runs", f"a quotation mark is not closed in: {run}")
+            typed.append(())
+    typed = [tuple(line.rstrip("\r\n") for line in inputs) for inputs in typed]
+    if any("\n" in line or "\r" in line for inputs in typed for line in inputs):
+        complain("inputs", "an input is one line. Give each line as an entry of its own.")
+    pin = program.pin if keys.pin is None else keys.pin
+    pins = [[(name, value) for value in _as_list(values)] for name, values in pin.items()]
+    seeds = _as_list(program.seed if keys.seed is None else keys.seed)
+    if not (seeds and all(pins)):
+        complain("pin" if seeds else "seed", "the list is empty. Give at least one value.")
+    return tuple(
+        Script(inputs, pinned, seed, tuple(keys.files))
+        for inputs, pinned, seed in product(typed, product(*pins), seeds)
+    )
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _call(keys: PointKeys, complain: Complain) -> Call:
+    check_python("call", f"({keys.call}\n)", "eval", complain)
+    check_python("where", f"({keys.where}\n)", "eval", complain)
+    columns: list[Any] = []
+    for name, values in keys.over.items():
+        if not name.isidentifier() or keyword.iskeyword(name):
+            complain("over", f"`{name}` cannot be the name of a Python variable.")
+        if isinstance(values, list):
+            columns.append(values)
+        elif ends := _RANGE.fullmatch(values):
+            columns.append(range(int(ends[1]), int(ends[2]) + 1))
+        else:
+            complain("over", f'`{name}` must be a list, or a range such as "1..8".')
+    size = prod(map(len, columns))
+    if not 0 < size <= _MOST_CASES:
+        complain("over", f"this gives {size:,} cases; it must give 1 to {_MOST_CASES:,}.")
+        columns = []
+    known = [*keys.over, "expected", "actual"]
+    for name in re.findall(r"\{(\w+)", keys.says):
+        if name not in known:
+            complain("says", f"{{{name}}} is not a name in `over`. {suggestion(name, known)}")
+    inputs = tuple(map(str, keys.inputs or ()))
+    tried = tuple(map(tuple, columns))
+    return Call(keys.call, tuple(keys.over), tried, keys.where, inputs, keys.expecting, keys.says)

@@ -1,0 +1,101 @@
+"""The program's keyboard and screen: the layer under `sys.stdin` says when it is waiting."""
+
+from __future__ import annotations
+
+import builtins
+import io
+import sys
+
+from grader.sandbox.child.channel import Channel, write_all
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class _Terminal(io.RawIOBase):
+    channel: Channel
+
+    def isatty(self) -> bool:
+        return True
+
+    def close(self) -> None:
+        """Stays open: the launcher still has to flush it."""
+
+
+class _Keyboard(_Terminal):
+    def readable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 0
+
+    mid_line = False
+
+    def readinto(self, buffer: Any) -> int:
+        self.channel.waiting = True
+        if not self.mid_line:
+            self.channel.announce_wait()
+        data = self.channel.read(len(buffer))
+        self.channel.waiting = False
+        self.mid_line = not data.endswith(b"\n")
+        buffer[: len(data)] = data
+        return len(data)
+
+
+class _Screen(_Terminal):
+    room = 0
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+    def write(self, data: Any) -> int:
+        held = self.channel.held
+        self.room -= len(data)
+        if held is not None and self.room >= 0:
+            held.append(bytes(data))
+            return len(data)
+        write_all(b"".join(held or ()) + bytes(data[: self.room + len(data)]))
+        if self.room < 0:
+            self.channel.flush = lambda: None
+            self.channel.stop("limit", "output_kb")
+        return len(data)
+
+
+def _input(prompt: object = "", /) -> str:
+    """Python's own would bypass `sys.stdin` on a terminal."""
+    sys.stdout.write(str(prompt))
+    line: str = sys.stdin.readline()
+    if not line:
+        raise EOFError("EOF when reading a line")
+    return line.removesuffix("\n")
+
+
+class Console:
+    """Made once, before any run, and connected in each."""
+
+    def __init__(self) -> None:
+        self._keyboard, self._screen = _Keyboard(), _Screen()
+        self._stdin = io.TextIOWrapper(io.BufferedReader(self._keyboard), "utf-8")
+        self._buffer = io.BufferedWriter(self._screen)
+        self._stdout = io.TextIOWrapper(self._buffer, "utf-8", "replace", "\n", write_through=True)
+
+    def connect(self, channel: Channel, output_kb: int) -> None:
+        self._keyboard.channel = self._screen.channel = channel
+        self._screen.room = output_kb * 1000
+        channel.flush = self._flush
+        # One stream for output and errors keeps their order.
+        vars(sys).update(stdin=self._stdin, stdout=self._stdout, stderr=self._stdout)
+        vars(sys).update(__stdin__=self._stdin, __stdout__=self._stdout, __stderr__=self._stdout)
+        builtins.input = _input
+
+    def _flush(self) -> None:
+        # The program may have wrapped or closed the stream, or be stopped inside a write.
+        for stream in (sys.stdout, self._buffer):
+            try:
+                stream.flush()
+            except (ValueError, RuntimeError, AttributeError):
+                continue

@@ -1,0 +1,189 @@
+"""Makes students' harmless habits work: sleeping, clearing the screen, colour and `exit()`."""
+
+from __future__ import annotations
+
+import builtins
+import io
+import os
+import sys
+import time
+from _frozen_importlib import ModuleSpec
+from _frozen_importlib_external import PathFinder
+
+from grader.sandbox.child.channel import Channel
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import ModuleType
+    from typing import Any, NoReturn
+
+_CONSOLE_COMMANDS = frozenset(
+    ["", "cls", "clear", "pause", "color", "title", "mode", "chcp", "timeout", "sleep", "tput"]
+)
+_DEEPEST_RECURSION = 10_000
+
+# Decoration, which carries no result. These do nothing, whether or not they are installed.
+_COLOUR = ("Fore", "Back", "Style", "Cursor", "init", "deinit", "just_fix_windows_console")
+_INERT = {"colorama": _COLOUR, "winsound": ("Beep", "PlaySound", "MessageBeep"), "ctypes": ()}
+# Windows, graphics and single keys. Importing one costs nothing, but using it ends the run.
+_UNSUPPORTED = {
+    "tkinter": ("Tk", "Toplevel", "StringVar", "IntVar", "Label", "Button", "Entry", "Frame"),
+    "turtle": ("Turtle", "Screen", "forward", "fd", "speed", "penup", "goto", "color", "shape"),
+    "msvcrt": ("getch", "getche", "getwch", "getwche", "kbhit"),
+    **dict.fromkeys(["Tkinter", "pygame", "curses", "easygui", "guizero", "keyboard"], ()),
+}
+
+
+class _Nothing(str):
+    """An empty string whose every attribute and result is itself."""
+
+    def __getattr__(self, name: str) -> _Nothing:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self
+
+    def __call__(self, *_arguments: Any, **_options: Any) -> _Nothing:
+        return self
+
+
+class Habits:
+    """Installed once, before any run; `channel` is set in each."""
+
+    channel: Channel
+
+    def __init__(self) -> None:
+        self.reset_clock()
+        set_recursion_limit, system, popen = sys.setrecursionlimit, os.system, os.popen
+        vars(builtins).update(exit=_leave, quit=_leave)
+        vars(sys).update(
+            setrecursionlimit=lambda depth: set_recursion_limit(min(depth, _DEEPEST_RECURSION))
+        )
+        vars(os).update(
+            system=lambda command: 0 if _is_console_command(command) else system(command),
+            popen=lambda cmd, *rest, **options: (
+                io.StringIO() if _is_console_command(cmd) else popen(cmd, *rest, **options)
+            ),
+            get_terminal_size=lambda _descriptor=1: os.terminal_size((80, 24)),
+            _exit=lambda _status: self.channel.finish({"kind": "finished"}),
+        )
+        vars(time).update(
+            sleep=self._sleep,
+            time_ns=lambda: int(self._read_clock() * 1e9),
+            **dict.fromkeys(["time", "monotonic", "perf_counter"], self._read_clock),
+        )
+        sys.meta_path.insert(0, self)
+
+    def reset_clock(self) -> None:
+        self._now = 1_500_000_000.0
+
+    def _sleep(self, seconds: float) -> None:
+        self._now += seconds
+
+    def _read_clock(self) -> float:
+        # Every look moves the clock on, so a loop that watches it ends, and always alike.
+        self._now += 0.001
+        return self._now
+
+    def find_spec(self, name: str, _path: Any = None, _target: Any = None) -> ModuleSpec | None:
+        package = name.partition(".")[0]
+        if package == "msvcrt" and _imported_by_the_standard_library():
+            return None  # it tries this import to learn whether it is on Windows
+        if package in _INERT or package in _UNSUPPORTED or package in ("getpass", "termcolor"):
+            return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
+        if name == "subprocess":
+            return _patched_after_import(name, _skip_console_commands)
+        if name == "platform" and sys.platform == "win32":
+            return _patched_after_import(name, _answer_without_asking_windows)
+        return None
+
+    def create_module(self, _spec: ModuleSpec) -> None:
+        """Python's ordinary module will do."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        package = module.__name__.partition(".")[0]
+        if package == "getpass":
+            vars(module).update(
+                getpass=lambda prompt="Password: ", stream=None: input(prompt),
+                getuser=lambda: "student",
+            )
+        elif package == "termcolor":
+            vars(module).update(
+                colored=lambda text, *_, **__: str(text),
+                cprint=lambda text, *_, end="\n", **__: print(text, end=end),
+            )
+        else:
+            stand_in = _Nothing() if package in _INERT else self._unsupported(package)
+
+            def any_name(name: str) -> object:
+                if name.startswith("__"):
+                    raise AttributeError(name)
+                return stand_in
+
+            vars(module).update(__getattr__=any_name, __all__=(_INERT | _UNSUPPORTED)[package])
+
+    def _unsupported(self, package: str) -> object:
+        channel = self.channel
+
+        class Unusable(type):
+            def __call__(cls, *_arguments: Any, **_options: Any) -> NoReturn:
+                channel.stop("unsupported", package)
+
+            def __getattr__(cls, name: str) -> Unusable:
+                if name.startswith("__"):
+                    raise AttributeError(name)
+                return cls
+
+        return Unusable(package, (), {})  # a class, because students inherit from Frame
+
+
+def _leave(status: object = None) -> NoReturn:
+    raise SystemExit(status)
+
+
+def _is_console_command(command: Any) -> bool:
+    text = command if isinstance(command, str) else " ".join(map(str, command))
+    words = text.lower().removeprefix("cmd /c").replace(">", " ").split() or [""]
+    return words[0].removeprefix("@") in _CONSOLE_COMMANDS
+
+
+def _imported_by_the_standard_library() -> bool:
+    frame = sys._getframe(2)
+    while frame.f_back and frame.f_code.co_filename.startswith("<frozen importlib"):
+        frame = frame.f_back
+    return frame.f_code.co_filename.startswith(os.path.dirname(os.__file__))
+
+
+def _patched_after_import(name: str, patch: Callable[[Any], None]) -> ModuleSpec | None:
+    spec = PathFinder.find_spec(name)
+    if spec is not None:
+        loader: Any = spec.loader
+        load = loader.exec_module
+
+        def load_and_patch(module: ModuleType) -> None:
+            load(module)
+            patch(module)
+
+        loader.exec_module = load_and_patch
+    return spec
+
+
+def _answer_without_asking_windows(platform: Any) -> None:
+    """Students ask which system it is to choose `cls`, and Python may run `ver` to find out."""
+    platform._uname_cache = platform.uname_result("Windows", "computer", "10", "10.0", "AMD64")
+
+
+def _skip_console_commands(subprocess: Any) -> None:
+    call, run = subprocess.call, subprocess.run
+
+    def skipping_call(args: Any, *rest: Any, **options: Any) -> Any:
+        return 0 if _is_console_command(args) else call(args, *rest, **options)
+
+    def skipping_run(args: Any, *rest: Any, **options: Any) -> Any:
+        if _is_console_command(args):
+            return subprocess.CompletedProcess(args, 0)
+        return run(args, *rest, **options)
+
+    subprocess.call, subprocess.run = skipping_call, skipping_run
+    if sys.platform == "win32":
+        sys.modules.pop("msvcrt", None)  # the real one, which the student must not be given

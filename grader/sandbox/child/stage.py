@@ -1,0 +1,153 @@
+"""Sets the stage once, then runs one job on it: the program, or calls to its subroutines."""
+
+from __future__ import annotations
+
+import _thread
+import builtins
+import marshal
+import os
+import sys
+
+from grader.sandbox.child import limits, python2
+from grader.sandbox.child.calls import Calls
+from grader.sandbox.child.chance import Chance
+from grader.sandbox.child.channel import Channel, RunAgain
+from grader.sandbox.child.console import Console
+from grader.sandbox.child.crashes import describe
+from grader.sandbox.child.guard import Guard, is_within
+from grader.sandbox.child.habits import Habits
+from grader.sandbox.child.subroutines import adapter
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, NoReturn
+
+_RESERVE_BYTES = 4_000_000
+
+
+def read_job(descriptor: int) -> dict[str, Any]:
+    size = int.from_bytes(_read_exactly(descriptor, 8), "big")
+    job: dict[str, Any] = marshal.loads(_read_exactly(descriptor, size))
+    return job
+
+
+def _read_exactly(descriptor: int, size: int) -> bytes:
+    data = b""
+    while len(data) < size:
+        if not (more := os.read(descriptor, size - len(data))):
+            raise SystemExit  # the grader has no more work
+        data += more
+    return data
+
+
+class Stage:
+    """All that can be done before the job is known, so that forked runs share the cost."""
+
+    def __init__(self, hidden: list[str]) -> None:
+        sys.path.pop()  # where the launcher was found
+        sys.dont_write_bytecode = True
+        self.libraries = [os.path.realpath(path) for path in sys.path]
+        installed = [
+            os.path.join(folder, packages)
+            for folder in self.libraries
+            for packages in ("site-packages", "dist-packages")
+        ]
+        # A hidden folder that holds Python itself cannot hide the standard library.
+        self.hidden = [
+            path
+            for path in map(os.path.realpath, hidden + installed)
+            if os.path.exists(path) and not any(is_within(each, path) for each in self.libraries)
+        ]
+        self._guard = Guard(self.libraries, self.hidden)
+        self._console, self._habits, self._chance = Console(), Habits(), Chance()
+        for name in list(sys.modules):
+            if name.partition(".")[0] in ("grader", "_ctypes", "msvcrt"):
+                del sys.modules[name]
+        # Freed when the program has used up its memory, to leave room for saying so.
+        self._reserve: bytes | None = bytes(_RESERVE_BYTES)
+
+    def perform(self, job: dict[str, Any], folder: str) -> NoReturn:
+        self._job, self._build = job, job["build"]
+        self._channel = channel = self._habits.channel = Channel(folder, job)
+        self._enter(folder)
+        channel.by_chance = self._chance.was_used
+        self._begin(job["seed"], job["pins"], job["calls"])
+        watchdog = limits.impose(channel, job["limits"])
+        self._guard.switch_on(channel, job["limits"]["processes"])
+        while True:
+            try:
+                ending = self._run()
+                if not self._build["repeatable"]:
+                    channel.finish(ending)
+                channel.finish_and_stay(ending)
+                while True:
+                    channel.read(65536)
+            except RunAgain as request:
+                settings = marshal.loads(request.args[0])
+            self._namespace.clear()
+            self._begin(*settings)
+            watchdog.restart()
+            channel.waiting = False
+
+    def _run(self) -> dict[str, Any]:
+        try:
+            if self._calls:
+                Calls(self._calls, self._channel, self._namespace, self._execute).run()
+            else:
+                self._execute()
+                if _thread._count() and "threading" in sys.modules:
+                    sys.modules["threading"]._shutdown()  # as Python does, wait for its threads
+        except SystemExit as leaving:
+            if isinstance(leaving.code, str):
+                print(leaving.code)
+        except RunAgain:
+            raise
+        except BaseException as error:
+            self._reserve = None
+            return describe(error, self._channel)
+        self._close_files()
+        return {"kind": "finished"}
+
+    def _enter(self, folder: str) -> None:
+        os.chdir(folder)
+        for name, data in self._build["files"].items():
+            os.makedirs(os.path.dirname(name) or ".", exist_ok=True)
+            with open(name, "wb") as file:
+                file.write(data)
+        # Last, so that a student's `random.py` does not hide Python's.
+        sys.path.append(folder)
+        sys.argv = [self._build["file_name"]]
+        if self._build["python2"]:
+            vars(builtins).update(python2.BUILTINS)
+
+    def _begin(self, seed: int, pins: dict[str, Any], calls: dict[str, Any] | None) -> None:
+        """All that a repeatable program could have changed is made new here."""
+        channel, self._calls = self._channel, calls
+        channel.calls = None
+        self._console.connect(channel, self._job["limits"]["output_kb"])
+        self._chance.start(seed, pins)
+        self._habits.reset_clock()
+        self._reserve = self._reserve or bytes(_RESERVE_BYTES)
+        main = sys.modules["__main__"] = type(sys)("__main__")
+        self._namespace: dict[str, Any] = vars(main)
+        self._namespace.update(
+            __file__=os.path.join(channel.folder, os.path.basename(self._build["file_name"])),
+            __adapt__=adapter(channel, self._namespace),
+        )
+
+    def _execute(self) -> None:
+        for part in self._build["parts"]:
+            try:
+                exec(marshal.loads(part["code"]), self._namespace)
+            except BaseException as error:
+                if not part["optional"] or isinstance(error, RunAgain):
+                    raise
+            self._chance.pin_what_is_defined(self._namespace)
+
+    def _close_files(self) -> None:
+        """Python would write out the files that a program forgets to close."""
+        if self._channel.watched_files:
+            import gc
+
+            self._namespace.clear()
+            gc.collect()

@@ -1,0 +1,48 @@
+"""The command and environment that start the launcher, and the form in which it takes a job."""
+
+import marshal
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from grader.model.job import Job
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+_BOOT = (
+    "import sys; sys.path.append(sys.argv[1]); "
+    "from grader.sandbox.child.launcher import main; main(*sys.argv[2:])"
+)
+
+
+def command(route: str, folder: str, hidden: Sequence[Path]) -> list[str]:
+    # On Windows a virtual environment's python.exe starts a second process; this one is real.
+    python = getattr(sys, "_base_executable", sys.executable)
+    # Not -I, which would ignore PYTHONHASHSEED.
+    options = ["-S", "-P", "-X", "utf8", "-c", _BOOT]
+    return [python, *options, str(_PACKAGE.parent), route, folder, *map(str, (_PACKAGE, *hidden))]
+
+
+def environment() -> dict[str, str]:
+    """Built from nothing, so that no secret reaches a program and no setting changes a mark."""
+    needed = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")  # for Python to start
+    return {
+        "PYTHONHASHSEED": "0",
+        "PYTHONBREAKPOINT": "0",
+        "MALLOC_ARENA_MAX": "1",  # or each thread would reserve most of the memory limit
+        "TERM": "xterm",
+        **{name: os.environ[name] for name in needed if name in os.environ},
+    }
+
+
+def run_again(job: Job, marker: bytes) -> bytes:
+    """The line that makes a process start its program afresh, with this job's chance and calls."""
+    settings = msgspec.to_builtins((job.seed, job.pins, job.calls), builtin_types=[bytes])
+    return marker + marshal.dumps(settings).hex().encode() + b"\n"
+
+
+def packed(job: Job, marker: bytes) -> bytes:
+    data = marshal.dumps(msgspec.to_builtins(job, builtin_types=[bytes]) | {"marker": marker})
+    return len(data).to_bytes(8, "big") + data
