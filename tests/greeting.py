@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 from programs import typing_in
 
-from grader.model.job import Build, Job, Limits, Part
+from grader.model.limits import Limits
+from grader.sandbox.job import Build, Job, Part
 
 WINDOWS = sys.platform == "win32"
 # Wine does not tell another process's CPU time, so only the wall limit ends a loop in C code.

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from grader.model.wording import printable
-from grader.paper.keys import PAPER_FORMAT
+from grader.paper.format import PAPER_FORMAT
 
 _WIDEST = 100
 

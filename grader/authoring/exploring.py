@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from grader.compare.text import shape
 from grader.marking.model_answer import ModelAnswer
-from grader.model.job import Job
 from grader.model.paper import Script
 from grader.model.transcript import Ending, Transcript, Turn
 from grader.sandbox.driver import Driver
+from grader.sandbox.job import Job
 
 _WALKS = 240
 _INPUTS_BEYOND_A_TEST = 8

@@ -16,12 +16,12 @@ from grader.marking.question import QuestionMarker
 from grader.marking.running import Runner
 from grader.marking.student import Marker
 from grader.marking.workers import Tasks, work_through
-from grader.model.job import Limits
+from grader.model.limits import Limits
 from grader.model.paper import Focus, Question, Script
-from grader.model.source import SourceText
 from grader.model.transcript import Transcript
 from grader.python.differences import new_lines
 from grader.python.mutation import Mutant, mutants
+from grader.python.source import SourceText
 from grader.sandbox.driver import Driver
 
 # Many faulty versions loop for ever, and there is no need to wait as long as for a student.

@@ -15,8 +15,8 @@ from grader.marking.student import Marker
 from grader.model.errors import GraderError, nearest
 from grader.model.paper import MAIN_BLOCK, Paper, Question
 from grader.model.result import PointResult
-from grader.model.source import SourceText
 from grader.model.wording import counted
+from grader.python.source import SourceText
 from grader.sandbox.driver import Driver
 
 

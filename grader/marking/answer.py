@@ -5,15 +5,15 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from grader.model.job import Build, Part
 from grader.model.paper import MAIN_BLOCK, Program
 from grader.model.result import Place
-from grader.model.source import SourceProblem, SourceText
 from grader.model.wording import identifier, printable
 from grader.python import facts
 from grader.python.grafting import Graft, Grafter
 from grader.python.outline import Outline, Statement, compiled
 from grader.python.reading import source_from_bytes
+from grader.python.source import SourceProblem, SourceText
+from grader.sandbox.job import Build, Part
 
 
 class Isolation(NamedTuple):

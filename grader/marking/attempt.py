@@ -10,8 +10,8 @@ from grader.compare.prompts import prompt_by_its_words
 from grader.compare.reading import Reading
 from grader.marking.chance import lined_up
 from grader.marking.running import Replies, Runner
-from grader.model.job import Build
 from grader.model.paper import Focus, Point, Question, Script
+from grader.sandbox.job import Build
 
 PROMPTS = Focus(frozenset(["prompts"]))
 _COURSE = Focus(frozenset(["prompts", "board"]))

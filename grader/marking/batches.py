@@ -2,9 +2,9 @@
 
 import ast
 
-from grader.model.job import CallBatch
 from grader.model.paper import Call
 from grader.python.outline import Outline, Statement, compiled, parameters
+from grader.sandbox.job import CallBatch
 
 
 class Helpers:

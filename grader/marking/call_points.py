@@ -13,11 +13,11 @@ from grader.marking.finding import READ_THE_CODE, Finding
 from grader.marking.model_answer import ExpectedCalls
 from grader.marking.sentences import number_text
 from grader.model.errors import PaperError
-from grader.model.job import CallBatch
 from grader.model.paper import MAIN_BLOCK, Call, Point, Question
 from grader.model.transcript import CallResults
 from grader.model.wording import counted, listed, printable, shortened
 from grader.python import facts
+from grader.sandbox.job import CallBatch
 
 
 class _Trial(NamedTuple):

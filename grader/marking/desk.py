@@ -6,7 +6,7 @@ from grader.marking.answer import Answer
 from grader.marking.finding import Finding
 from grader.marking.model_answer import ModelAnswer
 from grader.marking.running import Replies, Runner
-from grader.model.source import SourceProblem
+from grader.python.source import SourceProblem
 from grader.sandbox.driver import Driver
 
 

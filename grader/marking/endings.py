@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from grader.marking.answer import Answer
 from grader.marking.crash_hints import hint_for
-from grader.model.job import Limits
+from grader.model.limits import Limits
 from grader.model.result import Outcome, Place
 from grader.model.transcript import Ending
 from grader.model.wording import printable

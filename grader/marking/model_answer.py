@@ -9,11 +9,11 @@ from grader.marking.answer import Answer, Isolation, PaperProgram
 from grader.marking.batches import Helpers, batch_for
 from grader.marking.running import Runner
 from grader.model.errors import PaperError, suggestion
-from grader.model.job import CallBatch
 from grader.model.paper import MAIN_BLOCK, Call, Paper, Program, Question
 from grader.model.transcript import CallResults, Ending
 from grader.python.facts import lines_of, strings
 from grader.sandbox.driver import Driver
+from grader.sandbox.job import CallBatch
 
 
 class ExpectedCalls(NamedTuple):

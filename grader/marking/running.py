@@ -6,10 +6,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.compare.text import find, words
-from grader.model.job import Build, CallBatch, Job, Limits
+from grader.model.limits import Limits
 from grader.model.paper import Script
 from grader.model.transcript import CallResults, Ending, Transcript, Turn
 from grader.sandbox.driver import Driver
+from grader.sandbox.job import Build, CallBatch, Job
 
 _MOST_EXTRAS_IN_A_ROW = 8
 # Once a program has been seen to loop, its other runs get this share of the time.

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.handins.intake import collect
-from grader.marking.profiles import profiles_of
+from grader.handins.profiles import profiles_of
 from grader.marking.question import Keeping
 from grader.marking.student import Marker
 from grader.marking.workers import Tasks, work_through

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from grader.model.job import Limits
+from grader.model.limits import Limits
 
 #: In `changes`, the statements that belong to no subroutine.
 MAIN_BLOCK = "main block"

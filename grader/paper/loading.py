@@ -11,7 +11,7 @@ import msgspec
 from grader.files import decode, read_bytes
 from grader.model.errors import PaperError, suggestion
 from grader.model.paper import Paper, Point, Program, Question
-from grader.paper.keys import PAPER_FORMAT, PaperKeys, ProgramKeys, QuestionKeys
+from grader.paper.format import PAPER_FORMAT, PaperKeys, ProgramKeys, QuestionKeys
 from grader.paper.points import Complain, check_python, point_from
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from grader.model.errors import suggestion
 from grader.model.paper import Call, Focus, Point, Script
-from grader.paper.keys import PointKeys, ProgramKeys
+from grader.paper.format import PointKeys, ProgramKeys
 
 #: Takes the key at fault and a sentence about it.
 Complain = Callable[[str, str], None]

@@ -10,9 +10,9 @@ from typing import Any
 import msgspec
 
 from grader.model.errors import nearest
-from grader.model.job import Limits
+from grader.model.limits import Limits
 from grader.model.paper import BoardSize
-from grader.paper.keys import PaperKeys, PointKeys, ProgramKeys, QuestionKeys
+from grader.paper.format import PaperKeys, PointKeys, ProgramKeys, QuestionKeys
 
 _PLAIN_TYPES = {
     "str": "text in quotes",

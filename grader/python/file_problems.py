@@ -2,7 +2,7 @@
 
 import re
 
-from grader.model.source import SourceProblem, SourceText
+from grader.python.source import SourceProblem, SourceText
 
 _COPY_THE_CODE = (
     "Hand in the .py file itself, or paste the code into your Python editor and save it from there."

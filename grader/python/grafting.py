@@ -4,10 +4,10 @@ import ast
 import copy
 from collections.abc import Collection, Iterable, Mapping
 
-from grader.model.job import SKELETON_LINES
 from grader.model.wording import identifier
 from grader.python.outline import Definition, Outline, Statement, parameters
 from grader.python.signatures import argument_sources, bridge
+from grader.sandbox.job import SKELETON_LINES
 
 _DIALOGUE = frozenset(["input", "raw_input", "print", "exit", "quit", "__name__"])
 _PAPER = "<paper>"

@@ -7,9 +7,9 @@ import warnings
 from collections.abc import Iterator
 from functools import cached_property
 
-from grader.model.source import SourceText
 from grader.model.wording import identifier
 from grader.python.self_contained import is_self_contained
+from grader.python.source import SourceText
 
 Definition = ast.FunctionDef | ast.ClassDef
 

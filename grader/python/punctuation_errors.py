@@ -7,7 +7,7 @@ import re
 import unicodedata
 from itertools import pairwise
 
-from grader.model.source import SourceProblem
+from grader.python.source import SourceProblem
 from grader.python.tokens import CLOSERS, Line, Token
 
 _CURLY_QUOTE = re.compile("[\u2018-\u201f\u2032\u2033\u00b4\u00ab\u00bb\uff02\uff07]")

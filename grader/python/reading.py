@@ -9,8 +9,8 @@ import warnings
 from pathlib import Path
 
 from grader.files import decode
-from grader.model.source import SourceProblem, SourceText
 from grader.python.size_limits import MOST_BYTES, TooComplexError, check_shape, too_big
+from grader.python.source import SourceProblem, SourceText
 
 # A Python 2 program that Python 3 can compile is told apart only by one of these.
 _PYTHON2_WORDS = ("raw_input", "xrange", "python2")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from grader.model.source import SourceProblem
+from grader.python.source import SourceProblem
 
 if TYPE_CHECKING:
     import ast

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from itertools import pairwise
 
-from grader.model.source import SourceProblem
 from grader.model.wording import printable, shortened
 from grader.python.punctuation_errors import punctuation_error, syntax_problem, unusable_character
+from grader.python.source import SourceProblem
 from grader.python.tokens import BLOCK_WORDS, Line, Token, indentation, split_at, statements
 
 #: What the line does wrong, and the cure.

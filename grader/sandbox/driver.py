@@ -11,10 +11,10 @@ from time import monotonic
 import msgspec
 from pexpect import EOF, TIMEOUT
 
-from grader.model.job import Job
 from grader.model.transcript import CallResults, Ending, Transcript, Turn
 from grader.model.wording import printable
 from grader.sandbox import interpreter
+from grader.sandbox.job import Job
 from grader.sandbox.route import Route
 
 #: Given the turn that now waits: what to type and whether it is extra, or None to stop.

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from pexpect.fdpexpect import fdspawn
 
-from grader.model.job import Limits
+from grader.model.limits import Limits
 from grader.model.transcript import Ending
 from grader.sandbox import interpreter
 

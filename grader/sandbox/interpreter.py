@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from grader.model.job import Job
+from grader.sandbox.job import Job
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 _BOOT = (

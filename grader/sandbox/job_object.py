@@ -4,7 +4,7 @@ import ctypes
 import sys
 from ctypes import byref, c_int64, c_size_t, c_uint32, c_uint64, c_void_p, sizeof
 
-from grader.model.job import Limits
+from grader.model.limits import Limits
 
 assert sys.platform == "win32"
 

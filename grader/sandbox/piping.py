@@ -15,7 +15,7 @@ from time import monotonic
 from pexpect import EOF, TIMEOUT
 from pexpect.popen_spawn import PopenSpawn
 
-from grader.model.job import Limits
+from grader.model.limits import Limits
 from grader.model.transcript import Ending
 from grader.sandbox import interpreter
 

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from grader.model.job import Limits
+from grader.model.limits import Limits
 from grader.model.transcript import Ending
 
 

@@ -11,7 +11,7 @@ import pytest
 from programs import CASES, GUESS, ROOT, edited, lost
 
 from grader.model.result import Result
-from grader.paper.keys import PaperKeys
+from grader.paper.format import PaperKeys
 
 WEAK = """
 [program.guess]

@@ -10,9 +10,10 @@ from pathlib import Path
 import pytest
 from programs import typing_in
 
-from grader.model.job import Build, Job, Limits, Part
+from grader.model.limits import Limits
 from grader.python.reading import read_source, source_from_bytes
 from grader.sandbox.driver import Driver
+from grader.sandbox.job import Build, Job, Part
 
 ROOT = Path(__file__).parents[2]
 

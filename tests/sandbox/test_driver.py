@@ -9,7 +9,7 @@ from greeting import RIGHT, WINDOWS, WINE, mark_class, posix_only, run, shown, w
 from programs import CASES, edited
 
 from grader.marking.running import Runner
-from grader.model.job import Limits
+from grader.model.limits import Limits
 from grader.model.paper import Script
 from grader.model.transcript import Ending, Transcript, Turn
 from grader.sandbox.driver import Driver

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from types import CodeType, FrameType
     from typing import Any, NoReturn
 
-SKELETON_LINES = 1_000_000  # as in grader.model.job, which cannot be imported here
+SKELETON_LINES = 1_000_000  # as in grader.sandbox.job, which cannot be imported here
 _LONGEST_FILE = 100_000
 _exit = os._exit
 

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct, field
 
-from grader.model.job import Limits
+from grader.model.limits import Limits
 from grader.model.paper import BoardSize
 
 PAPER_FORMAT = 1
