@@ -42,6 +42,9 @@ class Submission(Struct, frozen=True):
     notes: tuple[str, ...] = ()
     #: Why the teacher should check whose work this is, or that the right file was taken.
     doubt: str = ""
+    #: Programs that were handed in but cannot surely be marked, such as an answer in another
+    #: language: a sentence for the teacher, by the program's name.
+    referred: dict[str, str] = {}
 
 
 class Skipped(Struct, frozen=True):
