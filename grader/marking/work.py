@@ -1,5 +1,6 @@
 """The whole job: from the paths that the user gave to a result."""
 
+import platform
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, closing
@@ -79,6 +80,7 @@ def mark(request: Request, progress: Progress = lambda _done, _total: None) -> R
         paper=paper.id,
         title=paper.title,
         is_class=intake.is_class,
+        python=platform.python_version(),
         containment=layers,
         skipped=intake.skipped,
         students=students,

@@ -1,11 +1,9 @@
 """Works through many tasks at once. Each worker has a driver of its own."""
 
-import _thread
 import os
 import sys
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from grader.model.errors import GraderError
 from grader.sandbox.driver import Driver
@@ -80,76 +78,68 @@ def _in_threads(tasks: Tasks[Done], jobs: int) -> Iterator[tuple[int, Done]]:
 
 
 def _in_processes(tasks: Tasks[Done], jobs: int) -> Iterator[tuple[int, Done]]:
-    """Not a library's pool, whose workers would outlive a killed grader."""
+    left = list(range(tasks.size))
+    while left := (yield from _in_one_pool(tasks, left, jobs)):
+        # A worker that dies breaks its pool. Run alone, a task shows whether it was the cause.
+        suspects, left = left[:jobs], left[jobs:]
+        for number in suspects:
+            if (yield from _in_one_pool(tasks, [number], 1)):
+                yield number, tasks.failed(number, RuntimeError("a worker stopped"))
+
+
+def _in_one_pool(
+    tasks: Tasks[Done], numbers: list[int], jobs: int
+) -> Generator[tuple[int, Done], None, list[int]]:
+    """Returns the tasks that were left undone because a worker died."""
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
+    from contextlib import suppress
+    from multiprocessing import get_context
+
+    left = set(numbers)
+    # Forked workers inherit the tasks, which therefore need not be picklable.
+    forking = get_context("fork")
+    stopped, stop = forking.Pipe(duplex=False)
+    with stopped, stop, ProcessPoolExecutor(jobs, forking, _start, (tasks, stopped)) as pool:
+        try:
+            with suppress(BrokenExecutor):
+                futures = {pool.submit(_do, number): number for number in numbers}
+                for future in as_completed(futures):
+                    yield futures[future], future.result()
+                    left.remove(futures[future])
+        finally:
+            if left:
+                stop.send(None)
+    return sorted(left)
+
+
+#: Set only in a worker process.
+_worker: tuple[Tasks[Any], Driver]
+
+
+def _start(tasks: Tasks[Any], stopped: "Connection") -> None:
     import signal
-    from multiprocessing.connection import Pipe, wait
+    from multiprocessing.util import Finalize
+    from threading import Thread
 
-    assert sys.platform != "win32"
-    waiting = list(range(tasks.size))[::-1]
-    workers: dict[Connection, int] = {}
-    busy: dict[Connection, int] = {}
-    lifeline, held_end = os.pipe()
-
-    def new_worker() -> "Connection":
-        ours, theirs = Pipe()
-        if (pid := os.fork()) == 0:
-            try:
-                for connection in (ours, *workers):
-                    connection.close()
-                signal.signal(signal.SIGINT, signal.SIG_DFL)
-                os.close(held_end)
-                _thread.start_new_thread(_end_with_the_grader, (lifeline,))
-                _serve(tasks, theirs)
-            finally:
-                os._exit(0)
-        theirs.close()
-        workers[ours] = pid
-        return ours
-
-    def hand_out(connection: "Connection") -> None:
-        busy[connection] = waiting.pop()
-        connection.send(busy[connection])
-
-    try:
-        for _ in range(jobs):
-            hand_out(new_worker())
-        while busy:
-            ready = wait(list(busy))
-            for connection in [each for each in busy if each in ready]:
-                number = busy.pop(connection)
-                try:
-                    result = connection.recv()
-                except (EOFError, OSError):
-                    result = tasks.failed(number, RuntimeError("a worker stopped"))
-                    connection = new_worker()
-                if isinstance(result, GraderError):
-                    raise result
-                if waiting:
-                    hand_out(connection)
-                yield number, result
-    finally:
-        for connection, pid in workers.items():
-            connection.close()
-            if connection in busy:
-                os.kill(pid, signal.SIGKILL)
-        for pid in workers.values():
-            os.waitpid(pid, 0)
-        os.close(lifeline)
-        os.close(held_end)
+    global _worker
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    Thread(target=_end_with_the_grader, args=(stopped,), daemon=True).start()
+    driver = tasks.new_driver()
+    Finalize(None, driver.close, exitpriority=0)  # workers do not run `atexit`
+    _worker = tasks, driver
 
 
-def _end_with_the_grader(lifeline: int) -> None:
-    """Or a killed grader's worker would first see its student's loop out."""
-    os.read(lifeline, 1)
+def _end_with_the_grader(stopped: "Connection") -> None:
+    """Or a killed or interrupted grader's worker would first see its student's loop out."""
+    from multiprocessing import parent_process
+    from multiprocessing.connection import wait
+
+    parent = parent_process()
+    assert parent
+    wait([parent.sentinel, stopped])
     os._exit(1)
 
 
-def _serve(tasks: Tasks[Done], connection: "Connection") -> None:
-    """Ends, with an EOFError, when the grader has no more work or has gone."""
-    with closing(tasks.new_driver()) as driver:
-        while True:
-            number = connection.recv()
-            try:
-                connection.send(_done(tasks, number, driver))
-            except GraderError as error:
-                connection.send(error)
+def _do(number: int) -> Any:
+    tasks, driver = _worker
+    return _done(tasks, number, driver)

@@ -174,6 +174,8 @@ class Result(Struct, frozen=True, kw_only=True):
     paper: str
     title: str
     is_class: bool
+    #: The version of Python that ran the programs, such as "3.11.7".
+    python: str = ""
     #: The layers that held the students' programs in.
     containment: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
