@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from grader.marking import work
 from grader.model.errors import GraderError
 from grader.model.result import Result
+from grader.results import work
 
 __all__ = ["GraderError", "Result", "mark"]
 

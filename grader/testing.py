@@ -9,7 +9,7 @@ import pytest
 
 from grader.api import GraderError, mark
 from grader.model.result import PointResult
-from grader.report.plain import explain
+from grader.report.ci.plain import explain
 
 __all__ = ["mark_points"]
 

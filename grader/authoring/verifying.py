@@ -6,7 +6,6 @@ from contextlib import closing
 from typing import NamedTuple
 
 from grader.authoring.survivors import Hunt, Survivor
-from grader.marking import work
 from grader.marking.answer import Answer, Isolation
 from grader.marking.desk import Desk
 from grader.marking.model_answer import ModelAnswer
@@ -17,6 +16,7 @@ from grader.model.paper import MAIN_BLOCK, Paper, Question
 from grader.model.result import PointResult
 from grader.model.wording import counted
 from grader.python.source import SourceText
+from grader.results import work
 from grader.sandbox.driver import Driver
 
 

@@ -119,7 +119,7 @@ def mark(
       grader mark download.zip --out marked
       grader mark class --paper quiz.toml --format json
     """
-    from grader.marking import work
+    from grader.results import work
 
     request = work.Request(
         paths=paths or [Path()], replies=_parsed(replies), every_screen=transcripts, **options
@@ -203,16 +203,16 @@ def _report(result: Result, format_: str, transcripts: bool) -> None:
 
         write_utf8(msgspec.json.format(msgspec.json.encode(result)).decode() + "\n")
     elif format_ == "github":
-        from grader.report import github
+        from grader.report.ci import github
 
         write_utf8(github.render(result))
         github.write_job_summary(result)
     elif format_ == "junit":
-        from grader.report import junit
+        from grader.report.ci import junit
 
         write_utf8(junit.render(result))
     else:
-        from grader.report import gradescope
+        from grader.report.ci import gradescope
 
         write_utf8(gradescope.render(result))
 

@@ -66,7 +66,7 @@ def start(paper: str, folder: Path, service: str | None, install_from: str | Non
     name = paper_from(folder, loaded)
     files = starter_files(loaded)
     if service and install_from:
-        from grader.report.ci_files import ci_files
+        from grader.report.ci.starters import ci_files
 
         files |= ci_files(service, name, install_from)
     for relative, data in files.items():

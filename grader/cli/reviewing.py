@@ -12,8 +12,8 @@ from grader.model.errors import GraderError, suggestion
 from grader.model.wording import counted, printable
 
 if TYPE_CHECKING:
-    from grader.marking.decisions import Decisions
     from grader.model.result import PointResult, Result, StudentResult
+    from grader.results.decisions import Decisions
 
     Case = tuple[StudentResult, PointResult]
 
@@ -51,8 +51,8 @@ def review(
       grader review marked --student ada --point 13.written --marks 1
     """
     from grader.cli.saving import ResultsFolder
-    from grader.marking.decisions import Decisions
     from grader.report.folder import read_folder
+    from grader.results.decisions import Decisions
 
     scripted = marks is not None or withdraw
     if scripted and not (student and point):
@@ -88,7 +88,7 @@ def review(
 
 
 def _cases(result: Result, student: str | None, point: str | None) -> list[Case]:
-    from grader.report.lookup import student_named
+    from grader.results.lookup import student_named
 
     students = [student_named(result, student)] if student else result.students
     cases = [(who, each) for who in students for each in who.points]

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader.cli.common import warn
-from grader.marking.decisions import Decisions
 from grader.model.result import Result
 from grader.model.wording import counted, listed
 from grader.report.folder import check_usable, write_folder
-from grader.report.gradebooks import read_gradebook, refill_gradebooks
+from grader.report.gradebooks.filling import read_gradebook, refill_gradebooks
+from grader.results.decisions import Decisions
 
 
 class ResultsFolder:
@@ -38,7 +38,7 @@ class ResultsFolder:
                 warn(line)
         for name in documents:
             from grader.report.answer_document import write_answer_document
-            from grader.report.lookup import student_named
+            from grader.results.lookup import student_named
 
             warn(f"Wrote {write_answer_document(result, student_named(result, name), self._path)}.")
         if waiting := sum(not student.final for student in result.students):

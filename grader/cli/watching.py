@@ -6,9 +6,9 @@ from pathlib import Path
 from watchfiles import Change, DefaultFilter, watch
 
 from grader.cli.common import warn
-from grader.marking import work
 from grader.model.errors import GraderError
 from grader.report.terminal import make_console, show_changes
+from grader.results import work
 
 _SETTLE_MILLISECONDS = 100
 

@@ -5,11 +5,11 @@ from pathlib import Path
 import msgspec
 
 from grader.files import write_atomically
-from grader.marking.decisions import damaged, read_versioned
 from grader.model.errors import GraderError
 from grader.model.result import RESULT_FORMAT, Result
-from grader.report.markbook import write_markbook
+from grader.report.gradebooks.markbook import write_markbook
 from grader.report.pages import write_pages
+from grader.results.decisions import damaged, read_versioned
 
 _RESULTS = "results.json"
 _OTHER_FILES = ("index.html", "marks.csv", "markbook.xlsx", "students")

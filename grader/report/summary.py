@@ -17,8 +17,6 @@ from grader.model.result import (
 )
 from grader.model.wording import counted, listed
 
-_LONGEST_LINE = 400
-
 
 class Fault(Struct, frozen=True):
     """The points that one student lost through one cause."""
@@ -146,10 +144,10 @@ def last_exchanges(dialogue: tuple[Exchange, ...], most: int = 6) -> tuple[Excha
     return (Exchange(remark, remark), *dialogue[left_out:])
 
 
-def abridged(lines: Sequence[ScreenLine], most: int) -> list[ScreenLine]:
+def abridged(lines: Sequence[ScreenLine], most: int, longest: int = 400) -> list[ScreenLine]:
     """About `most` lines of a flood of output: its start, its end and its first difference."""
     if len(lines) <= most:
-        return [_clipped(line) for line in lines]
+        return [_clipped(line, longest) for line in lines]
     part = most // 3
     difference = next((at for at, line in enumerate(lines) if line.differs), part)
     start = max(difference - part // 2, 0)
@@ -158,19 +156,19 @@ def abridged(lines: Sequence[ScreenLine], most: int) -> list[ScreenLine]:
     for keep, group in groupby(range(len(lines)), kept.__contains__):
         run = [lines[at] for at in group]
         if keep or len(run) == 1:
-            shown += map(_clipped, run)
+            shown += (_clipped(line, longest) for line in run)
         else:
             shown.append(ScreenLine(f"[{counted(len(run), 'line')} not shown]", remark=True))
     return shown
 
 
-def _clipped(line: ScreenLine) -> ScreenLine:
+def _clipped(line: ScreenLine, longest: int) -> ScreenLine:
     """A very long line cut down to the part round its difference."""
-    if len(line.text) <= 2 * _LONGEST_LINE:
+    if len(line.text) <= 2 * longest:
         return line
     first, last = line.differs or (0, 0)
-    start = first - _LONGEST_LINE // 2 if first > _LONGEST_LINE else 0
-    end = max(start + _LONGEST_LINE, first + _LONGEST_LINE // 2)
+    start = first - longest // 2 if first > longest else 0
+    end = max(start + longest, first + longest // 2)
     before = f"[{counted(start, 'character')} ...]" if start else ""
     left = len(line.text) - end
     after = f"[... {counted(left, 'more character')}]" if left > 0 else ""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from grader.model.result import PointResult, Result
 from grader.report.terminal.canvas import QUIET, STRONG, Canvas
+from grader.report.terminal.canvas import make_console as make_console
 from grader.report.terminal.changes import draw_changes
 from grader.report.terminal.classroom import draw_class
 from grader.report.terminal.evidence import draw_key, draw_screen
@@ -16,13 +17,6 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 _NARROWEST, _WIDEST = 40, 100
-
-
-def make_console(stderr: bool = False) -> Console:
-    """A console that takes no text as markup, emoji codes or something to highlight."""
-    from rich.console import Console
-
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
 def show_result(result: Result, console: Console, *, transcripts: bool = False) -> None:

@@ -5,13 +5,17 @@ by rich's tables, which take seconds over a large class and cannot put carets un
 """
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import cache
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from rich.cells import cell_len, chop_cells
+from rich.cells import cell_len
 
 from grader.model.wording import printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 #: Some text and its rich style.
 Span = tuple[str, str]
@@ -60,11 +64,12 @@ class Canvas:
         encoded = text.replace("\ufffd", "?").encode(self._encoding, "backslashreplace")
         return encoded.decode(self._encoding)
 
-    def wrapped(self, spans: Sequence[Span], width: int, *, exact: bool = False) -> list[Row]:
-        """`spans` in rows no wider than `width`. If `exact`, no space is dropped at a break."""
-        spans = [(self.safe(text), style) for text, style in spans]
-        whole = "".join(text for text, _ in spans)
-        return [_slice(spans, *extent) for extent in _extents(whole, max(width, 1), exact)]
+    def wrapped(self, spans: Sequence[Span], width: int) -> list[Row]:
+        """`spans` in rows no wider than `width`."""
+        row = [(self.safe(text), style) for text, style in spans]
+        if width_of(row) <= width and not any("\n" in text for text, _ in row):
+            return [row]
+        return _wrapped_by_rich(row, max(width, 1))
 
     def say(self, *parts: Span | str, indent: int = 0, lead: Sequence[Span] = ()) -> None:
         """Add a paragraph, hanging from `lead` if there is one."""
@@ -126,39 +131,23 @@ def padded(row: Row, width: int) -> Row:
     return [*row, gap(width - width_of(row))]
 
 
-def _extents(text: str, width: int, exact: bool) -> Iterator[tuple[int, int]]:
-    """Where each row starts and ends: at a line's end, after a word, or failing that inside one."""
-    offset = 0
-    for line in text.split("\n"):
-        start = 0
-        while True:
-            end = start + _fitting(line[start : start + 2 * width], width)
-            if end < len(line) and line[end] != " ":
-                space = line.rfind(" ", start, end)
-                end = space + 1 if line[start : max(space, start)].strip() else end
-            yield offset + start, offset + end
-            start = end
-            while not exact and line[start : start + 1] == " ":
-                start += 1
-            if start >= len(line):
-                break
-        offset += len(line) + 1
+def _wrapped_by_rich(row: Row, width: int) -> list[Row]:
+    from rich.text import Text
+
+    # Rich keeps no span for text without a style.
+    whole = Text.assemble(*((text, style or "none") for text, style in row))
+    return [
+        [(line.plain[start:end], str(style)) for start, end, style in line.spans]
+        for line in whole.wrap(make_console(), width)
+    ]
 
 
-def _fitting(text: str, width: int) -> int:
-    """How many characters of `text` go on one row."""
-    if text.isascii():
-        return min(len(text), width)
-    return max(len("".join(chop_cells(text, width)[:1])), 1)
+@cache
+def make_console(stderr: bool = False) -> "Console":
+    """A console that takes no text as markup, emoji codes or something to highlight."""
+    from rich.console import Console
 
-
-def _slice(spans: Sequence[Span], start: int, end: int) -> Row:
-    row = []
-    for text, style in spans:
-        if piece := text[max(start, 0) : max(end, 0)]:
-            row.append((piece, style))
-        start, end = start - len(text), end - len(text)
-    return row
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
 def _trimmed(row: Row) -> Row:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 
 from grader.model.result import Boards, Evidence, Exchange, Screen, ScreenLine
-from grader.model.wording import counted, shortened
-from grader.report.summary import last_exchanges
+from grader.model.wording import shortened
+from grader.report.summary import abridged, last_exchanges
 from grader.report.terminal.canvas import (
     DIFFERS,
     QUIET,
@@ -20,10 +20,6 @@ from grader.report.terminal.canvas import (
 )
 
 _Cells = Sequence[Sequence[str]]
-
-#: Kept at each end of a long turn, and on each side of its difference.
-_NEARBY_LINES = 4
-_NEARBY_CHARACTERS = 80
 
 
 def draw_evidence(canvas: Canvas, evidence: Evidence, indent: int, whose: str) -> None:
@@ -42,7 +38,7 @@ def draw_screen(canvas: Canvas, screen: Screen, indent: int) -> None:
     canvas.needs_key = True
     edge = [gap(indent), (f"{canvas.signs.divider} ", QUIET)]
     for line in screen.lines:
-        rows = _line_rows(canvas, line, canvas.width - width_of(edge), whole=True)
+        rows = _line_rows(canvas, line, canvas.width - width_of(edge))
         canvas.rows += [edge + row for row in rows]
     canvas.blank()
 
@@ -87,37 +83,24 @@ def _draw_dialogue(canvas: Canvas, dialogue: tuple[Exchange, ...], indent: int, 
     first = next((at for at, turn in enumerate(dialogue) if _differs(turn)), len(dialogue) - 1)
     for exchange in last_exchanges(dialogue[: first + 1]) + dialogue[first + 1 :]:
         left, right = (
-            [row for line in _telling_lines(side) for row in _line_rows(canvas, line, width)]
-            for side in (exchange.expected, exchange.actual)
+            [row for line in side for row in _line_rows(canvas, line, width)]
+            for side in (_brief(exchange.expected), _brief(exchange.actual))
         )
         canvas.beside(left, right, indent)
+
+
+def _brief(lines: Sequence[ScreenLine]) -> list[ScreenLine]:
+    return abridged(lines, most=21, longest=120)
 
 
 def _differs(exchange: Exchange) -> bool:
     return any(line.differs for line in exchange.expected + exchange.actual)
 
 
-def _telling_lines(lines: Sequence[ScreenLine]) -> list[ScreenLine]:
-    """A turn's start, end and first difference, with a remark for each stretch left out."""
-    last = len(lines) - 1
-    first_difference = next((at for at, line in enumerate(lines) if line.differs), 0)
-    kept: list[ScreenLine] = []
-    done = 0
-    for centre in (0, first_difference, last):
-        start = max(done, centre - _NEARBY_LINES)
-        if start - done > _NEARBY_LINES:
-            kept.append(ScreenLine(f"{counted(start - done, 'line')} not shown", remark=True))
-            done = start
-        end = max(done, centre + _NEARBY_LINES + 1)
-        kept += lines[done:end]
-        done = end
-    return kept
-
-
-def _line_rows(canvas: Canvas, line: ScreenLine, width: int, *, whole: bool = False) -> list[Row]:
+def _line_rows(canvas: Canvas, line: ScreenLine, width: int) -> list[Row]:
     """One line, wrapped, with carets under each part of the difference."""
     rows = []
-    for row in canvas.wrapped(_spans(canvas, line, whole), width, exact=True):
+    for row in canvas.wrapped(_spans(canvas, line), width):
         rows.append(row)
         styles = [style for _, style in row]
         if DIFFERS in styles:
@@ -127,34 +110,20 @@ def _line_rows(canvas: Canvas, line: ScreenLine, width: int, *, whole: bool = Fa
     return rows
 
 
-def _spans(canvas: Canvas, line: ScreenLine, whole: bool) -> Row:
-    def brief(text: str) -> str:
-        return text if whole else shortened(text, 2 * _NEARBY_CHARACTERS)
-
+def _spans(canvas: Canvas, line: ScreenLine) -> Row:
     style = REMARK if line.remark else ""
-    spans = [(brief(line.text), style)]
+    spans = [(line.text, style)]
     if line.differs:
         start, end = line.differs
         # Where something is missing, the caret goes under the place that it would have had.
         end = max(end, start + 1)
-        before, after = line.text[:start], line.text[end:]
-        spans = [
-            (before if whole else _ending(before), style),
-            (brief(line.text[start:end]).replace("\n", " ") or " ", DIFFERS),
-            (brief(after), style),
-        ]
+        different = line.text[start:end].replace("\n", " ") or " "
+        spans = [(line.text[:start], style), (different, DIFFERS), (line.text[end:], style)]
     if line.remark and not line.text.startswith("["):
         spans = [("[", style), *spans, ("]", style)]
     if line.typed is not None:
-        spans.append(_typed(canvas, brief(line.typed)))
+        spans.append(_typed(canvas, shortened(line.typed, 200)))
     return spans
-
-
-def _ending(text: str) -> str:
-    left_out = len(text) - _NEARBY_CHARACTERS
-    if left_out <= _NEARBY_CHARACTERS:
-        return text
-    return f"[{left_out:,} earlier characters ...]{text[left_out:]}"
 
 
 def _draw_boards(canvas: Canvas, boards: Boards, indent: int, whose: str) -> None:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from grader.model.errors import GraderError
 from grader.model.result import PointResult, QuestionResult, Result, StudentResult
 from grader.model.wording import counted, printable
-from grader.report import plain
+from grader.report.ci import plain
 from grader.report.summary import explained_faults, open_matters
 from grader.report.terminal.classroom import class_table
 

@@ -11,7 +11,8 @@ from grader.files import write_atomically
 from grader.model.errors import GraderError
 from grader.model.result import Result
 from grader.model.wording import counted, listed, printable, shortened
-from grader.report import page_views, summary
+from grader.report import summary
+from grader.report.pages import views
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -43,7 +44,7 @@ def _environment() -> Environment:
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     environment = Environment(
-        loader=PackageLoader("grader.report"),
+        loader=PackageLoader(__name__),
         autoescape=True,
         undefined=StrictUndefined,
         finalize=_printable,
@@ -51,7 +52,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(summary=summary, views=page_views)
+    environment.globals.update(summary=summary, views=views)
     environment.filters.update(counted=counted, listed=listed, shortened=shortened)
     return environment
 

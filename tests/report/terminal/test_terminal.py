@@ -99,7 +99,7 @@ def test_the_difference_survives_a_huge_line_in_a_huge_turn_of_a_long_run():
     dialogue = (*evidence(turns=40).dialogue[:-1], last)
     text = report(point("p", "missed", evidence=Evidence((), dialogue)))
     assert underlined(text) == "HERE"
-    assert text.count("[4,991 lines not shown]") == 2
+    assert text.count("[4,990 lines not shown]") == 2
     assert "earlier turns not shown" in text
     assert len(text.splitlines()) < 70
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from grader.model.result import StudentResult
-from grader.report.gradebook_layouts import Entry
+from grader.report.gradebooks.layouts import Entry
 
 _ANONYMOUS = {"participant", "anon", "anonymous", "student"}
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from grader.model.errors import GraderError
 from grader.model.result import Evidence, Exchange, Place, ScreenLine
-from grader.report import github, gradescope, junit, plain
+from grader.report.ci import github, gradescope, junit, plain
 
 REASON = "After the guesses 1, 3 and 7 your program asked for a fourth; 100% of games allow three."
 LOST = point(

@@ -11,7 +11,7 @@ from msgspec import Struct
 from grader.files import write_atomically
 from grader.model.result import PointResult, QuestionResult, Result, StudentResult
 from grader.model.wording import printable
-from grader.report.sheets import write_csv
+from grader.report.gradebooks.sheets import write_csv
 from grader.report.summary import open_matters
 
 # Where a spreadsheet would start a formula. Some regions' Excel splits rows at semicolons.

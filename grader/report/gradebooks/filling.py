@@ -15,15 +15,15 @@ from grader.files import read_bytes, write_atomically
 from grader.model.errors import GraderError
 from grader.model.result import Result, StudentResult
 from grader.model.wording import counted, listed, printable
-from grader.report.gradebook_layouts import (
+from grader.report.gradebooks.layouts import (
     ASSIGNMENT_NUMBER,
     Assignment,
     Gradebook,
     laid_out,
     read_layout,
 )
-from grader.report.gradebook_matching import Match, match_students
-from grader.report.sheets import Sheet, number, write_csv
+from grader.report.gradebooks.matching import Match, match_students
+from grader.report.gradebooks.sheets import Sheet, number, write_csv
 from grader.report.summary import open_matters
 
 # Each of the teacher's sheets as it was read, so that it can be filled in again when marks change.

@@ -116,7 +116,7 @@ def _students(
 ) -> tuple[StudentResult, ...]:
     cache = None
     if request.out:
-        from grader.marking.cache import Cache
+        from grader.results.cache import Cache
 
         cache = Cache(request.out, marker)
     done = {each.key: kept for each in intake.students if cache and (kept := cache.get(each))}

@@ -43,7 +43,7 @@ def ci_files(service: str, paper: str, install_from: str) -> dict[str, bytes]:
         "PAPER": folder + _quoted(_inside(paper)) if is_file else _quoted(paper),
     }
     for path, name in _TEMPLATES[service].items():
-        template = (Path(__file__).parent / "ci_templates" / name).read_text(encoding="utf-8")
+        template = (Path(__file__).parent / "templates" / name).read_text(encoding="utf-8")
         files[path] = re.sub("@(SOURCE|PAPER)@", lambda slot: words[slot[1]], template).encode()
     return files
 

@@ -9,8 +9,8 @@ import pytest
 from made_results import decided, point, question, result, scoring, student
 
 from grader.model.errors import GraderError
-from grader.report.gradebooks import fill_gradebook, read_gradebook, refill_gradebooks
-from grader.report.sheets import number
+from grader.report.gradebooks.filling import fill_gradebook, read_gradebook, refill_gradebooks
+from grader.report.gradebooks.sheets import number
 
 MOODLE = """\
 Identifier,Full name,Email address,Grade,Maximum grade,Grade can be changed,\

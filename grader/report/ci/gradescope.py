@@ -5,7 +5,7 @@ import json
 from grader.model.errors import GraderError
 from grader.model.result import PointResult, QuestionResult, Result
 from grader.model.wording import counted
-from grader.report.plain import explain, glance, one_line, within
+from grader.report.ci.plain import explain, glance, one_line, within
 from grader.report.summary import explained_faults
 
 _MOST_OUTPUT = 20_000

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.model.errors import GraderError
-from grader.report.sheets import Sheet, heading_key, number, read_sheet
+from grader.report.gradebooks.sheets import Sheet, heading_key, number, read_sheet
 
 # Both services find these columns by their exact spelling, and Canvas by their order too.
 _MOODLE_NEEDS = ("Identifier", "Grade", "Last modified (grade)")

@@ -14,12 +14,12 @@ import pytest
 import yaml
 
 from grader.model.errors import GraderError
-from grader.report.ci_files import SERVICES, ci_files
+from grader.report.ci.starters import SERVICES, ci_files
 
 URL = "https://example.org/school/grader.git"
 WHEEL = "exam_grader-1.0.0-py3-none-any.whl"
 WORKFLOW = ".github/workflows/grader.yml"
-ANSWERS = Path(__file__).parents[1] / "cases" / "guess"
+ANSWERS = Path(__file__).parents[2] / "cases" / "guess"
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 
 needs_bash = pytest.mark.skipif(

@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 from made_results import decided, point, question, result, scoring, student
 
-from grader.report.markbook import write_markbook
+from grader.report.gradebooks.markbook import write_markbook
 
 
 def written(folder, *students):

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from grader.model.result import PointResult, QuestionResult, Result, StudentResult
 from grader.model.wording import counted, printable
-from grader.report.plain import explain, one_line, within
+from grader.report.ci.plain import explain, one_line, within
 from grader.report.summary import lost_marks
 
 #: GitLab refuses a file of 30 MB.

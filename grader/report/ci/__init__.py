@@ -1,0 +1,1 @@
+"""Results in the forms that CI services read, and the files that set those services up."""
