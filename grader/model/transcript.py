@@ -4,6 +4,9 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+#: Typed in place of a line, this gives the program end-of-file, as Ctrl-D at a terminal does.
+END_OF_INPUT = "<EOF>"
+
 EndingKind = Literal["waiting", "finished", "crashed", "limit", "blocked", "unsupported"]
 
 
@@ -34,10 +37,28 @@ class Turn(Struct, frozen=True):
     line: int = 0
     #: The input answered an extra prompt, and is no part of the paper's script.
     extra: bool = False
+    #: The waiting read goes on until the input ends, as `sys.stdin.read()` does.
+    reads_to_end: bool = False
 
     @property
     def waits(self) -> bool:
         return bool(self.site)
+
+
+class Draw(Struct, frozen=True):
+    """One of the program's own calls of `randint`, `randrange` or `choice`."""
+
+    value: Any
+    #: What a `choice` chose from. With many options, or any that is not plain data, this is
+    #: empty, and the draw is recorded and forced as the place of the option in its range.
+    options: tuple[Any, ...] = ()
+    #: The least and the greatest number that a range could give.
+    low: int = 0
+    high: int = 0
+    step: int = 1
+    line: int = 0
+    #: How many inputs had been read.
+    turn: int = 0
 
 
 class Transcript(Struct, frozen=True):
@@ -47,6 +68,10 @@ class Transcript(Struct, frozen=True):
     files: dict[str, str] = {}
     #: The program drew random numbers that no pin controlled.
     by_chance: bool = False
+    #: The first 200, leaving out those of pinned subroutines.
+    draws: tuple[Draw, ...] = ()
+    #: The first 12 distinct plain values that `__note__` was given for each key.
+    notes: dict[str, list[Any]] = {}
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -78,3 +103,10 @@ class CallResults(Struct, frozen=True):
     #: A subroutine gave several numbers where one was wanted.
     several_numbers: bool = False
     ending: Ending = Ending("finished")
+    #: The name of each value's type ("NoneType" for None), or "" if the case crashed or was
+    #: skipped. Like `shown`, it is left empty for a batch of more than 2,000 cases.
+    types: list[str] = []
+    #: Each value's `repr`, shortened. An iterator is shown as the list that it gave.
+    shown: list[str] = []
+    #: As a transcript's, for each case that noted anything.
+    notes: dict[int, dict[str, list[Any]]] = {}

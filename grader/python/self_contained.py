@@ -20,7 +20,7 @@ _MODULES = {
     "time": {"sleep", "time"},
     "math": {"sqrt", "floor", "ceil", "fabs", "pow", "hypot", "pi", "inf"},
     "os": {"system", "name"},
-    "sys": {"exit"},
+    "sys": {"exit", "argv"},
 }
 # The launcher's stand-ins for these are Python functions, on which a value could be hung.
 _ONLY_CALLED = {"input", "exit", "quit"}

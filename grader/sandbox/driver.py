@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic
+from typing import Any
 
 import msgspec
 from pexpect import EOF, TIMEOUT
 
-from grader.model.transcript import CallResults, Ending, Transcript, Turn
+from grader.model.transcript import END_OF_INPUT, CallResults, Draw, Ending, Transcript, Turn
 from grader.model.wording import printable
 from grader.sandbox import interpreter
 from grader.sandbox.job import Job
@@ -21,6 +22,7 @@ from grader.sandbox.route import Route
 Typist = Callable[[Turn], tuple[str, bool] | None]
 
 _LONGEST_MESSAGE = 20_000_000
+_NO_CASE = -1
 # The system's own CPU limit counts all of a process's runs, and has this much to spare.
 _LONGEST_REUSE_SECONDS = 1
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()].|[0-~])")
@@ -34,6 +36,12 @@ class _Message(msgspec.Struct, frozen=True):
     by_chance: bool = False
     files: dict[str, str] = {}
     calls: CallResults | None = None
+    reads_to_end: bool = False
+    #: The run is over, but its process can be used again.
+    stays: bool = False
+    #: Since the last message. A note is a case, a key and a value.
+    draws: tuple[Draw, ...] = ()
+    notes: tuple[tuple[int, str, Any], ...] = ()
 
 
 _decode_message = msgspec.json.Decoder(_Message).decode
@@ -74,18 +82,24 @@ class Driver:
                 if ending.kind != "waiting":
                     turns.append(Turn(typed, output, extra=extra))
                     break
-                turns.append(Turn(typed, output, ending.name, ending.file, ending.line, extra))
+                place = ending.name, ending.file, ending.line
+                turns.append(Turn(typed, output, *place, extra, message.reads_to_end))
                 if (reply := typist(turns[-1])) is None:
                     ending = Ending("waiting")
                     break
                 typed, extra = reply
-                self._route.send(typed.encode("utf-8", "replace") + b"\n")
-        return Transcript(tuple(turns), ending, message.files, message.by_chance)
+                run.type(typed)
+        notes = run.notes.get(_NO_CASE, {})
+        return Transcript(
+            tuple(turns), ending, message.files, message.by_chance, tuple(run.draws), notes
+        )
 
     def call(self, job: Job) -> CallResults:
         with self._started(job) as run:
             _, message = run.next_message()
-        return msgspec.structs.replace(message.calls or CallResults(), ending=message.ending)
+        notes = {case: noted for case, noted in run.notes.items() if case != _NO_CASE}
+        results = message.calls or CallResults()
+        return msgspec.structs.replace(results, ending=message.ending, notes=notes)
 
     @contextmanager
     def _started(self, job: Job) -> Iterator["_Run"]:
@@ -109,12 +123,17 @@ class _Run:
         self._route, self._job, self._born = route, job, monotonic()
         self._marker = b"\0" + os.urandom(12).hex().encode()
         self._unread = bytearray()
-        # The launcher applies the limits and can name the line. These stand behind it.
-        self._room = job.limits.output_kb * 1000 + 1000
+        self._begin()
+        # The launcher applies the limits and can name the line. This and `_room` stand behind it.
         self._patience = 2 * max(job.limits.wall_seconds, job.limits.cpu_seconds) + 20
         self._running, self.is_reusable = True, False
         packed = interpreter.packed(job, self._marker)
         route.start(packed, job.limits)
+
+    def _begin(self) -> None:
+        self._room = self._job.limits.output_kb * 1000 + 1000
+        self.draws: list[Draw] = []
+        self.notes: dict[int, dict[str, list[Any]]] = {}
 
     def begin_again(self, job: Job) -> bool:
         """Run the very same build again in this process, if that is what `job` asks for."""
@@ -123,9 +142,13 @@ class _Run:
             return False
         if monotonic() - self._born > _LONGEST_REUSE_SECONDS:
             return False
-        self._room = job.limits.output_kb * 1000 + 1000
+        self._begin()
         self._route.send(interpreter.run_again(job, self._marker))
         return True
+
+    def type(self, text: str) -> None:
+        line = self._marker if text == END_OF_INPUT else text.encode("utf-8", "replace")
+        self._route.send(line + b"\n")
 
     def stop(self) -> None:
         if self._running:
@@ -159,12 +182,22 @@ class _Run:
             message = _decode_message(body)
         except (msgspec.DecodeError, RecursionError):
             message = _Message(Ending("blocked", "system"))
-        stays = message.ending.kind in ("waiting", "finished", "crashed")
+        for draw in message.draws:
+            value, options = _with_tuples(draw.value), tuple(map(_with_tuples, draw.options))
+            self.draws.append(msgspec.structs.replace(draw, value=value, options=options))
+        for case, key, value in message.notes:
+            self.notes.setdefault(case, {}).setdefault(key, []).append(_with_tuples(value))
+        stays = message.stays or message.ending.kind == "waiting"
         self.is_reusable = stays and _is_repeatable(self._job)
         return screen_text(output), message
 
     def _cut_off(self, start: int, ending: Ending) -> tuple[str, _Message]:
         return screen_text(self._unread[: self._room if start < 0 else start]), _Message(ending)
+
+
+def _with_tuples(value: Any) -> Any:
+    """JSON has made a list of what was a tuple."""
+    return tuple(value) if isinstance(value, list) else value
 
 
 def _is_repeatable(job: Job) -> bool:

@@ -38,9 +38,10 @@ def environment() -> dict[str, str]:
 
 
 def run_again(job: Job, marker: bytes) -> bytes:
-    """The line that makes a process start its program afresh, with this job's chance and calls."""
-    settings = msgspec.to_builtins((job.seed, job.pins, job.calls), builtin_types=[bytes])
-    return marker + marshal.dumps(settings).hex().encode() + b"\n"
+    """The line that makes a process start its program afresh, with this job's settings."""
+    settings = {name: getattr(job, name) for name in job.__struct_fields__ if name != "build"}
+    data = marshal.dumps(msgspec.to_builtins(settings, builtin_types=[bytes]))
+    return marker + data.hex().encode() + b"\n"
 
 
 def packed(job: Job, marker: bytes) -> bytes:

@@ -61,3 +61,9 @@ class Job(Struct, frozen=True):
     pins: dict[str, Any] = {}
     watched_files: tuple[str, ...] = ()
     calls: CallBatch | None = None
+    #: The program's `sys.argv[1:]`.
+    arguments: tuple[str, ...] = ()
+    #: What its first draws are to give. One of a type that its call cannot give is ignored.
+    draws: tuple[Any, ...] = ()
+    #: How often a run, or one case, may call `__step__`. With 0 there is no bound.
+    steps: int = 0

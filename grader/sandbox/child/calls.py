@@ -6,33 +6,58 @@ import io
 import marshal
 import sys
 from itertools import product
+from math import prod
 
-from grader.sandbox.child.channel import Channel
+from grader.sandbox.child.channel import Channel, RunAgain
+from grader.sandbox.child.console import standard_input
 from grader.sandbox.child.crashes import describe
+from grader.sandbox.child.probes import Probes
 from grader.sandbox.child.subroutines import find, identifier
+from grader.sandbox.child.values import Snapshot, plain, settled, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+_END_OF_INPUT = "<EOF>"  # as in grader.model.transcript, which cannot be imported here
 _MOST_CRASHES_DESCRIBED = 50
+_MOST_CASES_SHOWN = 2000
+_MOST_ITEMS_RESTORED = 10_000_000  # over a whole batch
 
 
 class OutOfInputError(BaseException):
     """The subroutine asked for more input than the point has."""
 
 
-class _Keyboard(io.TextIOBase):
+class _Keyboard(io.RawIOBase):
     def __init__(self, inputs: tuple[str, ...], spare: str | None) -> None:
-        self._lines = [*inputs, *([] if spare is None else [spare] * 3)]
+        typed = [*inputs, *([] if spare is None else [spare] * 3)]
+        self._lines = [b"" if each == _END_OF_INPUT else f"{each}\n".encode() for each in typed]
+        self._rest_of_line, self._unplugged = b"", False
         self.lines_read = 0
+        self.stream = standard_input(self)
 
-    def readline(self, _size: int = -1, /) -> str:  # type: ignore[override]
-        if self.lines_read == len(self._lines):
-            raise OutOfInputError
-        self.lines_read += 1
-        return self._lines[self.lines_read - 1] + "\n"
+    def readable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 0
+
+    def readinto(self, buffer: Any) -> int:
+        if not self._rest_of_line and not self._unplugged:
+            if self.lines_read == len(self._lines):
+                raise OutOfInputError
+            self._rest_of_line = self._lines[self.lines_read]
+            self.lines_read += 1
+        size = min(len(buffer), len(self._rest_of_line))
+        buffer[:size], self._rest_of_line = self._rest_of_line[:size], self._rest_of_line[size:]
+        return size
+
+    def rewind(self) -> None:
+        self._unplugged = True
+        self.stream.read()  # whatever is left of a line
+        self._unplugged, self.lines_read = False, 0
 
 
 class Calls:
@@ -56,30 +81,50 @@ class Calls:
             "skipped": [],
             "inputs_read": {},
             "numeric": [],
+            "types": [],
+            "shown": [],
         }
         channel.calls = self._results
-        vars(sys).update(stdin=self._keyboard, stdout=self._screen, stderr=self._screen)
+        stdin = self._keyboard.stream
+        vars(sys).update(stdin=stdin, __stdin__=stdin, stdout=self._screen, stderr=self._screen)
 
-    def run(self) -> None:
+    def run(self, probes: Probes) -> None:
         batch, results = self._batch, self._results
         self._scope: dict[str, Any] = {"restart": self._restart}
         self._restart()
         for code in (batch["helpers"], batch["code"]):
             exec(marshal.loads(code), self._scope)
         call, applies = self._scope["__call__"], self._scope["__where__"]
+        count = prod(map(len, batch["columns"]))
+        start = Snapshot([self._namespace, self._scope], _MOST_ITEMS_RESTORED // max(count, 100))
+        is_mutable = any(
+            isinstance(value, list | dict | tuple) for each in batch["columns"] for value in each
+        )
         for index, case in enumerate(product(*batch["columns"])):
-            value = None
-            self._values, self._keyboard.lines_read = case, 0
+            value, kind, text = None, "", ""
+            self._values = tuple(map(_copy, case)) if is_mutable else case
+            probes.begin_case(index)
             try:
-                if applies(*case):
-                    value = _plain(call(*case))
+                start.restore()
+                if applies(*self._values):
+                    given = call(*self._values)
+                    result = settled(given)
+                    value = plain(result)
+                    if count <= _MOST_CASES_SHOWN:
+                        kind, text = type(given).__name__, shown(result)
                 else:
                     results["skipped"].append(index)
+            except RunAgain:
+                raise
             except BaseException as error:
                 self._record_crash(index, error)
             if self._keyboard.lines_read:
                 results["inputs_read"][index] = self._keyboard.lines_read
+                self._keyboard.rewind()
             results["values"].append(value)
+            if count <= _MOST_CASES_SHOWN:
+                results["types"].append(kind)
+                results["shown"].append(text)
 
     def _record_crash(self, index: int, error: BaseException) -> None:
         crashes = self._results["crashes"]
@@ -163,21 +208,8 @@ def _globals_assigned(code: Any) -> list[str]:
     return list(dict.fromkeys(step.argval for step in steps if step.opname == "STORE_GLOBAL"))
 
 
-def _plain(value: Any, depth: int = 0) -> Any:
-    """`value` in the types that JSON has, so that nothing but data goes back to the grader."""
-    if value is None or type(value) is bool:
-        return value
-    if isinstance(value, int | float):
-        if abs(value) < 1e18:
-            return int(value) if isinstance(value, int) else float(value)
-        return hex(value)[:1000] if isinstance(value, int) else str(value)
-    if isinstance(value, str):
-        return value[:10_000]
-    if depth < 6:
-        if isinstance(value, set | frozenset):
-            value = sorted(value, key=repr)
-        if isinstance(value, list | tuple | range):
-            return [_plain(item, depth + 1) for item in value[:1000]]
-        if isinstance(value, dict):
-            return {str(key): _plain(item, depth + 1) for key, item in value.items()}
-    return f"a {type(value).__name__}"
+def _copy(value: Any) -> Any:
+    """Not `deepcopy`, which would keep two rows that happen to be one list as one list."""
+    if isinstance(value, dict):
+        return {key: _copy(item) for key, item in value.items()}
+    return type(value)(map(_copy, value)) if isinstance(value, list | tuple) else value

@@ -59,6 +59,7 @@ class Channel:
         self.marker: bytes = job["marker"]
         self.file_name: str = job["build"]["file_name"]
         self.watched_files: tuple[str, ...] = job["watched_files"]
+        self._repeatable: bool = job["build"]["repeatable"]
         self.waiting = False
         self.waits = 0
         self._columns: dict[tuple[CodeType, int], int] = {}
@@ -68,6 +69,9 @@ class Channel:
         self.flush: Callable[[], None] = lambda: None
         self.by_chance: Callable[[], bool] = lambda: False
         self.calls: dict[str, Any] | None = None
+        #: To go with the next message.
+        self.draws: list[dict[str, Any]] = []
+        self.notes: list[tuple[int, str, object]] = []
 
     def own_file(self, frame: FrameType, line: int) -> str:
         """The student's file that `frame` is in, or nothing."""
@@ -83,7 +87,7 @@ class Channel:
                 return {"file": file, "line": line}
         return {}
 
-    def announce_wait(self) -> None:
+    def announce_wait(self, reads_to_end: bool) -> None:
         stack = [
             each
             for each in frames(sys._getframe(2))
@@ -92,7 +96,8 @@ class Channel:
         # A set, so that a subroutine that asks again by calling itself stays one site.
         site = hash(frozenset((line, self._column(frame)) for frame, line in stack))
         self.waits += 1
-        self._send({"kind": "waiting", "name": str(site), **self.place(stack)})
+        ending = {"kind": "waiting", "name": str(site), **self.place(stack)}
+        self._send(ending, reads_to_end=reads_to_end)
 
     def _column(self, frame: FrameType) -> int:
         """Not the instruction's number, which shifts as Python optimises a busy loop."""
@@ -107,19 +112,27 @@ class Channel:
         stack = list(frames(frame or sys._getframe()))
         self.finish({"kind": kind, "name": name, **self.place(stack)})
 
+    def stop_and_stay(self, kind: str, name: str) -> NoReturn:
+        self.finish_and_stay({"kind": kind, "name": name, **self.place([*frames(sys._getframe())])})
+
     def finish(self, ending: dict[str, Any]) -> NoReturn:
         self.waiting = True  # so that no limit interrupts the last message
         try:
-            self._send(ending, self.calls)
+            self._send(ending, calls=self.calls)
         finally:
             _exit(0)
 
-    def finish_and_stay(self, ending: dict[str, Any]) -> None:
+    def finish_and_stay(self, ending: dict[str, Any]) -> NoReturn:
+        """If the program is one that cannot catch RunAgain, wait for that."""
+        if not self._repeatable:
+            self.finish(ending)
         self.waiting = True
-        self._send(ending, self.calls)
+        self._send(ending, calls=self.calls, stays=True)
+        while True:
+            self.read(65536)
 
     def read(self, size: int) -> bytes:
-        """What the grader has typed. Raises RunAgain, with its settings, if it has typed that."""
+        """What the grader has typed, which is nothing for end-of-file. May raise RunAgain."""
         try:
             data = os.read(0, size)
             while (
@@ -131,21 +144,21 @@ class Channel:
         if not data:
             # The grader has gone. End-of-file would send `except: pass` round for ever.
             self.finish({"kind": "finished"})
+        if data == self.marker + b"\n":
+            return b""
         if data.startswith(self.marker):
             raise RunAgain(bytes.fromhex(data[len(self.marker) :].decode()))
         return data
 
-    def _send(self, ending: dict[str, Any], calls: dict[str, Any] | None = None) -> None:
+    def _send(self, ending: dict[str, Any], **details: object) -> None:
         self.held = []
         self.flush()
         output, self.held = b"".join(self.held), None
-        message: dict[str, Any] = {"ending": ending}
-        if self.by_chance():
-            message["by_chance"] = True
+        details.update(by_chance=self.by_chance(), draws=self.draws, notes=self.notes)
+        self.draws, self.notes = [], []
+        message = {"ending": ending} | {name: each for name, each in details.items() if each}
         if self.watched_files:
             message["files"] = dict(self._read_watched_files())
-        if calls is not None:
-            message["calls"] = calls
         write_all(output + self.marker + to_json(message).encode() + b"\n")
 
     def _read_watched_files(self) -> Iterator[tuple[str, str]]:

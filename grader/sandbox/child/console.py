@@ -6,10 +6,11 @@ import builtins
 import io
 import sys
 
-from grader.sandbox.child.channel import Channel, write_all
+from grader.sandbox.child.channel import Channel, frames, write_all
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 
@@ -35,12 +36,62 @@ class _Keyboard(_Terminal):
     def readinto(self, buffer: Any) -> int:
         self.channel.waiting = True
         if not self.mid_line:
-            self.channel.announce_wait()
+            self.channel.announce_wait(_is_reading_to_end())
         data = self.channel.read(len(buffer))
         self.channel.waiting = False
-        self.mid_line = not data.endswith(b"\n")
+        self.mid_line = data[-1:] not in (b"\n", b"")
         buffer[: len(data)] = data
         return len(data)
+
+
+def _read_to_end(read: Callable[..., Any], *arguments: Any) -> Any:
+    """Its frame on the stack shows what kind of read is waiting."""
+    return read(*arguments)
+
+
+def _is_reading_to_end() -> bool:
+    return any(
+        frame.f_code is _read_to_end.__code__ or frame.f_globals.get("__name__") == "fileinput"
+        for frame, _ in frames(sys._getframe())
+    )
+
+
+def _watched(stream: Any) -> Any:
+    """A kind of stream that marks its reads to the end, and that no `with` can close."""
+
+    class Watched(stream):  # type: ignore[misc]
+        def read(self, size: int | None = -1, /) -> Any:
+            if size is None or size < 0:
+                return _read_to_end(super().read)
+            return super().read(size)
+
+        def __next__(self) -> Any:  # `readlines` comes this way too
+            return _read_to_end(super().__next__)
+
+        def close(self) -> None:
+            pass
+
+    Watched.__name__ = stream.__name__
+    return Watched
+
+
+_Text, _Bytes = _watched(io.TextIOWrapper), _watched(io.BufferedReader)
+
+
+def standard_input(keyboard: io.RawIOBase) -> Any:
+    return _Text(_Bytes(keyboard), "utf-8")
+
+
+class _Open:
+    """`open`, for which file 0 is `sys.stdin`. As a function, it would bind in a class."""
+
+    def __init__(self) -> None:
+        self._open = open
+
+    def __call__(self, file: Any, mode: str = "r", *rest: Any, **options: Any) -> Any:
+        if file in (0, "/dev/stdin") and sys.__stdin__:
+            return sys.__stdin__.buffer if "b" in mode else sys.__stdin__
+        return self._open(file, mode, *rest, **options)
 
 
 class _Screen(_Terminal):
@@ -79,9 +130,10 @@ class Console:
 
     def __init__(self) -> None:
         self._keyboard, self._screen = _Keyboard(), _Screen()
-        self._stdin = io.TextIOWrapper(io.BufferedReader(self._keyboard), "utf-8")
+        self._stdin = standard_input(self._keyboard)
         self._buffer = io.BufferedWriter(self._screen)
         self._stdout = io.TextIOWrapper(self._buffer, "utf-8", "replace", "\n", write_through=True)
+        vars(builtins)["open"] = vars(io)["open"] = _Open()
 
     def connect(self, channel: Channel, output_kb: int) -> None:
         self._keyboard.channel = self._screen.channel = channel

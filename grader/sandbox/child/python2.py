@@ -81,7 +81,6 @@ _CHANGED_FUNCTIONS: dict[object, _Function] = {
     math.floor: lambda number: float(math.floor(number)),
     max: lambda *values, key=None: max(*values, key=ordering.sort_key(key)),
     min: lambda *values, key=None: min(*values, key=ordering.sort_key(key)),
-    open: _open,
     print: lambda *values, **options: print(*map(printing.old_str, values), **options),
     range: lambda *limits: list(range(*limits)),
     round: _round,
@@ -93,8 +92,10 @@ _CHANGED_FUNCTIONS: dict[object, _Function] = {
 
 def _builtin(value: Any) -> Any:
     """Python 2's version if `value` is a built-in that changed, and otherwise `value` itself."""
-    if value is builtins.input:  # the launcher replaces it after this module is loaded
+    if value is builtins.input:  # the launcher replaces these after this module is loaded
         return printing.old_input
+    if value is builtins.open:
+        return _open
     return _CHANGED_FUNCTIONS.get(value, value) if type(value) in (type, type(len)) else value
 
 

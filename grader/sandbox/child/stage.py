@@ -16,6 +16,7 @@ from grader.sandbox.child.console import Console
 from grader.sandbox.child.crashes import describe
 from grader.sandbox.child.guard import Guard, is_within
 from grader.sandbox.child.habits import Habits
+from grader.sandbox.child.probes import Probes
 from grader.sandbox.child.subroutines import adapter
 
 TYPE_CHECKING = False
@@ -71,28 +72,24 @@ class Stage:
         self._channel = channel = self._habits.channel = Channel(folder, job)
         self._enter(folder)
         channel.by_chance = self._chance.was_used
-        self._begin(job["seed"], job["pins"], job["calls"])
+        self._begin(job)
         watchdog = limits.impose(channel, job["limits"])
         self._guard.switch_on(channel, job["limits"]["processes"])
         while True:
             try:
-                ending = self._run()
-                if not self._build["repeatable"]:
-                    channel.finish(ending)
-                channel.finish_and_stay(ending)
-                while True:
-                    channel.read(65536)
+                channel.finish_and_stay(self._run())
             except RunAgain as request:
                 settings = marshal.loads(request.args[0])
             self._namespace.clear()
-            self._begin(*settings)
+            self._begin(settings)
             watchdog.restart()
             channel.waiting = False
 
     def _run(self) -> dict[str, Any]:
         try:
             if self._calls:
-                Calls(self._calls, self._channel, self._namespace, self._execute).run()
+                calls = Calls(self._calls, self._channel, self._namespace, self._execute)
+                calls.run(self._probes)
             else:
                 self._execute()
                 if _thread._count() and "threading" in sys.modules:
@@ -116,16 +113,17 @@ class Stage:
                 file.write(data)
         # Last, so that a student's `random.py` does not hide Python's.
         sys.path.append(folder)
-        sys.argv = [self._build["file_name"]]
         if self._build["python2"]:
             vars(builtins).update(python2.BUILTINS)
 
-    def _begin(self, seed: int, pins: dict[str, Any], calls: dict[str, Any] | None) -> None:
+    def _begin(self, settings: dict[str, Any]) -> None:
         """All that a repeatable program could have changed is made new here."""
-        channel, self._calls = self._channel, calls
-        channel.calls = None
+        channel, self._calls = self._channel, settings["calls"]
+        channel.calls, channel.waits = None, 0
+        sys.argv = [self._build["file_name"], *settings["arguments"]]
+        self._probes = Probes(channel, settings["steps"])
         self._console.connect(channel, self._job["limits"]["output_kb"])
-        self._chance.start(seed, pins)
+        self._chance.start(channel, settings)
         self._habits.reset_clock()
         self._reserve = self._reserve or bytes(_RESERVE_BYTES)
         main = sys.modules["__main__"] = type(sys)("__main__")

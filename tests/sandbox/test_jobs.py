@@ -1,0 +1,175 @@
+"""What a job can set and see: end of input, arguments, draws, notes, steps and calls."""
+
+import marshal
+from contextlib import closing
+
+import pytest
+from greeting import WINDOWS, shown
+from programs import typing_in
+
+from grader.model.limits import Limits
+from grader.model.transcript import END_OF_INPUT, Draw, Ending
+from grader.sandbox.driver import Driver
+from grader.sandbox.job import Build, CallBatch, Job, Part
+
+
+@pytest.fixture(scope="module", params=["pipes"] if WINDOWS else ["terminal", "pipes"])
+def driver(request):
+    with closing(Driver(pipes=request.param == "pipes")) as driver:
+        yield driver
+
+
+def compiled(text, name="p.py"):
+    return marshal.dumps(compile(text, name, "exec"))
+
+
+def built(*parts, repeatable=False):
+    return Build("p.py", tuple(Part(compiled(text)) for text in parts), repeatable=repeatable)
+
+
+def run(driver, program, *inputs, **settings):
+    build = built(program) if isinstance(program, str) else program
+    return driver.run(Job(build, Limits(), **settings), typing_in(inputs))
+
+
+def call(driver, program, values, inputs=(), steps=0):
+    """The program's `f`, called with each value."""
+    code = compiled("__call__ = lambda x: f(x)\n__where__ = lambda x: True", "<call>")
+    batch = CallBatch(code, ("x",), (values,), {"f": ("x",)}, compiled(""), True, inputs)
+    build = built(program) if isinstance(program, str) else program
+    return driver.call(Job(build, Limits(), calls=batch, steps=steps))
+
+
+READS_TO_END = [
+    "sys.stdin.read().split()",
+    "sys.stdin.readlines()",
+    "[line for line in sys.stdin]",
+    "list(__import__('fileinput').input())",
+    "sys.stdin.buffer.read().split()",
+    "sys.stdin.buffer.readlines()",
+    "open(0).read().split()",
+    "list(open('/dev/stdin', 'rb'))",
+]
+
+
+@pytest.mark.parametrize("reading", READS_TO_END)
+def test_a_read_to_the_end_says_so_and_ends(driver, reading):
+    text = f"import sys\ninput()\nprint(sum(map(int, {reading})))"
+    transcript = run(driver, text, "first", "1", "2", END_OF_INPUT)
+    assert [turn.reads_to_end for turn in transcript.turns] == [False, True, True, True, False]
+    assert (transcript.turns[-1].typed, transcript.turns[-1].output) == ("<EOF>", "3\n")
+    assert transcript.turns[1].line == 3
+    results = call(driver, f"import sys\nf = lambda x: len({reading})", (0,), ("1", "2", "<EOF>"))
+    assert results.values == [2]
+
+
+def test_input_raises_at_the_end_and_a_program_that_swallows_that_waits_again(driver):
+    assert run(driver, "input()", END_OF_INPUT).ending.name == "EOFError"
+    text = "while True:\n    try: print(input())\n    except EOFError: print('end')"
+    build = built(text, repeatable=True)
+    for _ in range(3):
+        transcript = run(driver, build, END_OF_INPUT, "a", END_OF_INPUT)
+        assert shown(transcript) == ["", "end\n", "a\n", "end\n"]
+        assert transcript.ending == Ending("waiting")
+
+
+def test_each_case_reads_its_inputs_from_the_start(driver):
+    text = "import sys\nf = lambda n: sys.stdin.read(n)"
+    assert call(driver, text, (1, 2, -1), ("abc", END_OF_INPUT)).values == ["a", "ab", "abc\n"]
+
+
+def test_each_run_has_its_own_arguments(driver):
+    build = built("import sys; print(sys.argv)", repeatable=True)
+    assert shown(run(driver, build, arguments=("a b", "2"))) == ["['p.py', 'a b', '2']\n"]
+    assert shown(run(driver, build)) == ["['p.py']\n"]
+
+
+DRAWS = """\
+from random import *
+print(randint(1, 6))
+input()
+print(randrange(10, 0, -3), choice(["a", (1, 2)]), choice([[5], [6]]))
+shuffle([1, 2, 3])
+"""
+
+
+def test_draws_are_recorded_and_can_be_forced_beyond_their_range(driver):
+    build = built(DRAWS, repeatable=True)
+    forced = run(driver, build, "", draws=(9, 4, "z", 1))
+    assert shown(forced) == ["9\n", "4 z [6]\n"]
+    assert forced.draws == (
+        Draw(9, low=1, high=6, line=2),
+        Draw(4, low=1, high=10, step=3, line=4, turn=1),
+        Draw("z", ("a", (1, 2)), line=4, turn=1),
+        Draw(1, high=1, line=4, turn=1),
+    )
+    free = run(driver, build, "")
+    assert shown(free) == ["6\n", "1 a [5]\n"]
+    assert run(driver, build, "", draws=("six", True, 3, 2)) == free
+
+
+def test_draws_in_a_pinned_subroutine_or_past_the_200th_are_not_recorded(driver):
+    build = built(
+        "import random\ndef roll(): return random.randint(1, 6)",
+        "print(roll(), [random.randrange(2) for _ in range(300)][0])",
+    )
+    transcript = run(driver, build, pins={"roll": 2}, draws=(7,))
+    assert shown(transcript) == ["2 7\n"]
+    assert [draw.high for draw in transcript.draws] == [1] * 200
+
+
+def test_notes_keep_the_first_distinct_plain_values(driver):
+    text = (
+        "for n in range(99): __note__('n', n // 2)\ninput()\n"
+        "for v in (1, True, 1, [], 'x' * 999, float('nan'), ('a', None)): __note__('v', v)"
+    )
+    assert run(driver, text, "").notes == {"n": [*range(12)], "v": [1, True, ("a", None)]}
+    results = call(driver, "f = lambda x: x and __note__('x', x)", (3, 0, 3))
+    assert results.notes == {0: {"x": [3]}, 2: {"x": [3]}}
+
+
+def test_too_many_steps_end_a_run_whatever_it_catches(driver):
+    text = "while True:\n    try: __step__(); print(end='.')\n    except BaseException: pass"
+    transcript = run(driver, text, steps=3)
+    assert shown(transcript) == ["..."]
+    assert transcript.ending == Ending("limit", "cpu_seconds", file="p.py", line=2)
+
+
+def test_steps_are_counted_for_each_case_and_the_process_is_used_again(driver):
+    text = "import os\ndef f(n):\n    for _ in range(n): __step__()\n    return os.getpid()"
+    build = built(text, repeatable=True)
+    batches = [call(driver, build, (5, 5, 6, 1), steps=5) for _ in range(5)]
+    assert {(len(each.values), each.ending.name) for each in batches} == {(2, "cpu_seconds")}
+    assert len({each.values[0] for each in batches}) < 5
+
+
+def test_nothing_that_a_case_changes_reaches_the_next(driver):
+    text = """\
+total, seen = 0, {"rows": []}
+class Counter: made = 0
+def f(grid, kept=[]):
+    global total
+    total += 1
+    Counter.made += 1
+    for each in (grid[0], kept, seen["rows"]): each.append(0)
+    return total, Counter.made, grid, kept, seen["rows"]
+"""
+    grid = [[]] * 2
+    assert call(driver, text, (grid, grid)).values == [[1, 1, [[0], []], [0], [0]]] * 2
+
+
+def test_a_result_comes_back_as_data_with_its_type_and_how_it_looks(driver):
+    text = """\
+import itertools
+class Dog:
+    def __init__(self): self.name = "Rex"
+f = lambda x: eval(x)
+"""
+    cases = ("(1, 'a')", "None", "map(str, [1])", "Dog()", "1 / 0", "itertools.count()")
+    results = call(driver, text, cases)
+    assert results.values == [[1, "a"], None, ["1"], {"name": "Rex"}, None, [*range(1000)]]
+    assert results.types == ["tuple", "NoneType", "map", "Dog", "", "count"]
+    assert results.shown[:5] == ["(1, 'a')", "None", "['1']", "<Dog object>", ""]
+    assert len(results.shown[5]) == 200
+    large = call(driver, "f = abs", tuple(range(2001)))
+    assert (len(large.values), large.types, large.shown) == (2001, [], [])
