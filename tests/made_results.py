@@ -2,6 +2,8 @@
 
 import re
 
+import msgspec
+
 from grader.model.result import (
     Decision,
     Evidence,
@@ -12,6 +14,7 @@ from grader.model.result import (
     ScreenLine,
     StudentResult,
 )
+from grader.report.folder import open_folder
 
 
 def point(id="p", outcome="earned", out_of=1, **fields):
@@ -59,6 +62,13 @@ def result(*students, **fields):
     return Result(
         paper="comp1-2017", title="COMP1 2017", is_class=True, students=students, **fields
     )
+
+
+def save(folder, *students):
+    """A results folder that holds these verdicts."""
+    folder.mkdir(exist_ok=True)
+    (folder / "results.json").write_bytes(msgspec.json.encode(result(*students)))
+    return open_folder(folder)
 
 
 def evidence(turns=1, **fields):

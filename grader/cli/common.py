@@ -2,19 +2,29 @@
 
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from grader.model.errors import GraderError
-from grader.model.wording import printable
+from grader.model.wording import counted, printable
+
+if TYPE_CHECKING:
+    from grader.model.result import Result
 
 FAILED, BAD_USAGE, OUR_FAULT = 1, 2, 3
 
 PATH = click.Path(path_type=Path)
 
 
-def warn(message: str) -> None:
-    click.echo(printable(message), err=True)
+def warn(*messages: str) -> None:
+    for message in messages:
+        click.echo(printable(message), err=True)
+
+
+def warn_if_not_final(result: "Result", folder: Path) -> None:
+    if waiting := sum(not student.final for student in result.students):
+        warn(f"Not final yet for {counted(waiting, 'student')}. Run: grader review {folder}")
 
 
 def write_utf8(text: str) -> None:

@@ -17,11 +17,13 @@ from grader.cli.common import (
     complete_paper,
     complete_question,
     warn,
+    warn_if_not_final,
     write_utf8,
 )
 
 if TYPE_CHECKING:
     from grader.model.result import Result
+    from grader.results.work import Request
 
 _FORMATS = ("rich", "json", "junit", "github", "gradescope")
 
@@ -82,7 +84,7 @@ _FORMATS = ("rich", "json", "junit", "github", "gradescope")
     "--out",
     metavar="DIR",
     type=PATH,
-    help="Write the class's pages, markbook and results to this folder.",
+    help="Keep the class's pages, markbook and results here. Later work joins them.",
 )
 @click.option(
     "--gradebook",
@@ -134,19 +136,40 @@ def mark(
         from grader.cli.watching import keep_marking
 
         return keep_marking(request)
-    folder = None
     if request.out:
-        from grader.cli.saving import ResultsFolder
-
-        folder = ResultsFolder(request.out, gradebook, column)
-    with _progress_bar() as progress:
-        result = work.mark(request, progress)
-    if folder:
-        result = folder.decided(result)
-    _report(result, format_, transcripts)
-    if folder:
-        folder.save(result, documents)
+        result = _mark_into_folder(request, gradebook, column, documents, format_)
+    else:
+        with _progress_bar() as progress:
+            result = work.mark(request, progress)
+        _report(result, format_, transcripts)
     return _status(result, fail_under)
+
+
+def _mark_into_folder(
+    request: Request, sheet: Path | None, column: str | None, documents: Sequence[str], format_: str
+) -> Result:
+    from grader.report.folder import open_folder
+    from grader.report.gradebooks.filling import read_gradebook
+    from grader.results.lookup import student_named
+
+    assert request.out
+    # A sheet that cannot be used is refused before any marking.
+    folder = open_folder(request.out, read_gradebook(sheet, column) if sheet else None)
+    with _progress_bar() as progress:
+        result, notes = folder.mark(request, progress)
+    try:
+        _report(result, format_, request.every_screen)
+    finally:
+        warn(*notes)
+    everyone = folder.read()
+    for name in documents:
+        from grader.report.answer_document import write_answer_document
+
+        warn(
+            f"Wrote {write_answer_document(everyone, student_named(everyone, name), folder.path)}."
+        )
+    warn_if_not_final(everyone, folder.path)
+    return result
 
 
 def _parsed(replies: Sequence[str]) -> dict[str, str]:
@@ -225,7 +248,7 @@ def _status(result: Result, fail_under: float | None) -> int:
     below = [each for each in students if fail_under is not None and each.percent < fail_under]
     if below:
         who = (
-            f"{below[0].name} has {below[0].percent:.4g}%"
+            f"{below[0].name} has {below[0].shown_percent:g}%"
             if len(below) == 1
             else f"{len(below)} students are"
         )

@@ -3,45 +3,58 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from grader.cli.common import PATH
-from grader.model.errors import GraderError, suggestion
+from grader.cli.common import PATH, warn, warn_if_not_final
+from grader.model.errors import GraderError
 from grader.model.wording import counted, printable
 
 if TYPE_CHECKING:
-    from grader.model.result import PointResult, Result, StudentResult
-    from grader.results.decisions import Decisions
+    from grader.results.folder import ResultsFolder
+    from grader.results.review import Selection
 
-    Case = tuple[StudentResult, PointResult]
+
+class _Options(NamedTuple):
+    list_only: bool
+    student: str | None
+    question: str | None
+    point: str | None
+    marks: int | None
+    comment: str
+    withdraw: bool
+    alone: bool
+    remove: bool
+    same_as: str | None
 
 
 @click.command(short_help="Decide the points left to the teacher.")
-@click.argument("folder", metavar="DIR", type=PATH)
+@click.argument("path", metavar="DIR", type=PATH)
 @click.option("--list", "list_only", is_flag=True, help="List the points, and decide nothing.")
-@click.option("--student", metavar="NAME", help="Only this student.")
+@click.option("--student", metavar="NAME", help="Only this student. Part of the name will do.")
+@click.option("-q", "--question", metavar="ID", help="Only this question.")
 @click.option("--point", metavar="ID", help="This point, whatever the grader made of it.")
 @click.option(
     "--marks",
     metavar="N",
     type=click.IntRange(0),
-    help="Give these marks without asking. Needs --student and --point.",
+    help="Give these marks without asking. Needs --student, and --point or --question.",
 )
 @click.option("--comment", default="", help="The reason, which the student will see.")
 @click.option(
-    "--withdraw", is_flag=True, help="Go back to the grader's verdict. Needs --student and --point."
+    "--withdraw",
+    is_flag=True,
+    help="Go back to the grader's verdict. Needs --student, and --point or --question.",
 )
-def review(
-    folder: Path,
-    list_only: bool,
-    student: str | None,
-    point: str | None,
-    marks: int | None,
-    comment: str,
-    withdraw: bool,
-) -> None:
+@click.option("--alone", is_flag=True, help="Do not decide for others who did the same.")
+@click.option("--remove", is_flag=True, help="Take --student out of the class.")
+@click.option(
+    "--same-as",
+    metavar="NAME",
+    help="--student is there again under this name: keep that row, with the decisions of both.",
+)
+def review(path: Path, **given: Any) -> None:
     """Step through the points in the results folder DIR that await a decision, or override one.
 
     \b
@@ -49,88 +62,84 @@ def review(
       grader review marked
       grader review marked --list
       grader review marked --student ada --point 13.written --marks 1
+      grader review marked --student ada --question 8 --marks 12
     """
-    from grader.cli.saving import ResultsFolder
-    from grader.report.folder import read_folder
-    from grader.results.decisions import Decisions
+    from grader.report.folder import open_folder
+    from grader.results.review import select
 
-    scripted = marks is not None or withdraw
-    if scripted and not (student and point):
-        raise click.UsageError("--marks and --withdraw need both --student and --point.")
-    if (withdraw and marks is not None) or (scripted and list_only) or (comment and marks is None):
-        raise click.UsageError(
-            "Give one of --list, --withdraw and --marks; --comment goes with --marks."
-        )
-    stored = read_folder(folder)
-    decisions = Decisions(folder, stored.paper)
-    cases = _cases(decisions.applied(stored), student, point)
-    if list_only:
-        for who, each in cases:
-            click.echo(
-                printable(
-                    f"{who.key}\t{each.id}\t{each.outcome}\t{each.marks}/{each.out_of}\t{each.for_}"
-                )
-            )
+    options = _Options(**given)
+    _check(options)
+    folder = open_folder(path)
+    chosen = select(folder.read(), options.student, options.question, options.point)
+    if options.list_only:
+        _list(folder, chosen)
         return
     try:
-        if scripted:
-            ((who, each),) = cases
-            if marks is not None and marks > each.out_of:
-                raise GraderError(
-                    f"{each.id} is worth {counted(each.out_of, 'mark')}, not {marks}."
-                )
-            decisions.record(who, each, marks, comment)
+        if options.remove or options.same_as:
+            _remove(folder, chosen, options.same_as)
+        elif options.marks is not None or options.withdraw:
+            _decide(folder, chosen, options)
         else:
-            _step_through(cases, decisions)
+            from grader.cli.stepping import step_through
+
+            step_through(folder, chosen, for_all=not options.alone)
     finally:
-        if (result := decisions.applied(stored)) != stored:
-            ResultsFolder(folder).save(result)
+        warn(*folder.publish())
+    warn_if_not_final(folder.read(), path)
 
 
-def _cases(result: Result, student: str | None, point: str | None) -> list[Case]:
+def _check(options: _Options) -> None:
+    gives_marks = options.marks is not None
+    removes = options.remove or options.same_as is not None
+    if sum((options.list_only, gives_marks, options.withdraw, removes)) > 1:
+        raise click.UsageError("Give only one of --list, --marks, --withdraw and --remove.")
+    if options.comment and not gives_marks:
+        raise click.UsageError("--comment goes with --marks.")
+    target = options.point or options.question
+    if (gives_marks or options.withdraw) and not (options.student and target):
+        raise click.UsageError("--marks and --withdraw need --student, and --point or --question.")
+    if removes and (target or not options.student):
+        raise click.UsageError("--remove and --same-as need --student, and nothing else.")
+
+
+def _list(folder: ResultsFolder, chosen: Selection) -> None:
+    for member in chosen.members(folder.read()):
+        for each in member.points:
+            if chosen.point or each.awaits_teacher:
+                marks = f"{each.marks}/{each.out_of}"
+                cells = member.student.key, each.id, each.outcome, marks, each.for_
+                click.echo(printable("\t".join(cells)))
+
+
+def _remove(folder: ResultsFolder, chosen: Selection, same_as: str | None) -> None:
     from grader.results.lookup import student_named
 
-    students = [student_named(result, student)] if student else result.students
-    cases = [(who, each) for who in students for each in who.points]
-    if point is None:
-        return [
-            (who, each)
-            for who, each in cases
-            if each.outcome in ("review", "error") or (each.decision and each.decision.stale)
-        ]
-    known = list(dict.fromkeys(each.id for _, each in cases))
-    if point not in known:
-        raise GraderError(f'There is no point "{point}". {suggestion(point, known)}')
-    return [(who, each) for who, each in cases if each.id == point]
+    result = folder.read()
+    student = student_named(result, chosen.student)
+    twin = "" if same_as is None else student_named(result, same_as).key
+    if twin == student.key:
+        raise GraderError(f"Both names mean {student.name}.")
+    notes = folder.remove(student.key, twin)
+    warn(f"Removed {student.name}, who had {student.marks}/{student.out_of}.", *notes)
 
 
-def _step_through(cases: list[Case], decisions: Decisions) -> None:
-    from grader.report.terminal import make_console, show_point
+def _decide(folder: ResultsFolder, chosen: Selection, options: _Options) -> None:
+    from grader.results.review import member_entries, question_entries
 
-    console = make_console()
-    if not cases:
-        click.echo("No point awaits a decision. To override one, give --student and --point.")
-    for number, (student, point) in enumerate(cases, start=1):
-        console.print(
-            printable(f"\n{number} of {len(cases)}: {student.name}, {point.id}"), style="bold"
-        )
-        show_point(point, console)
-        allowed = [*map(str, range(point.out_of + 1)), "s", "q"]
-        question = f"Marks (0 to {point.out_of}), s to skip or q to stop"
-        try:
-            answer = click.prompt(
-                question, type=click.Choice(allowed, case_sensitive=False), show_choices=False
-            )
-        except click.Abort:
-            return
-        if answer == "q":
-            return
-        if answer != "s":
-            # Stopping at the next question must not lose the mark.
-            comment = ""
-            try:
-                comment = click.prompt("Comment (optional)", default="", show_default=False)
-            except click.Abort:
-                return
-            finally:
-                decisions.record(student, point, int(answer), comment)
+    before = folder.read()
+    members = chosen.members(before)
+    if not members:
+        raise GraderError(f"{chosen.student} has no such point or question.")
+    (member,) = members
+    student, marks, comment = member.student, options.marks, options.comment
+    if marks is None:
+        folder.withdraw(student, member.points, only_own=chosen.point is None)
+    elif chosen.point is None:
+        folder.decide(question_entries(student, member.question, marks, comment))
+    else:
+        for_all = not options.alone and folder.may_settle(student, member.points[0])
+        folder.decide(member_entries(member, marks, comment, for_all=for_all))
+    had = {each.key: each for each in before.students}
+    others = [each for each in folder.read().students if had.get(each.key, each) != each]
+    if others := [each for each in others if each.key != student.key]:
+        warn(f"That applies to {counted(len(others), 'other student')} too.")

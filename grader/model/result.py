@@ -10,6 +10,9 @@ RESULT_FORMAT = 1
 
 Outcome = Literal["earned", "missed", "review", "error"]
 QuestionStatus = Literal["attempted", "not attempted", "not submitted"]
+#: What a decision was made on: one student's point or whole question, everyone with the same
+#: doubt, or the whole class, for whom the point is withdrawn.
+Scope = Literal["point", "question", "doubt", "class"]
 
 
 class Place(Struct, frozen=True):
@@ -72,6 +75,9 @@ class Decision(Struct, frozen=True):
     grader_outcome: Outcome
     #: The student's code or the point has changed since, so it needs another look.
     stale: bool = False
+    scope: Scope = "point"
+    #: What a withdrawn point was out of.
+    withdrawn_marks: int = 0
 
 
 class PointResult(Struct, frozen=True, kw_only=True):
@@ -101,6 +107,19 @@ class PointResult(Struct, frozen=True, kw_only=True):
     screens: tuple[Screen, ...] = ()
     decision: Decision | None = None
 
+    @property
+    def awaits_teacher(self) -> bool:
+        return self.outcome in ("review", "error") or bool(self.decision and self.decision.stale)
+
+    @property
+    def noted_decision(self) -> Decision | None:
+        """The decision, unless it only repeats the grader as part of a whole question's mark."""
+        decision = self.decision
+        if decision and decision.scope == "question" and not (decision.comment or decision.stale):
+            found = {"earned": self.out_of, "missed": 0}.get(decision.grader_outcome)
+            return None if found == decision.marks else decision
+        return decision
+
 
 class Listing(Struct, frozen=True):
     """The student's source code for one item."""
@@ -108,6 +127,15 @@ class Listing(Struct, frozen=True):
     item: str
     file: str
     code: str
+
+
+class Fix(Struct, frozen=True):
+    """Replaces `count` lines of a file, from `line`, with `text`. A `count` of 0 inserts."""
+
+    file: str
+    line: int
+    count: int
+    text: str
 
 
 class QuestionResult(Struct, frozen=True, kw_only=True):
@@ -124,12 +152,26 @@ class QuestionResult(Struct, frozen=True, kw_only=True):
     #: Changes whenever the code marked for this question does.
     code_digest: str = ""
     points: tuple[PointResult, ...]
+    #: With all of these made, the question earns every mark that needs no teacher.
+    fixes: tuple[Fix, ...] = ()
     #: Kept only in a results folder.
     listings: tuple[Listing, ...] = ()
 
     @property
     def heading(self) -> str:
         return f"Question {self.question}: {self.title}".removesuffix(": ")
+
+
+class WorkFile(Struct, frozen=True):
+    """The text of something that a student handed in."""
+
+    name: str
+    #: Where the user would look for it. For a program, this is its questions' `file`.
+    shown: str
+    kind: Literal["program", "module", "written"]
+    text: str
+    #: The lines that are not the skeleton's, where there is a skeleton.
+    changed: tuple[int, ...] | None = None
 
 
 class StudentResult(Struct, frozen=True, kw_only=True):
@@ -147,6 +189,8 @@ class StudentResult(Struct, frozen=True, kw_only=True):
     #: Why the teacher should check whose work this is, or that the right file was taken.
     doubt: str = ""
     questions: tuple[QuestionResult, ...]
+    #: Kept only in a results folder.
+    files: tuple[WorkFile, ...] = ()
 
     @property
     def points(self) -> tuple[PointResult, ...]:
@@ -159,12 +203,14 @@ class StudentResult(Struct, frozen=True, kw_only=True):
         return 100 * self.marks / decided if decided else 0.0
 
     @property
+    def shown_percent(self) -> float:
+        """The percentage as every report gives it."""
+        return round(self.percent, 1)
+
+    @property
     def final(self) -> bool:
         """No point awaits a teacher, needs another look or met a fault in the grader."""
-        return not any(
-            point.outcome in ("review", "error") or (point.decision and point.decision.stale)
-            for point in self.points
-        )
+        return not any(point.awaits_teacher for point in self.points)
 
 
 class Result(Struct, frozen=True, kw_only=True):

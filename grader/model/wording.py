@@ -1,7 +1,7 @@
 """Small pieces of English, and of text hygiene, that every stage's messages share."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 # Controls, lone surrogates, non-characters and the marks that reverse the direction of text.
 _UNPRINTABLE = re.compile(
@@ -35,3 +35,10 @@ def shortened(text: str, most: int = 80) -> str:
 def identifier(name: str) -> str:
     """The form in which identifiers are compared: case, underscores and 0 for O do not count."""
     return name.replace("_", "").lower().replace("0", "o")
+
+
+def some_of(names: Sequence[str], most: int = 8) -> str:
+    """A list cut short: "Ada, Ben and 30 others"."""
+    if len(names) <= most + 1:
+        return listed(names)
+    return listed([*names[:most], counted(len(names) - most, "other")])

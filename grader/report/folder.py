@@ -1,46 +1,27 @@
-"""The results folder: everything that `--out` writes, and reading it back."""
+"""The reports that a results folder holds."""
 
+from collections.abc import Collection
 from pathlib import Path
 
-import msgspec
-
-from grader.files import write_atomically
-from grader.model.errors import GraderError
-from grader.model.result import RESULT_FORMAT, Result
+from grader.model.result import Result
+from grader.report.gradebooks.filling import refill_gradebooks
+from grader.report.gradebooks.layouts import Gradebook
 from grader.report.gradebooks.markbook import write_markbook
 from grader.report.pages import write_pages
-from grader.results.decisions import damaged, read_versioned
-
-_RESULTS = "results.json"
-_OTHER_FILES = ("index.html", "marks.csv", "markbook.xlsx", "students")
+from grader.results.folder import ResultsFolder
 
 
-def check_usable(folder: Path) -> None:
-    """Refuse, before any marking, a folder in which someone else's files would be replaced."""
-    if folder.exists() and not folder.is_dir():
-        raise GraderError(f"{folder} is a file, but --out needs a folder.")
-    if (folder / _RESULTS).exists():
-        read_versioned(folder / _RESULTS, RESULT_FORMAT)
-    elif clashes := [name for name in _OTHER_FILES if (folder / name).exists()]:
-        raise GraderError(
-            f"{folder} already holds {clashes[0]}, which is not ours. Use another folder."
+def open_folder(path: Path, gradebook: Gradebook | None = None) -> ResultsFolder:
+    """A results folder that keeps its reports, and a copy of `gradebook`, up to date."""
+
+    def publish(result: Result, folder: Path, changed: Collection[str]) -> list[str]:
+        write_pages(result, folder, changed)
+        notes = write_markbook(result, folder)
+        notes.append(
+            f"Wrote {folder / 'index.html'}, with markbook.xlsx, marks.csv and results.json."
         )
+        for filled in refill_gradebooks(result, folder, gradebook):
+            notes += [filled.message, *filled.warnings]
+        return notes
 
-
-def write_folder(result: Result, folder: Path) -> None:
-    # First, because it is what marks the folder as ours.
-    write_atomically(folder / _RESULTS, msgspec.json.encode(result) + b"\n")
-    write_pages(result, folder)
-    write_markbook(result, folder)
-
-
-def read_folder(folder: Path) -> Result:
-    path = folder / _RESULTS
-    if not path.is_file():
-        raise GraderError(
-            f"{folder} has no {_RESULTS}. Make one with: grader mark PATH --out {folder}"
-        )
-    try:
-        return msgspec.json.decode(read_versioned(path, RESULT_FORMAT), type=Result)
-    except ValueError as error:
-        raise damaged(path, error) from None
+    return ResultsFolder(path, publish)

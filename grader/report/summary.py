@@ -134,6 +134,13 @@ def open_matters(student: StudentResult) -> list[str]:
     return [phrase for applies, phrase in matters if applies]
 
 
+def decided(point: PointResult) -> str:
+    """What the teacher did to a point, as the rest of a sentence about them."""
+    if point.decision and point.decision.scope == "class":
+        return "withdrew this point for the whole class"
+    return f"gave {point.marks} of {point.out_of}"
+
+
 def last_exchanges(dialogue: tuple[Exchange, ...], most: int = 6) -> tuple[Exchange, ...]:
     """The end of a long dialogue, where the difference is, after a remark on what is left out."""
     left_out = len(dialogue) - max(most, 1)

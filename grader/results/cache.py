@@ -7,10 +7,10 @@ from pathlib import Path
 import msgspec
 
 from grader.files import write_atomically
-from grader.marking.student import Marker
 from grader.model.result import StudentResult
 from grader.model.submission import Submission
 
+CACHE_FOLDER = ".cache"
 _PACKAGE = Path(__file__).resolve().parent.parent
 
 
@@ -23,11 +23,10 @@ class _Entry(msgspec.Struct, frozen=True):
 class Cache:
     """Anything in it that cannot be read is simply marked again."""
 
-    def __init__(self, folder: Path, marker: Marker) -> None:
-        self._folder = folder / ".cache"
-        questions = [question.id for question in marker.questions]
-        settings = (sys.version, marker.paper.digest, questions, marker.replies, marker.keeping)
-        self._common = hashlib.sha256(repr(settings).encode("utf-8", "replace"))
+    def __init__(self, folder: Path, settings: object) -> None:
+        """The `repr` of `settings` holds all else that could change a student's result."""
+        self._folder = folder / CACHE_FOLDER
+        self._common = hashlib.sha256(repr((sys.version, settings)).encode("utf-8", "replace"))
         for path in sorted(_PACKAGE.rglob("*.py")):
             self._common.update(path.read_bytes())
         self._fingerprints: dict[str, str] = {}
@@ -52,7 +51,8 @@ class Cache:
     def _fingerprint(self, submission: Submission) -> str:
         digest = self._common.copy()
         files = [*submission.programs.values(), *submission.others]
-        about = (submission.name, submission.platform_id, submission.notes, submission.doubt)
+        # Everything but where the files lie, which for a zip is new each time.
+        about = msgspec.structs.replace(submission, programs={}, others=())
         names = [*submission.programs, *(file.shown for file in files)]
         digest.update(repr((about, names)).encode("utf-8", "replace"))
         for file in files:

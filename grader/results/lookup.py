@@ -1,26 +1,50 @@
-"""Finds the student whom a teacher has named."""
+"""Finds the student, question or point that a teacher has named."""
 
-from unicodedata import normalize
+from collections.abc import Callable
+from unicodedata import combining, normalize
 
-from grader.model.errors import GraderError, nearest
+from grader.model.errors import GraderError, nearest, suggestion
 from grader.model.result import Result, StudentResult
 from grader.model.wording import listed, printable
 
 
 def student_named(result: Result, name: str) -> StudentResult:
-    """The student whom `name` means: by the name of their page, their name or their number."""
-    for label in ("key", "name", "platform_id"):
-        found = [each for each in result.students if _same(getattr(each, label), name)]
+    """By the name of their page, their name, their number or a unique part of the name."""
+    typed = _words(name)
+    tests: tuple[Callable[[StudentResult], bool], ...] = (
+        lambda each: each.key == name,
+        lambda each: _words(each.name) == typed,
+        lambda each: typed in (_words(each.key), _words(each.platform_id)),
+        lambda each: set(typed) <= set(_words(each.name)),
+        lambda each: all(part in "".join(_words(each.name)) for part in typed),
+    )
+    for fits in tests if typed else tests[:1]:
+        found = list(filter(fits, result.students))
         if len(found) == 1:
             return found[0]
         if found:
-            keys = listed((f'"{each.key}"' for each in found), "or")
+            keys = listed((f'"{each.key}"' for each in found[:20]), "or")
             raise GraderError(printable(f'More than one student is "{name}": give {keys}.'))
     guess = nearest(name, (each.name for each in result.students))
     hint = f' Did you mean "{guess}"?' if guess else ""
     raise GraderError(printable(f'No student called "{name}" was marked.{hint}'))
 
 
-def _same(one: str, other: str) -> bool:
-    words = [normalize("NFC", text).casefold().split() for text in (one, other)]
-    return bool(words[0]) and words[0] == words[1]
+def question_named(result: Result, name: str) -> str:
+    known = {each.question: None for student in result.students for each in student.questions}
+    for question in known:
+        if name.casefold() in (question.casefold(), f"q{question.casefold()}"):
+            return question
+    raise GraderError(f'There is no question "{name}". {suggestion(name, known)}')
+
+
+def check_point(result: Result, name: str) -> None:
+    known = {each.id: None for student in result.students for each in student.points}
+    if name not in known:
+        raise GraderError(f'There is no point "{name}". {suggestion(name, known)}')
+
+
+def _words(text: str) -> list[str]:
+    """Without case, accents or commas."""
+    letters = "".join(each for each in normalize("NFKD", text) if not combining(each))
+    return letters.casefold().replace(",", " ").split()

@@ -16,8 +16,10 @@ from grader.marking.workers import Tasks, work_through
 from grader.model.errors import GraderError
 from grader.model.paper import Paper, Question
 from grader.model.result import Result, StudentResult
-from grader.model.submission import Intake
+from grader.model.submission import Intake, Submission
 from grader.paper.finding import bundled_folders, bundled_paths, find_paper, named_questions
+from grader.results.stored import another_paper
+from grader.results.work_files import with_files
 from grader.sandbox.driver import Driver
 
 #: Told how many students are done, and out of how many.
@@ -39,11 +41,19 @@ class Request(Struct, frozen=True, kw_only=True):
 
 def mark(request: Request, progress: Progress = lambda _done, _total: None) -> Result:
     """The grader's own verdicts, before any teacher's decision."""
+    return mark_beside(None, request, progress)[1]
+
+
+def mark_beside(
+    earlier: Result | None, request: Request, progress: Progress
+) -> tuple[Paper, Result]:
+    """Mark work that is to join the `earlier` result, and say which paper it answers."""
     with ExitStack() as stack:
         own_paper = [Path(request.paper)] if request.paper and Path(request.paper).is_file() else []
         hidden = [*bundled_folders(), *(each.parent for each in own_paper), *request.paths]
+        hidden = [path.resolve() for path in hidden]
         # Started first, so that it warms up while the papers are read and the work is found.
-        driver = stack.enter_context(closing(Driver([path.resolve() for path in hidden])))
+        driver = stack.enter_context(closing(Driver(hidden)))
         papers = _possible_papers(request)
 
         def new_folder() -> Path:
@@ -68,15 +78,12 @@ def mark(request: Request, progress: Progress = lambda _done, _total: None) -> R
             ],
         )
         paper = next(each for each in papers if each.id == intake.paper)
-        keeping = Keeping(
-            answer_document=request.out is not None, every_screen=request.every_screen
-        )
-        marker = Marker(paper, _questions(paper, request, intake), request.replies, keeping)
-        marker.hidden = [path.resolve() for path in hidden]
-        marker.prepare(driver)
+        if earlier and earlier.paper != paper.id:
+            raise another_paper(request.out, earlier.paper, paper.id)
+        questions = _questions(paper, request, intake, earlier)
+        students = _students(paper, questions, intake.students, request, driver, hidden, progress)
         layers = driver.layers
-        students = _students(marker, intake, request, driver, progress)
-    return Result(
+    return paper, Result(
         paper=paper.id,
         title=paper.title,
         is_class=intake.is_class,
@@ -104,28 +111,52 @@ def _possible_papers(request: Request) -> list[Paper]:
     return fitting
 
 
-def _questions(paper: Paper, request: Request, intake: Intake) -> Sequence[Question]:
+def _questions(
+    paper: Paper, request: Request, intake: Intake, earlier: Result | None
+) -> Sequence[Question]:
     if request.questions:
         return named_questions(paper, request.questions)
-    given = {name for student in intake.students for name in student.programs}
-    return [question for question in paper.questions if question.program.name in given]
+    given = {name for student in intake.students for name in (*student.programs, *student.referred)}
+    chosen = {question.id for question in paper.questions if question.program.name in given}
+    if earlier:
+        # Late work is marked on what the class was, so that everyone's total means the same.
+        of_class = {each.question for student in earlier.students for each in student.questions}
+        of_class &= {question.id for question in paper.questions}
+        is_late = len(intake.students) < len(earlier.students) and of_class & chosen
+        chosen = of_class if is_late else of_class | chosen
+    return [question for question in paper.questions if question.id in chosen]
 
 
 def _students(
-    marker: Marker, intake: Intake, request: Request, driver: Driver, progress: Progress
+    paper: Paper,
+    questions: Sequence[Question],
+    students: Sequence[Submission],
+    request: Request,
+    driver: Driver,
+    hidden: list[Path],
+    progress: Progress,
 ) -> tuple[StudentResult, ...]:
+    keeping = Keeping(answer_document=request.out is not None, every_screen=request.every_screen)
+    marker = Marker(paper, questions, request.replies, keeping)
+    marker.hidden = hidden
+    marker.prepare(driver)
     cache = None
     if request.out:
         from grader.results.cache import Cache
 
-        cache = Cache(request.out, marker)
-    done = {each.key: kept for each in intake.students if cache and (kept := cache.get(each))}
-    left = [each for each in intake.students if each.key not in done]
+        settings = paper.digest, [each.id for each in questions], request.replies, keeping
+        cache = Cache(request.out, settings)
+    done = {each.key: kept for each in students if cache and (kept := cache.get(each))}
+    left = [each for each in students if each.key not in done]
+
+    def kept_with_files(at: int, result: StudentResult) -> StudentResult:
+        return with_files(result, left[at], paper) if request.out else result
+
     progress(0, len(left))
     tasks = Tasks(
         len(left),
-        lambda at, own_driver: marker.mark(left[at], own_driver),
-        lambda at, error: marker.failed(left[at], error),
+        lambda at, own_driver: kept_with_files(at, marker.mark(left[at], own_driver)),
+        lambda at, error: kept_with_files(at, marker.failed(left[at], error)),
         marker.new_driver,
     )
     marked = work_through(tasks, driver, request.jobs)
@@ -135,4 +166,4 @@ def _students(
             if cache:
                 cache.put(result)
             progress(count, len(left))
-    return tuple(done[each.key] for each in intake.students)
+    return tuple(done[each.key] for each in students)

@@ -78,7 +78,10 @@ CLASS = result(
 )
 
 
-@pytest.mark.parametrize(("name", "marks"), [("zoe\u0308  clark", 1), ("21", 1), ("sam-lee-2", 3)])
+@pytest.mark.parametrize(
+    ("name", "marks"),
+    [("zoe\u0308  clark", 1), ("21", 1), ("sam-lee-2", 3), ("zoe", 1), ("Clark, Z", 1), ("lar", 1)],
+)
 def test_a_student_is_named_by_name_number_or_page(name, marks):
     assert student_named(CLASS, name).marks == marks
 

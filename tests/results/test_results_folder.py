@@ -86,11 +86,70 @@ def test_a_withdrawn_decision_gives_way_to_the_graders_verdict(grader, marked):
     assert len(json.loads((marked / "decisions.json").read_text())["earlier"]) == 1
 
 
-def test_a_decision_on_a_student_who_is_absent_is_kept(grader, marked):
+def test_a_removed_students_decisions_wait_for_their_return(grader, marked):
     grader(*OVERRIDE, "--marks", 1)
+    assert "who had 14/15" in grader("review", "marked", "--student", "ben", "--remove").stderr
+    assert not (marked / "students" / "ben.html").exists()
     assert "Kept, but not used" in grader("mark", "class/ada", "--out", "marked").stderr
     grader("mark", "class", "--out", "marked")
     assert stored(marked, "ben")["marks"] == 14
+
+
+def test_a_decision_rewrites_only_that_students_page(grader, marked):
+    pages = [marked / "students" / f"{name}.html" for name in ("ada", "ben")]
+    before = [page.stat().st_ino for page in pages]
+    grader(*OVERRIDE, "--marks", 1)
+    assert [page.stat().st_ino == old for page, old in zip(pages, before, strict=True)] == [
+        True,
+        False,
+    ]
+
+
+@pytest.mark.parametrize(
+    "command", [("review", "marked"), ("mark", "class/ada", "--out", "marked")]
+)
+@pytest.mark.parametrize("is_missing", [True, False])
+def test_lost_results_are_rebuilt_with_everyone_and_their_decisions(
+    grader, marked, command, is_missing
+):
+    grader(*OVERRIDE, "--marks", 1)
+    results = grader.write("marked/results.json", '{"format":1,"pap')
+    if is_missing:
+        results.unlink()
+    assert grader(*command).returncode == 0
+    assert stored(marked, "ben")["marks"] == 14
+    assert (marked / "results-damaged-1.json").exists() != is_missing
+
+
+def test_marking_rebuilds_a_folder_of_which_only_the_decisions_can_be_read(grader, marked):
+    grader(*OVERRIDE, "--marks", 1)
+    for name in ("results.json", ".spare.json"):
+        grader.write(f"marked/{name}", "")
+    assert "grader mark PATH --out marked" in grader("review", "marked").stderr
+    grader("mark", "class", "--out", "marked")
+    assert stored(marked, "ben")["marks"] == 14
+
+
+def test_a_sheet_that_the_teacher_has_edited_is_set_aside(grader, marked):
+    edit = grader.write("marked/marks.csv", "zed,40,marked on paper")
+    assert "kept as marked" in grader(*OVERRIDE, "--marks", 1).stderr
+    grader(*OVERRIDE, "--withdraw")
+    assert [each.read_text() for each in marked.glob("*-edited-*")] == ["zed,40,marked on paper"]
+    assert "ben,13," in edit.read_text("utf-8")
+
+
+def test_a_results_folder_among_the_hand_ins_hides_nobody(grader, marked):
+    done = grader("mark", "class", "--out", "class/ben")
+    assert (done.returncode, "guess.py, which would not be marked" in done.stderr) == (2, True)
+    for _ in range(2):
+        students = grader.result("class", "--out", "class/marked")["students"]
+        assert [each["name"] for each in students] == ["ada", "ben"]
+
+
+def test_a_percentage_reads_the_same_everywhere(grader, marked):
+    done = grader("mark", "class", "--out", "marked", "--fail-under", 90)
+    files = [(marked / name).read_text("utf-8") for name in ("index.html", "marks.csv")]
+    assert all("86.7" in text for text in (done.stdout, done.stderr, *files))
 
 
 def test_review_steps_through_what_awaits_the_teacher(grader):

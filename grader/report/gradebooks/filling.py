@@ -15,6 +15,7 @@ from grader.files import read_bytes, write_atomically
 from grader.model.errors import GraderError
 from grader.model.result import Result, StudentResult
 from grader.model.wording import counted, listed, printable
+from grader.report.gradebooks.feedback import feedback
 from grader.report.gradebooks.layouts import (
     ASSIGNMENT_NUMBER,
     Assignment,
@@ -23,17 +24,28 @@ from grader.report.gradebooks.layouts import (
     read_layout,
 )
 from grader.report.gradebooks.matching import Match, match_students
-from grader.report.gradebooks.sheets import Sheet, number, write_csv
+from grader.report.gradebooks.sheets import Sheet, csv_bytes
 from grader.report.summary import open_matters
+from grader.results.edits import write_sheet
 
 # Each of the teacher's sheets as it was read, so that it can be filled in again when marks change.
 _KEPT_FOLDER = ".gradebooks"
 _NAMES_IN_A_WARNING = 40
+_SECOND_UPLOAD = (
+    "Moodle skips a grade that is newer than this sheet. To upload a second time, give a fresh "
+    "download of the worksheet to --gradebook, or tick Moodle's option to update records that "
+    "were modified more recently."
+)
+_ANONYMOUS = (
+    "Canvas shows N/A for everyone, as it does for an anonymous assignment, whose grades cannot "
+    "be imported"
+)
 
 
 class _Kept(Struct, frozen=True):
     column: str
     sheet: Sheet
+    format: int = 1
 
 
 class FilledGradebook(Struct, frozen=True):
@@ -67,12 +79,14 @@ def fill_gradebook(gradebook: Gradebook, result: Result, folder: Path) -> Filled
     scaling = list(_scaling(filled, gradebook.maximum(assignment)))
     path = folder / f"{gradebook.path.stem}-filled.csv"
     notes = path.with_name(f"{path.stem}-notes.txt")
-    write_csv(path, [gradebook.sheet.headings, *rows])
-    warnings = (*scaling, *(_warning(*finding, notes) for finding in findings.items()))
+    edits = write_sheet(path, csv_bytes([gradebook.sheet.headings, *rows]))
+    warnings = (*edits, *scaling, *(_warning(*finding, notes) for finding in findings.items()))
     done = FilledGradebook(path, len(filled), len(result.students), tuple(map(printable, warnings)))
     lines = [done.message, *scaling]
     for finding, names in findings.items():
         lines += ["", f"{finding}:", *(f"  {name}" for name in names)]
+    if gradebook.service == "Moodle":
+        lines += ["", _SECOND_UPLOAD]
     text = printable("\n".join(lines)) + "\n"
     write_atomically(notes, text.encode("utf-8-sig"))
     kept = msgspec.json.encode(_Kept(assignment.heading, gradebook.sheet))
@@ -100,6 +114,8 @@ def _kept_gradebook(path: Path) -> Gradebook:
         raise damaged from error
     if any(len(row) != len(kept.sheet.headings) for row in kept.sheet.rows):
         raise damaged
+    if kept.format > 1:
+        raise GraderError(f"{path} is in format {kept.format}, which needs a newer grader.")
     return _checked(laid_out(Path(f"{path.stem}.csv"), kept.sheet), kept.column)
 
 
@@ -143,20 +159,29 @@ def _enter_marks(
     matches = match_students(students, gradebook.entries)
     findings: defaultdict[str, list[str]] = defaultdict(list)
     filled = []
+    anonymous = _ANONYMOUS if gradebook.is_anonymous(assignment) else ""
+    comments = (
+        gradebook.sheet.column("Feedback comments") if gradebook.service == "Moodle" else None
+    )
     for match in matches:
-        student, obstacle = match.student, _obstacle(match, gradebook, assignment)
+        student, obstacle = match.student, anonymous or _obstacle(match, gradebook, assignment)
         if obstacle or match.entry is None:
             name = f"{student.name} ({student.marks} of {student.out_of})"
             findings[f"No mark was entered, because {obstacle}"].append(name)
             continue
         row, grade = rows[match.entry.row], _grade(student, maximum)
-        for warning, name in _cautions(match, row[assignment.column].strip(), grade):
+        for warning, name in _cautions(match, gradebook, row[assignment.column].strip(), grade):
             findings[warning].append(name)
         row[assignment.column] = f"{grade:.2f}"
         filled.append(student)
+        if comments is not None and (faults := feedback(student)):
+            if row[comments].strip() in ("", faults):
+                row[comments] = faults
+            else:
+                findings["The comment already in Moodle was kept"].append(student.name)
     matched = {match.entry for match in matches}
     for entry in gradebook.entries:
-        if entry not in matched:
+        if entry not in matched and not anonymous:
             findings["On the sheet, but matched to no work"].append(entry.shown)
     return filled, findings
 
@@ -181,7 +206,7 @@ def _importable_rows(gradebook: Gradebook, assignment: Assignment) -> list[list[
     rows = [list(row) for row in gradebook.sheet.rows]
     for row in rows if gradebook.service == "Moodle" else ():
         cell = row[assignment.column]
-        if re.search(r",\d+\s*$", cell) and (value := number(cell)) is not None:
+        if re.search(r",\d+\s*$", cell) and (value := gradebook.value(cell)) is not None:
             row[assignment.column] = str(value)
     return rows
 
@@ -203,10 +228,12 @@ def _grade(student: StudentResult, maximum: Decimal | None) -> Decimal:
     return scaled.quantize(Decimal("0.01"), ROUND_HALF_UP)
 
 
-def _cautions(match: Match, earlier: str, grade: Decimal) -> Iterator[tuple[str, str]]:
+def _cautions(
+    match: Match, gradebook: Gradebook, earlier: str, grade: Decimal
+) -> Iterator[tuple[str, str]]:
     """Warnings about a mark that does go in, each with how to name the student."""
     student = match.student
-    if earlier not in ("", "-") and number(earlier) != grade:
+    if earlier not in ("", "-") and gradebook.value(earlier) != grade:
         yield "An earlier grade was replaced", f"{student.name} (was {earlier})"
     if all(question.status == "not submitted" for question in student.questions):
         yield "A mark was entered although no program was found", student.name

@@ -60,9 +60,17 @@ class Gradebook(Struct, frozen=True):
         cell = self.sheet.rows[entry.row][assignment.column].strip().upper()
         return "locked" if entry.locked else _CANVAS_KEPT.get(cell, "")
 
+    def value(self, cell: str) -> Decimal | None:
+        return number(cell, may_group=self.service != "Moodle")
+
+    def is_anonymous(self, assignment: Assignment) -> bool:
+        """Canvas exports N/A for everyone while an assignment's grades are hidden in this way."""
+        cells = {self.sheet.rows[entry.row][assignment.column].strip() for entry in self.entries}
+        return self.service == "Canvas" and cells == {"N/A"}
+
     def maximum(self, assignment: Assignment) -> Decimal | None:
         """What an assignment is out of, if the sheet says."""
-        value = number(assignment.maximum)
+        value = self.value(assignment.maximum)
         if assignment.maximum and (value is None or value < 0):
             raise GraderError(
                 f'Cannot tell what number the maximum "{assignment.maximum}" in {self.path} is: '
@@ -107,7 +115,7 @@ def _moodle(path: Path, sheet: Sheet) -> Gradebook:
         if (participant := re.search(r"\d+$", sheet.cell(row, "Identifier")))
     )
     cells = (sheet.cell(entry.row, "Maximum grade") for entry in entries)
-    maxima = {number(cell): cell for cell in cells if cell}
+    maxima = {number(cell, may_group=False): cell for cell in cells if cell}
     if len(maxima) > 1:
         raise GraderError(f"The Maximum grade in {path} is not the same for every student.")
     grade = Assignment(sheet.headings.index("Grade"), "Grade", "".join(maxima.values()))

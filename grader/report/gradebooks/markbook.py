@@ -1,21 +1,18 @@
 """The class's marks as a workbook and as a CSV file."""
 
 import io
-import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
-from grader.files import write_atomically
 from grader.model.result import PointResult, QuestionResult, Result, StudentResult
 from grader.model.wording import printable
-from grader.report.gradebooks.sheets import write_csv
+from grader.report.gradebooks.sheets import csv_bytes, inert
 from grader.report.summary import open_matters
+from grader.results.edits import write_sheet
 
-# Where a spreadsheet would start a formula. Some regions' Excel splits rows at semicolons.
-_FORMULA_START = re.compile(r"(^|[;\t\n])(?=[\s\"]*[-=+@])")
 _FILLS = {"not final": "#FFF1C7", "teacher": "#E6E1F7"}
 _HEADING_STYLE = {"bold": True, "text_wrap": True, "valign": "top", "bg_color": "#E9EDF1"}
 _STYLES = {
@@ -40,11 +37,12 @@ Table = list[list[Cell]]
 Breakdown = Callable[[StudentResult], dict[str, Mark]]
 
 
-def write_markbook(result: Result, folder: Path) -> None:
-    """Write marks.csv and markbook.xlsx."""
+def write_markbook(result: Result, folder: Path) -> list[str]:
+    """Write marks.csv and markbook.xlsx. Gives a note on each that had to be set aside."""
     students = result.students
     everything = _table(students, _by_question, _by_item, remarks=_remarks)
-    write_csv(folder / "marks.csv", ([_csv_cell(cell) for cell in row] for row in everything))
+    rows = ([_csv_cell(cell) for cell in row] for row in everything)
+    notes = write_sheet(folder / "marks.csv", csv_bytes(rows))
     sheets = {
         "Totals": _table(students, remarks=_notes),
         "By question": _table(students, _by_question),
@@ -52,7 +50,7 @@ def write_markbook(result: Result, folder: Path) -> None:
     }
     if len(decisions := _decision_table(students)) > 1:
         sheets["Teacher's decisions"] = decisions
-    write_atomically(folder / "markbook.xlsx", _workbook(result.title, sheets))
+    return notes + write_sheet(folder / "markbook.xlsx", _workbook(result.title, sheets))
 
 
 def _table(
@@ -83,19 +81,20 @@ def _totals(student: StudentResult) -> dict[str, Cell]:
         "Marks": Mark(student.marks, "not final" if matters else _label(student.points)),
         "Out of": student.out_of,
         "To review": student.to_review,
-        "Percent (of the marks decided)": round(student.percent, 1),
+        "Percent (of the marks decided)": student.shown_percent,
         "Status": f"Not final: {'; '.join(matters)}" if matters else "Final",
     }
 
 
 def _remarks(student: StudentResult) -> dict[str, Cell]:
     decisions = (
-        f"{_item_name(question, point.item)}, {point.for_}: {point.marks} of {point.out_of}"
+        f"{_item_name(question, point.item)}, {point.for_}: "
+        + (f"{point.marks} of {point.out_of}" if point.decision.scope != "class" else "withdrawn")
         + (f" ({point.decision.comment})" if point.decision.comment else "")
         + (", to look at again" if point.decision.stale else "")
         for question in student.questions
         for point in question.points
-        if point.decision
+        if point.decision and point.noted_decision
     )
     return {"Teacher's decisions": "; ".join(decisions)} | _notes(student)
 
@@ -136,11 +135,9 @@ def _mark(question: QuestionResult, points: Sequence[PointResult]) -> Mark:
 
 
 def _label(points: Sequence[PointResult]) -> str:
-    decisions = [point.decision for point in points if point.decision]
-    undecided = any(point.outcome in ("review", "error") for point in points)
-    if undecided or any(decision.stale for decision in decisions):
+    if any(point.awaits_teacher for point in points):
         return "not final"
-    return "teacher" if decisions else ""
+    return "teacher" if any(point.decision for point in points) else ""
 
 
 def _decision_table(students: Sequence[StudentResult]) -> Table:
@@ -164,7 +161,7 @@ def _decision_rows(student: StudentResult, question: QuestionResult) -> Iterator
 
 def _csv_cell(cell: Cell) -> str | float:
     if isinstance(cell, str):
-        return _FORMULA_START.sub(r"\1'", printable(cell))
+        return inert(cell)
     return cell.value if isinstance(cell, Mark) else cell
 
 

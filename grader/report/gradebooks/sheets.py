@@ -11,11 +11,14 @@ from unicodedata import normalize
 
 from msgspec import Struct
 
-from grader.files import encoding_of, read_bytes, write_atomically
+from grader.files import encoding_of, read_bytes
 from grader.model.errors import GraderError
+from grader.model.wording import printable
 
 _SEPARATORS = ",;\t|"
 _MOST_TITLE_ROWS = 50
+# Where a spreadsheet would start a formula. Some regions' Excel splits rows at semicolons.
+_FORMULA_START = re.compile(r"(^|[;\t\n])(?=[\s\"]*[-=+@])")
 # The first bytes of .xlsx, .ods and .numbers files, and of .xls files.
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NUMBER = re.compile(r"([-+]?(?:\d{1,3}(?:[ ,.'\u2019]\d{3})+|\d+))(?:[.,](\d+))?")
@@ -67,10 +70,13 @@ def read_sheet(path: Path, layouts: Iterable[Iterable[str]]) -> Sheet | None:
     return None
 
 
-def number(text: str) -> Decimal | None:
-    """The value of "12.5", "12,5" or "1,000.00". None for words, and for "1,000": 1 or 1000?"""
+def number(text: str, *, may_group: bool = True) -> Decimal | None:
+    """The value of "12.5", "12,5" or "1,000.00". None for words, and for "1,000": 1 or 1000?
+
+    It is 1 if whatever wrote it is known not to group thousands.
+    """
     text = " ".join(normalize("NFKC", text).split())
-    if _SCIENTIFIC.fullmatch(text):
+    if _SCIENTIFIC.fullmatch(text) or (not may_group and _THOUSANDS_OR_DECIMALS.fullmatch(text)):
         return Decimal(text.replace(",", "."))
     match = _NUMBER.fullmatch(text)
     if _THOUSANDS_OR_DECIMALS.fullmatch(text) or not match:
@@ -81,11 +87,16 @@ def number(text: str) -> Decimal | None:
     return Decimal(f"{whole}.{match[2]}" if match[2] else whole)
 
 
-def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> None:
+def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
     """Commas and UTF-8, with the byte-order mark without which Excel garbles accents."""
     text = io.StringIO()
     csv.writer(text).writerows(rows)
-    write_atomically(path, text.getvalue().encode("utf-8-sig"))
+    return text.getvalue().encode("utf-8-sig")
+
+
+def inert(text: str) -> str:
+    """`text` as a cell that no spreadsheet takes for a formula."""
+    return _FORMULA_START.sub(r"\1'", printable(text))
 
 
 def _rows(path: Path, lines: list[str], start: int, separator: str) -> Iterator[list[str]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
 from unicodedata import normalize
@@ -18,17 +19,22 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
 
-def write_pages(result: Result, folder: Path) -> None:
-    """Write index.html and students/KEY.html, and remove the pages of students who have gone."""
-    environment = _environment()
+def write_pages(result: Result, folder: Path, changed: Collection[str] | None = None) -> None:
+    """Write index.html and students/KEY.html, and remove the pages of students who have gone.
+
+    Given the keys of the students who have `changed`, others' pages are written only if missing.
+    """
+    environment = page_environment()
     title = result.title or result.paper
     by_file = {f"{student.key}.html": student for student in result.students}
     # First, since on Windows an old "Ada.html" and a new "ada.html" are one file.
-    for path in (folder / "students").glob("*.html"):
-        if path.name not in by_file:
-            _remove_page(path)
+    present = {path.name for path in (folder / "students").glob("*.html")}
+    for name in present - by_file.keys():
+        _remove_page(folder / "students" / name)
     template = environment.get_template("student.html")
     for name, student in by_file.items():
+        if changed is not None and student.key not in changed and name in present:
+            continue
         # The template is not given the result, so it cannot show anyone else.
         page = template.render(
             title=title, student=student, alone=not result.is_class, signature=_signature(name)
@@ -40,7 +46,7 @@ def write_pages(result: Result, folder: Path) -> None:
     write_atomically(folder / "index.html", index.encode())
 
 
-def _environment() -> Environment:
+def page_environment() -> Environment:
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     environment = Environment(

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from grader.model.result import PointResult, Result
+from grader.model.result import PointResult, QuestionResult, Result, StudentResult
 from grader.report.terminal.canvas import QUIET, STRONG, Canvas
 from grader.report.terminal.canvas import make_console as make_console
 from grader.report.terminal.changes import draw_changes
 from grader.report.terminal.classroom import draw_class
+from grader.report.terminal.code import draw_listings
 from grader.report.terminal.evidence import draw_key, draw_screen
 from grader.report.terminal.points import INDENT, draw_explanation, draw_row, draw_standing
 from grader.report.terminal.student import draw_student
@@ -46,6 +47,13 @@ def show_point(point: PointResult, console: Console) -> None:
             canvas.blank()
             draw_screen(canvas, screen, INDENT)
     draw_key(canvas)
+    show(canvas, console)
+
+
+def show_code(student: StudentResult, question: QuestionResult, console: Console) -> None:
+    """The student's code for a question, without the skeleton's untouched lines."""
+    canvas = canvas_for(console)
+    draw_listings(canvas, student, question)
     show(canvas, console)
 
 

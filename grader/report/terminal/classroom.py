@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from rich.cells import cell_len
 
 from grader.model.result import QuestionResult, Result, StudentResult
-from grader.model.wording import counted, listed, shortened
+from grader.model.wording import counted, shortened, some_of
 from grader.report.terminal.canvas import (
     BAD,
     GOOD,
@@ -21,7 +21,6 @@ from grader.report.terminal.canvas import (
 from grader.report.terminal.student import is_folded
 
 _SHORT_FORMS = {"not attempted": "-", "not submitted": "n/s"}
-_NAMES_LISTED = 8
 _LEAST_NAME_WIDTH = 14
 
 
@@ -49,8 +48,7 @@ def class_table(students: Sequence[StudentResult]) -> list[tuple[str, list[Span]
         answers = {question.question: question for question in student.questions}
         cells = [_cell(answers[name]) if name in answers else ("", "") for name in questions]
         total = f"{'' if student.final and not student.doubt else '*'}{student.marks}"
-        # Rounding down keeps 100 for full marks alone.
-        cells += [(total, STRONG), (str(int(student.percent)), "")]
+        cells += [(total, STRONG), (f"{student.shown_percent:g}", "")]
         table.append((" ".join(student.name.split()), cells))
     return table
 
@@ -137,7 +135,4 @@ def _grouped(
 
 
 def _names(students: Sequence[StudentResult]) -> str:
-    if len(students) <= _NAMES_LISTED + 1:
-        return listed(student.name for student in students)
-    named = [student.name for student in students[:_NAMES_LISTED]]
-    return listed([*named, counted(len(students) - _NAMES_LISTED, "other")])
+    return some_of([student.name for student in students])

@@ -2,7 +2,7 @@
 
 from grader.model.result import Place, PointResult
 from grader.model.wording import counted, shortened
-from grader.report.summary import Fault
+from grader.report.summary import Fault, decided
 from grader.report.terminal.canvas import BAD, GOOD, QUIET, STRONG, WAITING, Canvas, Row, Span
 from grader.report.terminal.evidence import draw_evidence
 
@@ -42,8 +42,8 @@ def draw_row(canvas: Canvas, point: PointResult, fault_number: int = 0) -> None:
 
 def draw_standing(canvas: Canvas, point: PointResult, indent: int) -> None:
     """Whatever makes a verdict more than the grader's plain yes or no."""
-    if decision := point.decision:
-        gave = f"The teacher gave {decision.marks} of {point.out_of}."
+    if decision := point.noted_decision:
+        gave = f"The teacher {decided(point)}."
         canvas.say((gave, STRONG), f" {decision.comment}", indent=indent)
         if decision.stale:
             stale = "The code or this point has changed since, so the teacher needs to look again."

@@ -75,7 +75,7 @@ def fill(sheet, tmp_path):
 def test_a_moodle_worksheet_gets_the_scaled_mark_and_keeps_every_other_cell(fill, tmp_path):
     filled = fill(ADA)
     expected = table(MOODLE)
-    expected[1][3] = "26.00"
+    expected[1][3], expected[1][7] = "26.00", "Question 8, 2 marks lost: Point lost."
     assert read_back(filled.path) == expected
     assert "1 of 1 student" in filled.message
     assert filled.warnings[0] == "Marks out of 15 were scaled to the sheet's maximum of 30."
@@ -174,6 +174,30 @@ def test_a_review_brings_every_filled_copy_up_to_date(sheet, tmp_path):
     assert grades(moodle)[0] == ""
 
 
+@pytest.mark.parametrize(("maximum", "grade"), [("100.000", "86.67"), ('"10,000"', "8.67")])
+def test_moodles_three_decimals_are_not_thousands(fill, maximum, grade):
+    assert grades(fill(ADA, content=MOODLE.replace("30.00", maximum)))[0] == grade
+
+
+def test_moodle_gets_the_main_faults_as_text_but_a_teachers_comment_stays(fill, tmp_path):
+    lost = [point(str(n), "missed", n, reason=f'It showed "<b>;={n}".') for n in (1, 4, 2, 3)]
+    answers = question(*lost), question(point("n", "missed"), number="9", status="not attempted")
+    filled = fill(student("Ada Byron", *answers), student("Zoë O'Neill", *answers))
+    ada, zoe = (row[7] for row in read_back(filled.path)[1:3])
+    assert re.findall(r"(\d) marks lost", ada) == ["4", "3", "2"]
+    assert ada.endswith("There is 1 more fault. Not attempted: Question 9.")
+    assert "&lt;b&gt;;'=4" in ada
+    assert zoe == table(MOODLE)[2][7]
+    assert "The comment already in Moodle was kept: Zoë O'Neill." in filled.warnings
+    assert "upload a second time" in (tmp_path / "out/sheet-filled-notes.txt").read_text("utf-8")
+
+
+def test_an_anonymous_canvas_assignment_is_said_to_be_why_no_mark_went_in(fill):
+    hidden = CANVAS.replace("880.50,,", "880.50,N/A,").replace("EX", "N/A")
+    (warning,) = fill(scoring("anon aB3xQ", 5), content=hidden, column="71").warnings
+    assert "anonymous assignment, whose grades cannot be imported" in warning
+
+
 def test_a_damaged_record_of_the_sheet_is_named(fill, tmp_path):
     fill(ADA)
     (tmp_path / "out/.gradebooks/sheet.json").write_text("{")
@@ -197,7 +221,7 @@ def test_a_long_warning_is_short_on_screen_and_whole_in_the_notes(fill, tmp_path
         (MOODLE.split("\n")[0], None, "lists no students"),
         (MOODLE.replace("Last modified (grade)", "Date"), None, "no .Last modified"),
         (MOODLE.replace("Maximum grade", "Scale"), None, "on a scale"),
-        (MOODLE.replace("30.00", "1.000"), None, "Cannot tell what number"),
+        (MOODLE.replace("30.00", "thirty"), None, "Cannot tell what number"),
         (MOODLE.replace("30.00", "40", 1), None, "not the same for every student"),
         (MOODLE.replace("Ada Byron", "Byron,,Ada").replace(",-,\n", ",-,x\n"), None, "Line 2"),
         (MOODLE + 'Participant 26,"Cut', None, "quotation mark"),

@@ -1,0 +1,41 @@
+"""Reading the JSON files of a results folder, each of which says what format it is in."""
+
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from grader.files import decode, read_bytes
+from grader.model.errors import GraderError
+
+Record = TypeVar("Record")
+
+
+class DamagedError(GraderError):
+    """A stored file is not what the grader wrote."""
+
+
+class _Version(msgspec.Struct):
+    format: int
+
+
+def read_stored(path: Path, kind: type[Record], newest: int) -> Record | None:
+    """What a file holds, or None if there is no such file."""
+    if not path.exists():
+        return None
+    data = read_bytes(path)
+    # Any other start means that an editor has saved it, perhaps in another encoding.
+    text = data if data.startswith(b'{"') else decode(data)
+    try:
+        version = msgspec.json.decode(text, type=_Version).format
+        if version > newest:
+            raise GraderError(f"{path} is in format {version}, which needs a newer grader.")
+        return msgspec.json.decode(text, type=kind)
+    except ValueError as error:
+        raise DamagedError(f"{path} cannot be read, and has been left as it is: {error}.") from None
+
+
+def another_paper(folder: Path | None, stored: str, given: str) -> GraderError:
+    return GraderError(
+        f"{folder} holds marks for {stored}, but this work answers {given}. Use another folder."
+    )
