@@ -1,13 +1,13 @@
 """What the intake tests share: profiles of the reference programs, and hand-ins made to order."""
 
-import ast
 import io
 import tempfile
 import zipfile
 from pathlib import Path
 
 from grader.handins.intake import collect
-from grader.model.submission import ProgramProfile
+from grader.handins.profiles import profiles_of
+from grader.paper.finding import find_paper
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "student_submissions"
@@ -23,36 +23,7 @@ OTHER_GUESS = GUESS.replace("< 3", "< 4")
 UNRELATED = "Radius = float(input('Radius? '))\nprint(3.14 * Radius * Radius)\n"
 
 
-def profile(paper, program):
-    nodes = list(ast.walk(ast.parse(reference(program))))
-    said = [
-        argument
-        for node in nodes
-        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("print", "input")
-        for argument in node.args
-    ]
-    return ProgramProfile(
-        paper,
-        program,
-        f"{program}.py",
-        frozenset(node.name for node in nodes if isinstance(node, ast.FunctionDef)),
-        frozenset(n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)),
-        tuple(filter(None, map(wording, said))),
-    )
-
-
-def wording(node):
-    if isinstance(node, ast.JoinedStr):
-        return "".join(wording(part) or "{}" for part in node.values)
-    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else ""
-
-
-PROFILES = [
-    profile("comp1-2017", "guess"),
-    profile("comp1-2017", "sarrum"),
-    profile("comp1-2010", "match"),
-    profile("comp1-2010", "noughts"),
-]
+PROFILES = [each for name in ("comp1-2017", "comp1-2010") for each in profiles_of(find_paper(name))]
 
 
 def zipped(files):

@@ -1,87 +1,97 @@
-"""Reads as much of a file as is needed to tell what it is."""
+"""Reads what a file holds, taking the code out of a notebook, a Word file or a saved shell."""
 
 import re
-import sys
+import zipfile
+
+import msgspec
 
 from grader.files import decode
 from grader.handins.records import File
+from grader.handins.unpack import DAMAGE, METHODS
+from grader.python import glance
 
 _MOST_BYTES = 200_000
-_IMPORT = re.compile(
-    r"(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+\(?([\w.,* \t]*)", re.MULTILINE
-)
-_STATEMENT = re.compile(
-    r"^[ \t]*(?:(?:def|class|while|for|if|elif) .*:[ \t]*(?:#.*)?$|import \w|from \S+ import "
-    r"|print[ \t]*[(\"'\u201c]|[A-Za-z_][\w.\[\]]*[ \t]*[-+]?=[^=]|\w+\(.*\)[ \t]*$)",
-    re.MULTILINE,
-)
-_SHELL = re.compile(r"\A\s*Python \d\.\d+\S* \(|^(?:>>> )?=+ RESTART\b", re.MULTILINE)
-_OPENING_DOCSTRING = re.compile(r"\A\s*(\"{3}|'{3}).*?\1", re.DOTALL)
-_COMMENT_LINE = re.compile(r"^[ \t]*#.*", re.MULTILINE)
+_MOST_OF_A_DOCUMENT = 10_000_000
+_WORD_TEXT = re.compile(r"<w:t(?: [^<>]*)?>([^<]*)|<w:(tab) ?/>|</w:p>|<w:(?:p|br|cr) ?/>")
+_BY_HAND = "Read it and mark it yourself, or save its code as a .py file and mark that."
 
 
-def text_of(file: File) -> str:
-    """The start of a file as text. Raises OSError."""
-    with file.path.open("rb") as stream:
-        return decode(stream.read(_MOST_BYTES))
-
-
-def text_of_document(file: File) -> str:
-    """The words in a Word file or a notebook; nothing for other documents, or a damaged one."""
-    import zipfile
-    import zlib
-
-    name = file.name.lower()
+def read(file: File) -> None:
+    """Fills in a file's form and text, and its flaw if it cannot surely be marked."""
+    kind = file.kind
+    if kind not in ("python", "source", "text", "document") and not file.given_by_name:
+        return
     try:
-        if name.endswith((".ipynb", ".rtf")):
-            return text_of(file)
-        if not name.endswith(".docx"):
-            return ""
+        with file.path.open("rb") as stream:
+            data = stream.read(_MOST_BYTES)
+    except OSError as error:
+        if kind in ("python", "source"):
+            file.form, file.flaw = "code", f"{file.name} cannot be opened: {error.strerror}."
+        return
+    text = data.decode(errors="replace") if kind == "document" else decode(data)
+    other = glance.other_format(data, text, file.name)
+    container = other.kind if other else ""
+    if kind == "source" or container in ("notebook", "other language"):
+        file.form = "code"
+    elif kind == "document" or container == "shell session" or (other and kind == "python"):
+        file.form = "document"
+    elif kind == "python":
+        file.form = "blank" if glance.is_blank(text) else "code"
+    elif glance.reads_as_code(text):
+        file.form = "code"
+    else:
+        return
+    file.text = text
+    if other or kind in ("source", "document"):
+        what = "written in another language" if kind == "source" else "a document"
+        reason = other.reason if other else f"{file.name} is not a Python program: it is {what}."
+        file.flaw = f"{reason} {_BY_HAND}"
+        _recover(file, "word document" if file.name.lower().endswith(".docx") else container)
+
+
+def _recover(file: File, container: str) -> None:
+    from grader.python import sections
+
+    if container == "notebook":
+        cells = _notebook_cells(file)
+    elif container == "word document":
+        cells = [_word_text(file)]
+    elif container == "shell session":
+        cells = sections.shell_entries(file.text)
+    else:
+        return
+    if cells:
+        file.text, file.is_recovered = sections.joined(cells)[:_MOST_BYTES], True
+        # Outside a notebook, a stray line or two may be no more than a try at something.
+        is_program = file.form == "code" or glance.reads_as_code(file.text)
+        if is_program and len(file.text) < _MOST_BYTES and sections.is_one_program(cells):
+            file.flaw = ""
+
+
+def _notebook_cells(file: File) -> list[str]:
+    try:
+        with file.path.open("rb") as stream:
+            cells = msgspec.json.decode(decode(stream.read(_MOST_OF_A_DOCUMENT)))["cells"]
+        code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        return []
+    return [cell for cell in code if cell.strip()]
+
+
+def _word_text(file: File) -> str:
+    import html
+
+    try:
         with zipfile.ZipFile(file.path) as document:
             body = document.getinfo("word/document.xml")
-            if body.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            if body.compress_type not in METHODS or body.file_size > _MOST_OF_A_DOCUMENT:
                 return ""
             with document.open(body) as stream:
-                markup = stream.read(10 * _MOST_BYTES).decode(errors="replace")
-    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, OSError, ValueError, RuntimeError):
+                markup = stream.read(_MOST_OF_A_DOCUMENT).decode(errors="replace")
+    except (*DAMAGE, KeyError):
         return ""
-    return re.sub(r"<[^<>]*>", "", markup.replace("</w:p>", "\n"))[:_MOST_BYTES]
-
-
-def is_blank(text: str) -> bool:
-    """Whether there is nothing in a program but comments."""
-    return not _OPENING_DOCSTRING.sub("", _COMMENT_LINE.sub("", text)).strip()
-
-
-def is_saved_shell(text: str) -> bool:
-    """Whether this is IDLE's record of a run, unless it was only pasted under the program."""
-    shell = _SHELL.search(text) if "RESTART" in text or "Python " in text[:80] else None
-    return shell is not None and not _STATEMENT.search(text, 0, shell.start())
-
-
-def reads_as_code(text: str) -> bool:
-    """Whether a file that is not called .py holds Python, rather than prose or data."""
-    lines = sum(1 for line in text.splitlines() if line.strip())
-    return "\0" not in text and len(_STATEMENT.findall(text)) >= max(2, lines / 4)
-
-
-def fingerprint(text: str) -> int:
-    """The same for two texts that differ only in blank lines and spaces at the ends of lines."""
-    return hash(tuple(filter(None, map(str.rstrip, text.splitlines()))))
-
-
-def imports_of(text: str) -> frozenset[str]:
-    """The dotted names of the modules that a program may import."""
-    if "import" not in text:
-        return frozenset()
-    modules = set()
-    for package, names in _IMPORT.findall(text):
-        package = package.strip(".")
-        modules.add(package)
-        for name in filter(None, map(str.split, names.split(","))):
-            modules.add(f"{package}.{name[0]}".strip(".*"))
-    return frozenset(modules - {""})
-
-
-def is_standard_module(name: str) -> bool:
-    return name in sys.stdlib_module_names
+    pieces = (
+        "\t" if found[2] else "\n" if found[1] is None else html.unescape(found[1])
+        for found in _WORD_TEXT.finditer(markup)
+    )
+    return "".join(pieces).replace("\xa0", " ")

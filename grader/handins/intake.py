@@ -1,17 +1,22 @@
-"""From the paths that the user gave to each student's programs."""
+"""From the paths that the user gave to each student's programs.
+
+The way through: `unpack` lists the files, `owners` and `platforms` say whose some are, `identify`
+says what each is, `students` divides them up, and `choose` picks the ones to mark.
+"""
 
 import os
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
-from grader.handins import companions, grouping, papers, platforms
-from grader.handins.choosing import Choice, Chooser
-from grader.handins.reasons import why_nothing, why_skipped
-from grader.handins.recognition import Recogniser
-from grader.handins.records import File, HandIn, Owner, one_line
-from grader.handins.walking import Walker
+from msgspec.structs import replace
+
+from grader.handins import companions, identify, platforms, students, unpack
+from grader.handins.choose import Choice, Chooser, why_nothing, why_skipped
+from grader.handins.owners import apply_owners
+from grader.handins.profiles import Likeness
+from grader.handins.records import Certainty, File, HandIn, one_line
 from grader.model.errors import GraderError
-from grader.model.submission import Intake, ProgramProfile, Skipped, Submission
+from grader.model.submission import Intake, ProgramProfile, Skipped, Submission, SubmittedFile
 from grader.model.wording import listed
 
 
@@ -28,109 +33,118 @@ def collect(
 ) -> Intake:
     """Everything to mark under `paths`, and the paper that it answers.
 
-    `profiles` covers every paper that is possible. `unpack_to` makes a folder for zips to
-    be unpacked in, which must last as long as the result is used.
-    `wanted` names the programs that are asked about, or is empty for all. `owners` is a CSV of
-    files and their students. `starters` holds the texts of skeletons, so that an untouched one
-    is never preferred to an answer.
+    `profiles` covers every paper that is possible. `unpack_to` makes a folder for zips' members
+    and recovered code, which must last as long as the result is used. `wanted` names the programs
+    that are asked about, or is empty for all. `owners` is a CSV of files and their students.
+    `ignore` holds results folders, in which only students' work is taken. `starters` holds the
+    texts of skeletons, so that an untouched one is never preferred to an answer.
     """
-    given = _given(paths, Walker(unpack_to, [*ignore, *filter(None, [owners])]))
-    files = [file for each in given for file in each.files]
-    doubts: dict[Owner, str] = {}
-    if owners:
-        from grader.handins.owners import apply_owners
-
-        doubts = apply_owners(owners, files)
-        as_class = as_class is not False
-    recogniser = Recogniser(profiles, starters)
+    scratch, stems = unpack.Scratch(unpack_to), identify.stems_of(profiles)
+    given = _given(paths, scratch, ignore, owners)
+    doubts = apply_owners(owners, [file for it in given for file in it.files]) if owners else {}
     for each in given:
         above = Path(os.path.abspath(each.path)).parts
-        platforms.attribute(each.files, above[:-1] if each.is_file else above, recogniser.stems)
-    for file in files:
-        recogniser.examine(file)
-    platforms.keep_latest(files)
+        platforms.attribute(each.files, above[:-1] if each.is_file else above, stems)
+    files = [file for each in given for file in each.files]
+    platforms.undo_renaming(files, stems)
 
+    likeness = Likeness(profiles)
+    identify.identify(files, profiles, likeness, starters)
     where = listed(one_line(str(path)) for path in paths[:3])
-    paper = papers.choose_paper(files, profiles, wanted, as_class) if files else None
-    if paper is None:
+    asked = [each for each in profiles if not wanted or each.program in wanted]
+    paper = identify.paper_of(files, {each.paper for each in asked})
+    if paper is None or not files:
         raise GraderError(why_nothing(where, files, profiles))
-    papers.keep_to(paper, files)
-    profiles = [profile for profile in profiles if profile.paper == paper]
+    profiles = [each for each in profiles if each.paper == paper]
+    identify.keep_to(profiles, files)
+    neighbours = companions.Neighbours(files)
 
-    is_class = grouping.is_class(files) if as_class is None else as_class
+    is_class = bool(owners) or students.is_class(given) if as_class is None else as_class
     if is_class:
-        from grader.handins.classes import students_of
-
-        hand_ins, strays = students_of(given, recogniser.stems, doubts)
+        hand_ins = students.students_of(given, stems, doubts)
     else:
-        hand_ins, strays = [grouping.one_student(given)], []
-    chooser = Chooser(profiles, recogniser, wanted, is_class)
-    expected = {fit for file in files if is_class and file.is_candidate for fit in file.fits}
-    choices = [chooser.choose(hand_in.files, expected) for hand_in in hand_ins]
-    marked = {file.path for choice in choices for file in choice.programs.values()}
-    if not marked:
+        hand_ins = [students.one_student(given)]
+    asked = [each for each in asked if each.paper == paper]
+    present = {fit for file in files if file.is_candidate and not wanted for fit in file.fits}
+    expected = [each for each in asked if each in present] or asked
+    chooser = Chooser(profiles, likeness, expected, is_class)
+    choices = [chooser.choose(hand_in.files) for hand_in in hand_ins]
+    if not any(choice.files for choice in choices):
         raise GraderError(why_nothing(where, files, profiles))
-    students, skipped = [], []
+
+    owned = {file.path for hand_in in hand_ins for file in hand_in.files}
+    submissions, in_use = [], set()
     for hand_in, choice in zip(hand_ins, choices, strict=True):
-        student, passed_over = _submission(hand_in, choice, profiles, marked)
-        students.append(student)
-        skipped += passed_over
-    used = {file.path for student in students for file in student.others}
-    skipped += [
-        file.skipped(why_skipped(file, {}, profiles))
-        for file in strays
-        if file.path not in used and (file.name or file.problem)
-    ]
-    skipped.sort(key=lambda each: each.path)
-    return Intake(paper, is_class, tuple(students), tuple(skipped))
+        used = _used(hand_in, choice, neighbours, owned)
+        in_use |= {file.shown for file in [*choice.files.values(), *used]}
+        submissions.append(_submission(hand_in, choice, used, scratch))
+    choice_for = {f: it for each, it in zip(hand_ins, choices, strict=True) for f in each.files}
+    skipped = {
+        one_line(file.shown): one_line(why_skipped(file, choice_for.get(file, Choice()), profiles))
+        for file in files
+        if file.shown not in in_use and (file.name or file.problem)
+    }
+    passed_over = tuple(Skipped(*each) for each in sorted(skipped.items()))
+    return Intake(paper, is_class, tuple(submissions), passed_over)
 
 
-def _given(paths: Sequence[Path], walker: Walker) -> list[grouping.Given]:
-    # A path that is given twice is still one student's.
-    by_place: dict[str, Path] = {}
-    for path in paths:
-        by_place.setdefault(os.path.normcase(os.path.abspath(path)), path)
-    distinct = list(by_place.values())
-    kept = [path for path in distinct if not walker.is_unwanted(path)] or distinct
-    return [grouping.Given(path, files) for path in kept if (files := walker.files_under(path))]
-
-
-def _submission(
-    hand_in: HandIn, choice: Choice, profiles: Sequence[ProgramProfile], marked: Collection[Path]
-) -> tuple[Submission, list[Skipped]]:
-    programs = list(choice.programs.values())
-    rest = [file for file in hand_in.files if not any(file is each for each in programs)]
-    used = companions.within_limits(_used(programs, rest, hand_in.neighbours, marked))
-    in_use = {file.path for file in used}
-    unused = [file for file in rest if file.path not in in_use]
-    # A program may work out a file's name as it runs, so what seems unused goes along too.
-    spare = [file for file in unused if not file.fits and companions.may_accompany(file)]
-    notes = [file.note for file in hand_in.files if file.note and not file.superseded]
-    student = Submission(
-        name=one_line(hand_in.owner.name),
-        key=hand_in.owner.key,
-        programs={program: file.submitted() for program, file in choice.programs.items()},
-        others=tuple(file.submitted() for file in companions.within_limits([*used, *spare])),
-        platform_id=one_line(hand_in.owner.platform_id),
-        notes=tuple(map(one_line, dict.fromkeys([*notes, *choice.notes]))),
-        doubt=one_line(" ".join(filter(None, [hand_in.doubt, *choice.doubts]))),
-    )
-    return student, [
-        file.skipped(one_line(why_skipped(file, choice.programs, profiles)))
-        for file in unused
-        if file.name or file.problem
-    ]
+def _given(
+    paths: Sequence[Path], scratch: unpack.Scratch, results: Collection[Path], owners: Path | None
+) -> list[students.Given]:
+    """A pattern such as `*` picks up litter, and a path that is given twice is still one."""
+    distinct = {os.path.normcase(os.path.abspath(path)): path for path in paths}.values()
+    given = []
+    for path in [path for path in distinct if not unpack.is_litter(path.name)] or distinct:
+        files = unpack.files_under(path, scratch, results)
+        if owners:
+            files = [it for it in files if os.path.abspath(it.path) != os.path.abspath(owners)]
+        if files:
+            given.append(students.Given(path, files))
+    return given
 
 
 def _used(
-    programs: list[File], rest: list[File], neighbours: Mapping[str, File], marked: Collection[Path]
+    hand_in: HandIn, choice: Choice, neighbours: companions.Neighbours, owned: Collection[Path]
 ) -> list[File]:
-    """Beside a file given by name, the disk is searched too, but never for a classmate's work."""
-    used = []
-    if rest or neighbours:
-        used = companions.used_by(programs, companions.finder_among(rest, neighbours))
-    for program in programs:
-        if program.given_by_name:
-            beside = companions.used_by([program], companions.finder_beside(program.path))
-            used += [file for file in beside if file.path not in marked]
-    return list({file.path: file for file in used}.values())
+    """What the programs import or name, among the student's files and those that are nobody's."""
+    programs = {file.path for file in choice.files.values()}
+    own = {file.path for file in hand_in.files}
+    used = {
+        file.path: file
+        for program in choice.files.values()
+        for file in neighbours.used_by(program)
+        if file.path in own or file.path not in owned
+        if file.path not in programs or file.is_imported
+    }
+    return companions.within_limits(list(used.values()))
+
+
+def _submission(
+    hand_in: HandIn, choice: Choice, used: list[File], scratch: unpack.Scratch
+) -> Submission:
+    def submitted(file: File) -> SubmittedFile:
+        if not file.is_recovered:
+            return file.submitted()
+        return replace(
+            file.submitted(), path=scratch.keep(file.text.encode("utf-8-sig", "replace"))
+        )
+
+    # A program may work out a file's name as it runs, so what seems unused goes along too.
+    taken = {file.path for file in [*choice.files.values(), *used]}
+    spare = [
+        file
+        for file in hand_in.files
+        if file.path not in taken and companions.may_accompany(file)
+        if file.certainty <= Certainty.ASSUMED
+    ]
+    notes = [file.note for file in hand_in.files if file.note and not file.superseded]
+    return Submission(
+        name=one_line(hand_in.owner.name),
+        key=hand_in.owner.key,
+        programs={profile.program: submitted(file) for profile, file in choice.files.items()},
+        others=tuple(file.submitted() for file in companions.within_limits([*used, *spare])),
+        platform_id=one_line(hand_in.owner.platform_id),
+        notes=tuple(map(one_line, dict.fromkeys([*notes, *choice.notes]))),
+        doubt=one_line(" ".join(dict.fromkeys([hand_in.doubt, *choice.doubts])).strip()),
+        referred={profile.program: one_line(why) for profile, why in choice.referred.items()},
+    )

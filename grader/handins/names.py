@@ -6,16 +6,19 @@ import zlib
 from collections.abc import Sequence
 from typing import Literal
 
-Kind = Literal["python", "text", "document", "zip", "archive", "data", "other"]
+#: "source" is code that is not a Python file, such as Java or a notebook.
+Kind = Literal["python", "source", "text", "document", "picture", "zip", "archive", "data", "other"]
 
 _SUFFIXES: dict[Kind, str] = {
     "python": "py pyw py2 py3",
+    "source": "ipynb java cs vb bas pas dpr c cpp js ts go rs rb kt swift hs lua php",
     "text": "txt text",
-    "document": "doc docx odt rtf pdf pages gdoc htm html ipynb pyc lnk url webloc",
+    "document": "doc docx odt rtf pdf pages gdoc htm html pyc lnk url webloc",
     "zip": "zip",
     "archive": "rar 7z tar gz tgz bz2 xz zipx",
     "data": "csv tsv dat data json xml ini cfg toml yaml yml bin pkl pickle db sqlite sav in",
-    "other": "png jpg jpeg gif bmp heic webp mov mp4 ppt pptx xls xlsx",
+    "picture": "png jpg jpeg gif bmp heic webp ppt pptx",
+    "other": "mov mp4 xls xlsx",
 }
 _KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 #: Words that name a piece of work rather than a person.

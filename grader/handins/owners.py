@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -24,15 +25,15 @@ Table = list[tuple[int, list[str]]]
 
 def apply_owners(path: Path, files: Sequence[File]) -> dict[Owner, str]:
     """Gives each listed file its owner. Returns a doubt for each whose file is not there."""
-    by_name: dict[str, list[tuple[File, int]]] = {}
+    # A row may give any stretch of a file's path, so long as it ends inside what was given.
+    by_name: defaultdict[str, list[tuple[File, int]]] = defaultdict(list)
     for file in files:
-        for end in range(1, len(file.parts) + 1):
+        parts = _plain(os.path.abspath(file.shown)).split("/")
+        inside = sum(map(bool, file.parts))
+        for depth in range(1, inside + 1):
+            end = len(parts) - inside + depth
             for start in range(end):
-                by_name.setdefault(_plain("/".join(file.parts[start:end])), []).append((file, end))
-        for whole in {file.shown, os.path.abspath(file.shown)}:
-            if (name := _plain(whole)) != _plain("/".join(file.parts)):
-                by_name.setdefault(name, []).append((file, len(file.parts)))
-    by_name.pop("", None)
+                by_name["/".join(parts[start:end])].append((file, depth))
     claims: dict[str, str] = {}
     for line, name, student in _rows(path, set(by_name)):
         if claims.setdefault(name, student) != student:
@@ -63,7 +64,8 @@ def apply_owners(path: Path, files: Sequence[File]) -> dict[Owner, str]:
 
 
 def _plain(name: str) -> str:
-    return " ".join(tidy(name).replace("\\", "/").split()).removeprefix("./").strip("/").casefold()
+    parts = " ".join(tidy(name).casefold().split()).replace("\\", "/").split("/")
+    return "/".join(part for part in parts if part not in ("", ".", ".."))
 
 
 def _rows(path: Path, known: set[str]) -> list[tuple[int, str, str]]:

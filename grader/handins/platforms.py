@@ -1,163 +1,202 @@
-"""Reads owners and attempts from the way Moodle, Blackboard, Teams and Canvas name a download."""
+"""Reads owners and attempts from a download, and gives files their own names back."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
-from grader.handins.names import TITLE_WORDS, key_for, shared_start, slug, stem_of
-from grader.handins.records import Attempt, File, Owner
+from msgspec.structs import replace
 
-_MOODLE = re.compile(r"(.*?)_(?:(\d*)_)?assignsubmission_([a-z]+)(?:_(.*)|\.zip)?")
-# The word before the time is "attempt" in the teacher's language.
-_BLACKBOARD = re.compile(r"(.+)_[^\W\d_]+_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))")
-_CANVAS = re.compile(
-    r"(?P<name>(?:LATE_)?anon(?=_)|[^\sA-Z.]*?)(?P<late>_LATE|_late)?"
-    r"_(?P<id>(?<=anon_)[A-Za-z0-9]+|[1-9]\d*)"
-    r"_(?:(?P<upload>[1-9]\d{2,})_(?P<file>.+)|(?P<entry>text|link)\.html)"
-)
-_CANVAS_RESUBMISSION = re.compile(r"(?<=[^\W\d]{2})-\d{1,2}(?=\.\w+$)")
+from grader.handins.names import TITLE_WORDS, key_for, shared_start, slug, stem_of
+from grader.handins.records import File, Owner, Parts
+from grader.model.wording import listed
+
+GRADESCOPE_LIST = "submission_metadata.yml"
+#: Names that a platform gives to a student's file or folder. The groups mean the same in each:
+#: `name` and `id` are the student's, `file` is what they called it, and `time` marks an attempt.
+_LAYOUTS = [
+    ("Moodle", r"(?P<name>.*?)_(?:(?P<id>\d*)_)?assignsubmission_"
+               r"(?:(?P<typed>onlinetext)|[a-z]+)(?:_(?P<file>.*)|\.zip)?"),
+    # The word before the time is "attempt" in the teacher's language.
+    ("Blackboard", r"(?P<name>.+_.+)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})"
+                   r"(?:(?P<receipt>\.txt)|_(?P<file>.+))"),
+    ("Canvas", r"(?P<name>[^\sA-Z.]*?)_?(?P<id>[1-9]\d*)_question_\d+_\d+_(?P<file>.+)"),
+    ("Canvas", r"(?P<late>LATE_)?(?P<anonymous>anon)_(?P<id>[A-Za-z0-9]+)"
+               r"_(?:[1-9]\d{2,}_(?P<file>.+)|(?P<typed>text|link)\.html)"),
+    ("Canvas", r"(?P<name>[^\sA-Z.]*?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*)"
+               r"_(?:[1-9]\d{2,}_(?P<file>.+)|(?P<typed>text|link)\.html)"),
+]  # fmt: skip
+_NOTES = {
+    "late": "{} says that it was handed in late.",
+    "anonymous": "The download is anonymous, and {} cannot import marks for anonymous work.",
+}
+#: What Canvas adds to a name that the student has uploaded before.
+_RENAMED = re.compile(r"-(?:[1-7]|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=\.\w+$)")
 _SUBMITTED, _WORKING = "submitted files", "working files"
 _VERSION = re.compile(r"version (\d{1,6})", re.IGNORECASE)
 
-Parts = tuple[str, ...]
+
+class _Labelled:
+    """A file with one of `_LAYOUTS` in its path."""
+
+    def __init__(self, file: File, platform: str, match: re.Match[str], depth: int) -> None:
+        self.file, self.platform, self.label = file, platform, match[0]
+        self.says = defaultdict(str, match.groupdict(""))
+        self.folder, self.below = file.parts[: max(depth, 0)], file.parts[depth + 1 :]
 
 
-def attribute(files: list[File], above: Parts, program_stems: Collection[str]) -> None:
-    """Gives files their owners, their attempts and their own names back.
+def names_a_student(name: str) -> bool:
+    return any(re.fullmatch(pattern, name) for _, pattern in _LAYOUTS)
+
+
+def attribute(files: list[File], above: Parts, stems: Collection[str]) -> None:
+    """Gives the files under one path their owners, and sets earlier attempts aside.
 
     `above` is the folder that was given and those above it, which may be part of the layout.
+    `stems` are the programs' names.
     """
-    has_submitted = any(file.parts[0].casefold() == _SUBMITTED for file in files)
+    wrapping = shared_start([file.parts[:-1] for file in files])
+    _gradescope(files)
+    _teams([file for file in files if not file.owner], above[-3:])
+    labelled = _labelled([file for file in files if not file.owner], "".join(above[-1:]), stems)
+    # Both an assignment's name and a user's may hold underscores, but only one is shared by all.
+    shared = shared_start([it.says["name"].split("_")[:-1] for it in labelled if it.says["time"]])
+    attempts: defaultdict[object, list[tuple[int, str, File]]] = defaultdict(list)
+    for each in labelled:
+        _claim(each, shared)
+        if time := each.says["time"]:
+            label = f"the one made on {time[:10]} at {time[11:].replace('-', ':')}"
+            attempts[each.says["name"]].append((int(time.replace("-", "")), label, each.file))
     for file in files:
-        file.found_at = file.parts
-        if not file.owner and not _moodle(file, above[-1:]):
-            _teams(file, above[-3:], has_submitted)
-    _blackboard([file for file in files if not file.owner])
-    _canvas([file for file in files if not file.owner], program_stems)
-    for file in files:
-        if not (file.attempt or file.superseded):
-            _version(file, above)
-
-
-def keep_latest(files: Sequence[File]) -> None:
-    """Sets earlier attempts aside. The files must have been recognised."""
-    attempts: defaultdict[object, list[tuple[Attempt, File]]] = defaultdict(list)
-    for file in files:
-        if attempt := file.attempt:
-            # task-2.py may be task-1.py handed in again, or the answer to another question.
-            program = file.fits if attempt.is_one_file else ()
-            attempts[attempt.at, program].append((attempt, file))
+        for depth, part in enumerate(file.parts[:-1]):
+            if (version := _VERSION.fullmatch(part)) and not file.superseded:
+                attempts[file.owner, file.parts[:depth]].append((int(version[1]), part, file))
+                break
     for rivals in attempts.values():
-        if len({attempt.number for attempt, _ in rivals}) == 1:
-            continue
-        latest = max((attempt for attempt, _ in rivals), key=lambda attempt: attempt.number)
-        for attempt, file in rivals:
-            if attempt.number == latest.number:
-                file.note = f"{file.note} Took the latest attempt, {latest.label}.".strip()
-            else:
-                file.superseded = f"It is from an earlier attempt. The latest is {latest.label}."
+        _keep_latest(rivals)
+    if any(file.owner for file in files):
+        # What a teacher has added to a download is named from the download's own folder.
+        for file in files:
+            file.parts = file.parts if file.owner else file.parts[wrapping:]
+
+
+def _labelled(files: Sequence[File], given: str, stems: Collection[str]) -> list[_Labelled]:
+    titles = TITLE_WORDS.union(stems)
+    found = [each for file in files if (each := _label_of(file, given, titles))]
+    # A student's own file can have Canvas's shape by chance, so its neighbours are asked too.
+    canvas = [each for each in found if each.platform == "Canvas"]
+    students = Counter(folder for folder, _ in {(each.folder, each.says["id"]) for each in canvas})
+    if len(students) == 1 and len(canvas) >= len(files) - len(found):
+        return found
+    return [each for each in found if each.platform != "Canvas" or students[each.folder] > 1]
+
+
+def _label_of(file: File, given: str, titles: Collection[str]) -> _Labelled | None:
+    for depth, part in enumerate((given, *file.parts), start=-1):
+        for platform, pattern in _LAYOUTS if part.count("_") > 1 else ():
+            match = re.fullmatch(pattern, part)
+            if match and platform != "Canvas":
+                return _Labelled(file, platform, match, depth)
+            if match and depth >= 0 and match.groupdict().get("name") not in titles:
+                return _Labelled(file, platform, match, depth)
+    return None
+
+
+def _claim(labelled: _Labelled, shared_words: int) -> None:
+    file, says, platform = labelled.file, labelled.says, labelled.platform
+    name, number = says["name"], says["id"]
+    if says["time"]:
+        name = "_".join(name.split("_")[shared_words or -1 :])
+        file.owner = Owner(name, key_for(name), name)
+    else:
+        if number and name.casefold() in ("", "participant"):
+            name = f"{name or 'anon'} {number}"
+        file.owner = _numbered(name, number)
+    file.parts = (*filter(None, [says["file"]]), *labelled.below) or (labelled.label,)
+    file.platform = platform
+    file.note = " ".join(note.format(platform) for sign, note in _NOTES.items() if says[sign])
+    if says["typed"] and file.name:
+        file.problem = f"It was typed into {platform}. Save the program as a .py file."
+    elif says["receipt"]:
+        file.superseded = f"It is {platform}'s receipt, not the student's work."
 
 
 def _numbered(name: str, number: str) -> Owner:
     return Owner(name, key_for(f"{slug(name)}_{number}") if number else key_for(name), number)
 
 
-def _moodle(file: File, above: Parts) -> bool:
-    parts = (*above, *file.parts)
-    for depth, part in enumerate(parts):
-        if "_assignsubmission_" in part and (found := _MOODLE.fullmatch(part)):
-            name, number, kind, own_name = found.groups("")
-            if name.casefold() == "participant":
-                name = f"{name} {number}"
-            file.owner = _numbered(name, number)
-            file.parts = (*filter(None, [own_name]), *parts[depth + 1 :]) or (part,)
-            if kind == "onlinetext" and file.name:
-                file.problem = "It was typed into Moodle. Save the program as a .py file."
-            return True
-    return False
-
-
-def _teams(file: File, above: Parts, has_submitted: bool) -> None:
-    # The folder given may be the one that lists the students, or one student's.
-    parts, top = (*above, *file.parts), len(above)
-    for depth in range(max(top - 2, 0), len(parts) - 2):
-        folder = parts[depth].casefold()
-        if folder not in (_SUBMITTED, _WORKING):
-            continue
-        # Anybody may call a folder "Working files", so a second sign is needed.
-        if (
-            (depth and "student work" in parts[depth - 1].casefold())
-            or (depth == top and has_submitted)
-            or (folder == _SUBMITTED and depth == top - 1)
-            or (folder == _SUBMITTED and any(map(_VERSION.fullmatch, parts[depth + 2 :])))
-        ):
-            name = parts[depth + 1]
-            file.owner = Owner(name, key_for(name))
-            file.parts = parts[depth + 2 :]
-            # A teacher who points at the drafts wants them marked.
-            if folder == _WORKING and depth >= top:
-                file.superseded = "It is a draft in Working files, and was not handed in."
-            return
-
-
-def _blackboard(files: list[File]) -> None:
-    found = [
-        (file, depth, match)
-        for file in files
-        for depth, part in enumerate(file.parts)
-        if "-" in part and (match := _BLACKBOARD.fullmatch(part)) and "_" in match[1]
-    ]
-    # Both the assignment and a user name may hold underscores, but only one is shared by all.
-    shared = shared_start([match[1].split("_")[:-1] for *_, match in found])
-    for file, depth, match in found:
-        if file.owner:
-            continue
-        words = match[1].split("_")
-        user = "_".join(words[shared:] if shared else words[-1:])
-        file.owner = Owner(user, key_for(user), user)
-        file.parts = (match[3] or match[0], *file.parts[depth + 1 :])
-        if not match[3]:
-            file.problem = "It is Blackboard's receipt, not the student's work."
-        date, time = match[2][:10], match[2][11:].replace("-", ":")
-        number = int(match[2].replace("-", ""))
-        file.attempt = Attempt(match[1], number, f"the one made on {date} at {time}")
-
-
-def _canvas(files: list[File], program_stems: Collection[str]) -> None:
-    """A student's own file can have this shape by chance, so its neighbours are asked too."""
-    titles = TITLE_WORDS.union(program_stems)
-    found: defaultdict[Parts, list[tuple[File, re.Match[str]]]] = defaultdict(list)
+def undo_renaming(files: Sequence[File], stems: Collection[str]) -> None:
+    """Unless that would give a student two files of one name: then the numbers are their own."""
+    files = [file for file in files if file.platform == "Canvas"]
+    uploads = {(file.owner, file.parts[0]) for file in files}
+    bearers = Counter((owner, _RENAMED.sub("", name).casefold()) for owner, name in uploads)
     for file in files:
-        for depth, part in enumerate(file.parts):
-            match = _CANVAS.fullmatch(part) if part.count("_") > 1 else None
-            if match and match["name"] not in titles:
-                found[file.parts[:depth]].append((file, match))
+        name = _RENAMED.sub("", file.parts[0])
+        is_expected = stem_of(file.parts[0]).casefold() in stems
+        if bearers[file.owner, name.casefold()] == 1 and not is_expected:
+            file.parts = (name, *file.parts[1:])
+
+
+def _keep_latest(attempts: Sequence[tuple[int, str, File]]) -> None:
+    latest, label, _ = max(attempts, key=lambda attempt: attempt[0])
+    if any(number < latest for number, *_ in attempts):
+        for number, _, file in attempts:
+            if number == latest:
+                file.note = f"{file.note} Took the latest attempt, {label}.".strip()
+            else:
+                file.superseded = f"It is from an earlier attempt. The latest is {label}."
+
+
+def _teams(files: Sequence[File], above: Parts) -> None:
+    has_submitted = any(file.parts[0].casefold() == _SUBMITTED for file in files)
+    for file in files:
+        # The folder given may be the one that lists the students, or one student's.
+        parts, top = (*above, *file.parts), len(above)
+        for depth in range(max(top - 2, 0), len(parts) - 2):
+            folder = parts[depth].casefold()
+            # Anybody may call a folder "Working files", so a second sign is needed.
+            if folder in (_SUBMITTED, _WORKING) and (
+                (depth and "student work" in parts[depth - 1].casefold())
+                or (depth == top and has_submitted)
+                or (folder == _SUBMITTED and depth == top - 1)
+                or (folder == _SUBMITTED and any(map(_VERSION.fullmatch, parts[depth + 2 :])))
+            ):
+                file.owner, file.parts = _numbered(parts[depth + 1], ""), parts[depth + 2 :]
+                # A teacher who points at the drafts wants them marked.
+                if folder == _WORKING and depth >= top:
+                    file.superseded = "It is a draft in Working files, and was not handed in."
                 break
-    for folder, matches in found.items():
-        is_whole = len(found) == 1 and 2 * len(matches) >= len(files)
-        if not is_whole and len({match["id"] for _, match in matches}) < 2:
-            continue
-        for file, match in matches:
-            name = match["name"].removeprefix("LATE_")
-            if name in ("anon", ""):
-                name = f"anon {match['id']}"
-            file.owner = _numbered(name, match["id"])
-            if match["late"] or match["name"].startswith("LATE_"):
-                file.note = "Canvas says that it was handed in late."
-            if match["entry"]:
-                file.parts = (f"{match['entry']}.html",)
-                file.problem = "It was typed into Canvas. Save the program as a .py file."
+
+
+def _gradescope(files: list[File]) -> None:
+    """Each member of a group gets a copy of its files."""
+    for listing in [file for file in files if file.name == GRADESCOPE_LIST and not file.problem]:
+        submitters, depth = _submitters(listing), len(listing.parts)
+        if submitters:
+            files.remove(listing)
+        for file in list(files):
+            if file.owner or file.parts[: depth - 1] != listing.parts[:-1]:
                 continue
-            own_name = _CANVAS_RESUBMISSION.sub("", match["file"])
-            file.parts = (own_name, *file.parts[len(folder) + 1 :])
-            thing = (file.owner, stem_of(own_name).casefold(), own_name.rpartition(".")[2].lower())
-            label = f"the one uploaded as {match['file']}"
-            file.attempt = Attempt(thing, int(match["upload"]), label, len(file.parts) == 1)
+            if owners := submitters.get(file.parts[depth - 1]):
+                file.owner, file.parts = owners[0], file.parts[depth:] or file.parts[-1:]
+                if len(owners) > 1:
+                    file.note = f"It is the joint work of {listed(each.name for each in owners)}."
+                    files += [replace(file, owner=owner) for owner in owners[1:]]
 
 
-def _version(file: File, above: Parts) -> None:
-    for depth, part in enumerate(file.parts[:-1]):
-        if version := _VERSION.fullmatch(part):
-            thing = (above, file.owner, file.parts[:depth])
-            file.attempt = Attempt(thing, int(version[1]), part)
-            return
+def _submitters(listing: File) -> dict[str, list[Owner]]:
+    """By folder. With none, the folders are flagged later as having no known owner."""
+    import yaml
+
+    try:
+        records = yaml.load(listing.path.read_bytes(), yaml.CBaseLoader)
+        return {
+            folder: [
+                # The school's number is not the gradebook's, so it only keeps namesakes apart.
+                Owner(name, key_for(f"{name} {each.get(':sid') or each.get(':email', '')}"))
+                for each in record.get(":submitters", ())
+                if (name := each[":name"].strip())
+            ]
+            for folder, record in records.items()
+        }
+    except (yaml.YAMLError, OSError, AttributeError, KeyError, TypeError):
+        return {}

@@ -1,26 +1,29 @@
 """What the steps of intake pass to each other."""
 
-from collections.abc import Mapping
 from enum import IntEnum
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 
-from grader.model.submission import ProgramProfile, Skipped, SubmittedFile
+from grader.handins.names import Kind, kind_of, stem_of
+from grader.model.submission import ProgramProfile, SubmittedFile
 from grader.model.wording import printable
 
-#: A stand-in is meant as a program but is not one, such as a Word file. A starter is untouched.
-Form = Literal["code", "stand-in", "starter", "blank", "other"]
+#: A document may hold code among other things. A starter is a skeleton, untouched.
+Form = Literal["code", "document", "starter", "blank", "other"]
+Parts = tuple[str, ...]
 
 
 class Certainty(IntEnum):
     """How good the evidence is that a file is a given program."""
 
     NONE = 0
-    LIKELY = 1
-    SURE = 2
-    NAMED = 3
+    #: It is code, and the paper has no other program.
+    ASSUMED = 1
+    LIKELY = 2
+    SURE = 3
+    NAMED = 4
 
 
 class Owner(Struct, frozen=True):
@@ -31,53 +34,53 @@ class Owner(Struct, frozen=True):
     platform_id: str = ""
 
 
-class Attempt(Struct, frozen=True):
-    """One of a student's goes at handing something in."""
-
-    #: Equal for attempts at the same thing.
-    at: object
-    number: int
-    label: str
-    #: The attempt is this one file, so it can replace only the same program.
-    is_one_file: bool = False
-
-
-class File(Struct):
+class File(Struct, eq=False):
     """A file that was found. Each step fills in what it learns."""
 
-    #: The folders and zips that lead to it, then its name. An empty folder's file has no name.
-    parts: tuple[str, ...]
+    #: The folders and zips that lead to it, then its name. A folder's name is followed by "".
+    parts: Parts
     path: Path
     shown: str
     size: int = 0
-    #: Why it cannot be used, whatever it holds.
+    #: Why it cannot be opened or used, whatever it holds.
     problem: str = ""
     given_by_name: bool = False
-    #: Which of the paths given it came from, where two of them could have one name.
-    origin: str = ""
 
-    #: What `parts` was before a download's layout was taken off it.
-    found_at: tuple[str, ...] = ()
     owner: Owner | None = None
-    attempt: Attempt | None = None
+    #: The platform that put its own label on the file.
+    platform: str = ""
     #: Why a later attempt takes its place.
     superseded: str = ""
-    #: What the teacher should know about the attempt that it belongs to.
+    #: What the teacher should know about how it was handed in.
     note: str = ""
 
     form: Form = "other"
+    #: Its start or, for a notebook or a document, the code or words that were found in it.
+    text: str = ""
+    #: `text` is not what is at `path`.
+    is_recovered: bool = False
+    #: Why marking `text` might not be fair to it.
+    flaw: str = ""
     #: The programs that it may be: more than one is real doubt.
     fits: tuple[ProgramProfile, ...] = ()
     certainty: Certainty = Certainty.NONE
     #: The paper that it answers, if that is not the one being marked.
     other_paper: str = ""
-    #: Equal for files whose text is the same.
-    fingerprint: int = 0
-    imports: frozenset[str] = frozenset()
+    #: The files beside it that it imports, and whether one of those beside it imports it.
+    modules: "tuple[File, ...]" = ()
+    is_imported: bool = False
 
     @property
     def name(self) -> str:
         return self.parts[-1]
+
+    @property
+    def stem(self) -> str:
+        return stem_of(self.name)
+
+    @property
+    def kind(self) -> Kind:
+        return kind_of(self.name)
 
     @property
     def inner_path(self) -> str:
@@ -90,9 +93,6 @@ class File(Struct):
     def submitted(self) -> SubmittedFile:
         return SubmittedFile(self.inner_path, self.path, one_line(self.shown))
 
-    def skipped(self, reason: str) -> Skipped:
-        return Skipped(one_line(self.shown), reason)
-
 
 class HandIn(Struct):
     """One student's files, before any is chosen."""
@@ -101,10 +101,13 @@ class HandIn(Struct):
     files: list[File]
     #: Why the teacher should check whose work this is.
     doubt: str = ""
-    #: Files that lie beside theirs and belong to nobody, which their programs may use.
-    neighbours: Mapping[str, File] = {}
 
 
 def one_line(name: str) -> str:
     """A file's name can hold any character, line ends and undecodable bytes included."""
     return printable(name.replace("\n", " ").replace("\t", " "))
+
+
+def fingerprint(text: str) -> int:
+    """The same for two texts that differ only in blank lines and spaces at the ends of lines."""
+    return hash(tuple(filter(None, map(str.rstrip, text.splitlines()))))

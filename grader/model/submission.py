@@ -15,12 +15,14 @@ class ProgramProfile(Struct, frozen=True):
     variables: frozenset[str]
     #: Prompts and messages; `{}` stands for a part that varies.
     messages: tuple[str, ...]
+    #: The paper runs it from the top, and does not only call its subroutines.
+    is_run: bool = True
 
 
 class SubmittedFile(Struct, frozen=True):
     #: The name that the student gave it, with `/` between folders inside their work.
     name: str
-    #: Where to read it, which for a zip's member is a temporary folder.
+    #: Where to read it, which for a zip's member or a notebook's code is a temporary folder.
     path: Path
     #: Where the user would look for it, such as `download.zip/ada/guess.py`.
     shown: str
@@ -43,7 +45,7 @@ class Submission(Struct, frozen=True):
     #: Why the teacher should check whose work this is, or that the right file was taken.
     doubt: str = ""
     #: Programs that were handed in but cannot surely be marked, such as an answer in another
-    #: language: a sentence for the teacher, by the program's name.
+    #: language: a sentence for the teacher, by the program's name. One may be in `programs` too.
     referred: dict[str, str] = {}
 
 

@@ -1,8 +1,6 @@
 """Which file is which program, whose it is, and what is said when that is in doubt."""
 
-import subprocess
-import sys
-
+import msgspec
 import pytest
 from made_handins import (
     GUESS,
@@ -26,6 +24,7 @@ from made_handins import (
 )
 
 from grader.model.errors import GraderError
+from grader.model.submission import ProgramProfile
 
 BOTH_WAYS = pytest.mark.parametrize("hand_in", [from_folder, from_zip])
 ANSWERS = sorted((ROOT / "tests" / "cases" / "guess").glob("*.py"))
@@ -98,12 +97,6 @@ def test_any_encoding_is_recognised(tmp_path, encoding):
 @pytest.mark.parametrize("contents", ["", "def (:", b"\0\xff\1" * 9, MATCH], ids=range(4))
 def test_a_file_with_the_expected_name_is_that_program(tmp_path, name, contents):
     assert programs(from_folder(tmp_path, {name: contents})) == {"guess": name}
-
-
-def test_a_word_file_is_passed_on_to_be_explained(tmp_path):
-    paragraphs = "".join(f"<w:p>{line.replace('<', '&lt;')}</w:p>" for line in GUESS.splitlines())
-    document = zipped({"word/document.xml": paragraphs})
-    assert programs(one_file(tmp_path, "mock.docx", document)) == {"guess": "mock.docx"}
 
 
 @pytest.mark.parametrize("contents", ["", UNRELATED])
@@ -209,16 +202,37 @@ def test_namesakes_in_two_folders_stay_two(tmp_path):
     assert len({each.key for each in intake.students}) == 2
 
 
-def test_one_file_loads_nothing_that_is_for_classes():
-    script = """
-import sys
-from pathlib import Path
-from grader.model.submission import ProgramProfile
-from grader.handins.intake import collect
-profile = ProgramProfile("p", "guess", "guess.py", frozenset(), frozenset(), ())
-collect([Path("reference/comp1-2017/guess.py")], [profile], None)
-print(*sys.modules)
-"""
-    loaded = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).split()
-    for name in ("zips", "owners", "classes", "loose"):
-        assert f"grader.handins.{name}" not in loaded
+UNLIKE = ["print(input()[::-1])\n", "x = input(\nprint x y\n", UNRELATED, MATCH]
+
+
+@pytest.mark.parametrize("text", [*UNLIKE, ""], ids=range(5))
+def test_with_one_program_a_student_s_only_python_file_is_it(tmp_path, text):
+    files = {"ada/week 3.py": text, "ada/notes.txt": "Hard.", "ben/a.py": "print(1)"}
+    intake = from_folder(tmp_path, files, profiles=PROFILES[:1], as_class=True)
+    assert rows(intake) == {"ada": ["week 3.py"], "ben": ["a.py"]}
+    assert not any(each.doubt or each.notes or each.referred for each in intake.students)
+    assert programs(one_file(tmp_path, "a.py", text, profiles=PROFILES[:1])) == {"guess": "a.py"}
+
+
+@BOTH_WAYS
+@pytest.mark.parametrize("layout", ["{}.py", "{}/a.py", "wrapper/{}.py"])
+def test_with_one_program_answers_like_nothing_still_make_a_class(tmp_path, hand_in, layout):
+    names = ["ada", "ben", "cy", "di"]
+    files = {layout.format(name): text for name, text in zip(names, UNLIKE, strict=True)}
+    intake = hand_in(tmp_path, files, profiles=PROFILES[:1])
+    assert list(rows(intake)) == names
+    assert all(each.programs and not each.doubt for each in intake.students)
+
+
+def test_with_one_program_tests_and_scraps_beside_it_make_no_class(tmp_path):
+    files = {"guess.py": GUESS, "scrap.py": UNRELATED, "test_guess.py": "def test_a(): pass"}
+    intake = from_folder(tmp_path, files, profiles=PROFILES[:1])
+    assert programs(intake) == {"guess": "guess.py"}
+    assert not intake.students[0].doubt
+
+
+def test_a_profile_is_plain_data_with_no_line_of_the_model_answer():
+    stored = msgspec.json.encode(PROFILES)
+    assert msgspec.json.decode(stored, type=list[ProgramProfile]) == PROFILES
+    lines = {line.strip() for line in (GUESS + SARRUM).splitlines() if "=" in line or "(" in line}
+    assert not [line for line in lines if line.encode() in stored]

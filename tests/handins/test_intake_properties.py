@@ -60,7 +60,8 @@ def check_tree(scratch, seed):
     keys = [each.key for each in intake.students]
     assert len(set(keys)) == len(keys)
     assert all(re.fullmatch(r"[a-z0-9][a-z0-9_.-]*", key) for key in keys)
-    marked = [file.shown for each in intake.students for file in each.programs.values()]
+    own = [{file.shown for file in each.programs.values()} for each in intake.students]
+    marked = [shown for each in own for shown in each]
     assert len(set(marked)) == len(marked)
     others = [file.shown for each in intake.students for file in each.others]
     seen = [*marked, *others, *(each.path for each in intake.skipped)]

@@ -7,7 +7,6 @@ from made_handins import (
     SARRUM,
     from_folder,
     from_zip,
-    reason,
     rows,
     student,
     take,
@@ -60,7 +59,6 @@ def test_late_work_added_to_a_download_is_another_student_s(download):
 def test_canvas(download):
     intake = download(
         {
-            "byronada_LATE_512_9001_guess.py": GUESS,
             "byronada_LATE_512_10002_guess-1.py": OTHER_GUESS,
             "byronada_513_9003_guess.py": GUESS,
             "o_neilcy_514_9004_q_10_2024_x.py": SARRUM,
@@ -78,8 +76,7 @@ def test_canvas(download):
     assert marked(intake, "byronada (512)") == OTHER_GUESS
     [note] = student(intake, "byronada (512)").notes
     assert "handed in late" in note
-    assert "latest attempt" in note
-    assert "earlier attempt" in reason(intake, "9001_guess.py")
+    assert "cannot import" in student(intake, "anon aB3x").notes[0]
 
 
 def test_canvas_numbered_answers_are_not_attempts_at_one(download):
@@ -87,9 +84,105 @@ def test_canvas_numbered_answers_are_not_attempts_at_one(download):
     assert set(student(intake, "ada").programs) == {"guess", "sarrum"}
 
 
-def test_canvas_takes_the_later_upload_whatever_its_name(download):
-    files = {"ada_512_9001_final.py": GUESS, "ada_512_9002_a.py": OTHER_GUESS}
-    assert marked(download(files | {"ben_513_9003_guess.py": GUESS}), "ada") == OTHER_GUESS
+def test_canvas_files_of_one_student_are_chosen_among_as_in_a_folder(download):
+    files = {"ada_512_9001_guess.py": GUESS, "ada_512_9002_guess-2.py": OTHER_GUESS}
+    intake = download(files | {"ben_513_9003_guess.py": GUESS})
+    assert marked(intake, "ada") == GUESS
+    assert "guess-2.py could also be" in student(intake, "ada").doubt
+
+
+@pytest.mark.parametrize("added", ["-1", "-7", "-3f2a9c1e-7b44-4d0a-9e55-0c1d2e3f4a5b"])
+def test_canvas_s_renaming_is_undone(download, added):
+    files = {
+        f"ada_512_9001_guess{added}.py": f"import rules2\n{GUESS}",
+        f"ada_512_9002_rules2{added}.py": "LOW = 1",
+        "ben_513_9003_rules2.py": "LOW = 2",
+    }
+    intake = download(files)
+    assert rows(intake)["ada"] == ["guess.py"]
+    [module] = student(intake, "ada").others
+    assert (module.name, module.path.read_text()) == ("rules2.py", "LOW = 1")
+
+
+def test_canvas_quiz_uploads(download):
+    intake = download(
+        {
+            "byron_ada512_question_77_9001_guess.py": GUESS,
+            "byron_ada512_question_78_9002_a.py": SARRUM,
+            "cole_ben513_question_77_9003_guess.py": GUESS,
+        }
+    )
+    assert rows(intake) == {"byron_ada": ["a.py", "guess.py"], "cole_ben": ["guess.py"]}
+    assert [each.platform_id for each in intake.students] == ["512", "513"]
+
+
+EXPORT = {f"export/submission_{number}/guess.py": GUESS for number in (101, 102, 103)}
+METADATA = """---
+submission_101:
+  :submitters:
+  - :name: Zoë Byron
+    :sid: '1'
+  :created_at: 2025-01-02 10:00:00.000000000 Z
+submission_102:
+  :submitters:
+  - {":name": Ben Cole, ":email": b@example.org}
+  - {":name": "No", ":email": n@example.org}
+"""
+
+
+def test_gradescope(download):
+    intake = download(EXPORT | {"export/submission_metadata.yml": METADATA})
+    assert rows(intake) == {
+        name: ["guess.py"] for name in ("Ben Cole", "No", "submission_103", "Zoë Byron")
+    }
+    assert [each.name for each in intake.students if each.doubt] == ["submission_103"]
+    assert student(intake, "No").notes == ("It is the joint work of Ben Cole and No.",)
+    assert not intake.skipped
+
+
+@pytest.mark.parametrize("metadata", ["", "a: [", "- 1", "submission_101: {':submitters': [1]}"])
+def test_gradescope_with_damaged_metadata_is_flagged(download, metadata):
+    intake = download(EXPORT | {"export/submission_metadata.yml": metadata})
+    assert ["--owners" in each.doubt for each in intake.students] == [True] * 3
+
+
+@pytest.mark.parametrize(
+    ("first", "again", "other"),
+    [
+        ("ada@example.org_1_handin.py", "ada@example.org_2_handin.py", "ben@example.org_1_a.py"),
+        (
+            "11-5 - Ada May - Dec 30, 2024 905 AM/a.py",
+            "11-5 - Ada May - Jan 2, 2025 1015 PM/a.py",
+            "12-5 - Ada Jan - Jan 2, 2025 905 AM/a.py",
+        ),
+        ("ada/a.py", "ada v2/a.py", "ben/a.py"),
+    ],
+)
+def test_a_second_attempt_in_an_unknown_layout_is_flagged(download, first, again, other):
+    intake = download(dict.fromkeys([first, again, other], GUESS))
+    assert ["two attempts" in each.doubt for each in intake.students] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    "names", [["ab123", "ab124", "cd1"], [*(f"pupil {number}" for number in range(12)), "late"]]
+)
+def test_numbered_students_are_not_attempts(download, names):
+    intake = download({f"{name}/guess.py": GUESS for name in names})
+    assert [each.doubt for each in intake.students] == [""] * len(names)
+
+
+@pytest.mark.parametrize(
+    ("path", "name"),
+    [
+        (f". Suharto_3{MOODLE}/guess.py", ". Suharto"),
+        (f".Suharto_3{MOODLE}/guess.py", ".Suharto"),
+        (". Suharto/guess.py", ". Suharto"),
+        (".suharto.py", ".suharto"),
+    ],
+)
+def test_a_name_may_start_with_a_full_stop(download, path, name):
+    intake = download({f"Ada_1{MOODLE}/guess.py": GUESS, path: GUESS, f"._{path}": GUESS})
+    assert list(rows(intake)) == [name, "Ada"]
 
 
 def test_a_student_s_own_numbered_names_are_not_canvas(download):

@@ -7,7 +7,7 @@ from pathlib import PureWindowsPath
 import pytest
 from made_handins import GUESS, from_folder, from_zip, reason, rows, take, write, zipped
 
-from grader.handins import zips
+from grader.handins import unpack
 from grader.model.errors import GraderError
 
 CLASS = {"ada/guess.py": GUESS, "ben/guess.py": GUESS}
@@ -57,7 +57,7 @@ def test_a_zip_beside_its_unpacked_folder_is_not_another_student(tmp_path):
     ids=range(7),
 )
 def test_a_bad_zip_costs_only_its_owner(tmp_path, monkeypatch, contents, why):
-    monkeypatch.setattr(zips, "INNER_LIMITS", (20, zips.MEGABYTE))
+    monkeypatch.setattr(unpack, "INNER_LIMITS", (20, unpack.MEGABYTE))
     intake = from_zip(tmp_path, CLASS | {"cy/work.zip": contents})
     assert rows(intake) == {"ada": ["guess.py"], "ben": ["guess.py"], "cy": []}
     [skipped] = intake.skipped
@@ -68,14 +68,14 @@ def test_a_bad_zip_costs_only_its_owner(tmp_path, monkeypatch, contents, why):
 def test_a_bad_download_is_an_error(tmp_path, monkeypatch):
     with pytest.raises(GraderError, match="damaged"):
         take(tmp_path, write(tmp_path, {"a.zip": "<html>"}) / "a.zip")
-    monkeypatch.setattr(zips, "OUTER_LIMITS", (1, zips.MEGABYTE))
+    monkeypatch.setattr(unpack, "OUTER_LIMITS", (1, unpack.MEGABYTE))
     with pytest.raises(GraderError, match="holds more than 1 files"):
         from_zip(tmp_path, CLASS)
 
 
 def test_only_the_start_of_a_huge_member_is_unpacked(tmp_path):
     [only] = from_zip(tmp_path, {"guess.py": "#" * 5_000_000}).students
-    assert only.programs["guess"].path.stat().st_size == 2 * zips.MEGABYTE
+    assert only.programs["guess"].path.stat().st_size == 2 * unpack.MEGABYTE
 
 
 def test_no_name_leads_out_of_its_folder(tmp_path):

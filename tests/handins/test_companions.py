@@ -1,10 +1,12 @@
 """What lies beside the programs: litter, modules, data and links."""
 
 import os
+import textwrap
 
 import pytest
 from made_handins import (
     GUESS,
+    PROFILES,
     SARRUM,
     from_folder,
     from_zip,
@@ -14,6 +16,7 @@ from made_handins import (
     take,
     write,
 )
+from msgspec.structs import replace
 
 from grader.model.errors import GraderError
 
@@ -50,6 +53,42 @@ def test_a_results_folder_is_nothing_to_mark(tmp_path):
 def test_the_output_folder_is_ignored_before_it_has_results(tmp_path):
     files = {"ada/guess.py": GUESS, "ben/guess.py": GUESS, "out/": ""}
     assert len(from_folder(tmp_path, files, ignore=[tmp_path / "work" / "out"]).students) == 2
+
+
+@pytest.mark.parametrize("out", ["ben", "cy", "."])
+def test_an_output_folder_among_the_hand_ins_drops_nobody(tmp_path, out):
+    files = {"ada/guess.py": GUESS, "ben/guess.py": GUESS, "cy/guess.docx": "x"}
+    results = {f"{out}/{name}": "" for name in ("marks.csv", "index.html", "students/ada.html")}
+    intake = from_folder(tmp_path, files | results, ignore=[tmp_path / "work" / out])
+    assert (list(rows(intake)), intake.skipped) == (["ada", "ben", "cy"], ())
+
+
+AS_MODULE = "def play():\n" + textwrap.indent(GUESS, "    ")
+
+
+@pytest.mark.parametrize(
+    ("module", "text", "entry"),
+    [
+        ("rules", AS_MODULE, "main.py"),
+        ("guess", AS_MODULE, "main.py"),
+        ("lib/rules", AS_MODULE, "main.py"),
+        ("guess", GUESS, "guess.py"),
+    ],
+    ids=range(4),
+)
+def test_the_file_that_starts_a_program_is_the_program(tmp_path, module, text, entry):
+    main = f"from {module.replace('/', '.')} import *\nplay()\n"
+    files = {"main.py": main, f"{module}.py": text, "test_it.py": f"import pytest\n{main}"}
+    for profiles in (PROFILES, PROFILES[:1]):
+        [only] = from_folder(tmp_path, files, profiles=profiles).students
+        assert (only.programs["guess"].name, only.doubt) == (entry, "")
+        assert entry != "main.py" or f"{module}.py" in [file.name for file in only.others]
+
+
+def test_subroutines_that_are_only_called_are_marked_where_they_are(tmp_path):
+    files = {"main.py": "import guess\nguess.play()\n", "guess.py": AS_MODULE}
+    intake = from_folder(tmp_path, files, profiles=[replace(PROFILES[0], is_run=False)])
+    assert rows(intake) == {"work": ["guess.py"]}
 
 
 def test_modules_and_data_go_with_the_program(tmp_path):
