@@ -194,7 +194,7 @@ class StudentResult(Struct, frozen=True, kw_only=True):
 
     @property
     def points(self) -> tuple[PointResult, ...]:
-        return tuple(point for question in self.questions for point in question.points)
+        return sum((question.points for question in self.questions), ())
 
     @property
     def percent(self) -> float:

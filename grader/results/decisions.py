@@ -139,7 +139,14 @@ class Decisions:
         return [each for slot, each in self._entries.items() if slot[0] and slot not in present]
 
     def applied(self, result: Result) -> Result:
-        return replace(result, students=tuple(map(self._student, result.students)))
+        named = {student for student, _, _ in self._entries}
+        shared = {point for student, point, _ in self._entries if not student}
+
+        def is_touched(student: StudentResult) -> bool:
+            return student.key in named or any(p.decision or p.id in shared for p in student.points)
+
+        students = (self._student(each) if is_touched(each) else each for each in result.students)
+        return replace(result, students=tuple(students))
 
     def _of(self, keys: Iterable[str]) -> list[Entry]:
         wanted = set(keys)

@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.files import write_atomically
+from grader.files import read_bytes, write_atomically
 from grader.model.errors import GraderError
 from grader.model.paper import Paper
 from grader.model.result import RESULT_FORMAT, PointResult, Result, StudentResult
@@ -21,7 +21,7 @@ from grader.results.changes import changes
 from grader.results.decisions import DECISIONS_FILE, Decisions, Entry, with_questions
 from grader.results.edits import set_aside
 from grader.results.merging import Merged, Merger
-from grader.results.stored import DamagedError, another_paper, read_stored
+from grader.results.stored import DamagedError, another_paper, parsed, read_stored
 
 #: Writes the reports on a result into a folder, and gives notes for the teacher. Only the
 #: students with the keys given need new pages.
@@ -48,6 +48,7 @@ class ResultsFolder:
     def __init__(self, path: Path, publisher: Publisher | None = None) -> None:
         """Without a `publisher`, it is for reading only."""
         self.path, self._publisher = path, publisher
+        self._known: tuple[bytes, Result] | None = None
 
     def read(self) -> Result:
         """The class as it stands, with every decision made so far. Needs no lock."""
@@ -158,15 +159,25 @@ class ResultsFolder:
             notes.append(f"{_RESULTS} was damaged and has been rebuilt. The old one is {kept}.")
         if spare:
             write_atomically(self.path / _SPARE, msgspec.json.encode(spare))
-        write_atomically(results, msgspec.json.encode(result) + b"\n")
+        data = msgspec.json.encode(result) + b"\n"
+        write_atomically(results, data)
+        self._known = data, result
         notes += self._publisher(result, self.path, changed.union(marked))
         unfinished.unlink()
         return notes
 
     def _readable_results(self) -> Result | None:
-        with suppress(DamagedError):
-            return read_stored(self.path / _RESULTS, Result, RESULT_FORMAT)
-        return None
+        """Always read, since another process may have written it, but parsed only if it is new."""
+        path = self.path / _RESULTS
+        if not path.exists():
+            return None
+        data, known = read_bytes(path), self._known
+        if known is None or known[0] != data:
+            try:
+                known = self._known = data, parsed(path, data, Result, RESULT_FORMAT)
+            except DamagedError:
+                return None
+        return known[1]
 
     def _spare(self) -> _Spare | None:
         with suppress(DamagedError):

@@ -21,9 +21,10 @@ class _Version(msgspec.Struct):
 
 def read_stored(path: Path, kind: type[Record], newest: int) -> Record | None:
     """What a file holds, or None if there is no such file."""
-    if not path.exists():
-        return None
-    data = read_bytes(path)
+    return parsed(path, read_bytes(path), kind, newest) if path.exists() else None
+
+
+def parsed(path: Path, data: bytes, kind: type[Record], newest: int) -> Record:
     # Any other start means that an editor has saved it, perhaps in another encoding.
     text = data if data.startswith(b'{"') else decode(data)
     try:

@@ -1,7 +1,9 @@
 """The class's marks as a workbook and as a CSV file."""
 
 import io
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from operator import or_
 from pathlib import Path
 from typing import Any
 
@@ -33,47 +35,42 @@ class Mark(Struct, frozen=True):
 
 Cell = str | int | float | Mark
 Table = list[list[Cell]]
-#: A student's marks for each question or item, by column heading.
-Breakdown = Callable[[StudentResult], dict[str, Mark]]
+#: Some of a student's cells, by column heading.
+Record = dict[str, Cell]
 
 
 def write_markbook(result: Result, folder: Path) -> list[str]:
     """Write marks.csv and markbook.xlsx. Gives a note on each that had to be set aside."""
     students = result.students
-    everything = _table(students, _by_question, _by_item, remarks=_remarks)
+    totals, by_question, by_item = (
+        [part(student) for student in students] for part in (_totals, _by_question, _by_item)
+    )
+    if not any(student.platform_id for student in students):
+        for record in totals:
+            del record["ID"]
+    everything = _table(totals, by_question, by_item, map(_remarks, students))
     rows = ([_csv_cell(cell) for cell in row] for row in everything)
     notes = write_sheet(folder / "marks.csv", csv_bytes(rows))
     sheets = {
-        "Totals": _table(students, remarks=_notes),
-        "By question": _table(students, _by_question),
-        "By item": _table(students, _by_item),
+        "Totals": _table(totals, map(_notes, students)),
+        "By question": _table(totals, by_question),
+        "By item": _table(totals, by_item),
     }
     if len(decisions := _decision_table(students)) > 1:
         sheets["Teacher's decisions"] = decisions
     return notes + write_sheet(folder / "markbook.xlsx", _workbook(result.title, sheets))
 
 
-def _table(
-    students: Sequence[StudentResult],
-    *breakdowns: Breakdown,
-    remarks: Callable[[StudentResult], dict[str, Cell]] | None = None,
-) -> Table:
-    """Headings, then a row for each student."""
-    records: list[dict[str, Cell]] = []
-    for student in students:
-        record = _totals(student)
-        for breakdown in breakdowns:
-            record |= breakdown(student)
-        records.append(record | remarks(student) if remarks else record)
-    if not any(student.platform_id for student in students):
-        for record in records:
-            del record["ID"]
-    headings = list(dict.fromkeys(heading for record in records for heading in record))
+def _table(*parts: Iterable[Record]) -> Table:
+    """Headings, then a row for each student. Each part has some columns of every row."""
+    columns = [list(part) for part in parts]
+    headings = {heading: None for part in columns for record in part for heading in record}
+    records = (reduce(or_, pieces) for pieces in zip(*columns, strict=True))
     rows = ([record.get(heading, "") for heading in headings] for record in records)
     return [list(headings or ["Student"]), *rows]
 
 
-def _totals(student: StudentResult) -> dict[str, Cell]:
+def _totals(student: StudentResult) -> Record:
     matters = open_matters(student)
     return {
         "Student": student.name,
@@ -86,7 +83,7 @@ def _totals(student: StudentResult) -> dict[str, Cell]:
     }
 
 
-def _remarks(student: StudentResult) -> dict[str, Cell]:
+def _remarks(student: StudentResult) -> Record:
     decisions = (
         f"{_item_name(question, point.item)}, {point.for_}: "
         + (f"{point.marks} of {point.out_of}" if point.decision.scope != "class" else "withdrawn")
@@ -99,7 +96,7 @@ def _remarks(student: StudentResult) -> dict[str, Cell]:
     return {"Teacher's decisions": "; ".join(decisions)} | _notes(student)
 
 
-def _notes(student: StudentResult) -> dict[str, Cell]:
+def _notes(student: StudentResult) -> Record:
     left_out = (
         f"Question {question.question} {question.status}."
         for question in student.questions
@@ -108,15 +105,15 @@ def _notes(student: StudentResult) -> dict[str, Cell]:
     return {"Notes": " ".join(filter(None, (student.doubt, *student.notes, *left_out)))}
 
 
-def _by_question(student: StudentResult) -> dict[str, Mark]:
+def _by_question(student: StudentResult) -> Record:
     return {
         f"Question {question.question} (out of {question.out_of})": _mark(question, question.points)
         for question in student.questions
     }
 
 
-def _by_item(student: StudentResult) -> dict[str, Mark]:
-    marks = {}
+def _by_item(student: StudentResult) -> Record:
+    marks: Record = {}
     for question in student.questions:
         for item in dict.fromkeys(point.item for point in question.points):
             points = [point for point in question.points if point.item == item]
@@ -194,7 +191,7 @@ def _fill_sheet(sheet: Any, table: Table, styles: dict[str, Any]) -> None:
                 sheet.write_string(row, column, _plain(cell), styles[name])
     for column, (heading, *cells) in enumerate(zip(*table, strict=True)):
         # A heading wraps on to three lines, beside its filter button.
-        needed = max(10, min(_width(heading), 12), *map(_width, cells))
+        needed = max(10, min(_width(heading), 12), *map(_width, set(cells)))
         sheet.set_column(column, column, min(needed + 3, _WIDEST_COLUMN))
     sheet.set_row(0, 46)
     sheet.freeze_panes(1, 1)

@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from itertools import zip_longest
 from pathlib import PureWindowsPath
 from statistics import fmean, median
 
+from markupsafe import Markup, escape
 from msgspec import Struct
 
 from grader.model.result import PointResult, QuestionResult, StudentResult
+from grader.model.wording import printable
 
 _BANDS = 10
 
@@ -94,13 +97,24 @@ def look(question: QuestionResult, point: PointResult) -> Look:
     return LOOKS["lost" if question.status == "attempted" else "none"]
 
 
-def looks(student: StudentResult) -> dict[str, tuple[Look, PointResult]]:
-    """A student's row of the heat map, by point id."""
-    return {
-        point.id: (look(question, point), point)
+def heat_row(student: StudentResult, groups: Sequence[QuestionColumns]) -> Markup:
+    """A student's cells in the heat map. A template is too slow for a large class's."""
+    cells = {
+        point.id: _heat_cell(look(question, point).style, bool(point.decision), point.for_)
         for question in student.questions
         for point in question.points
     }
+    return Markup("".join(cells.get(id, "<td></td>") for group in groups for id in group.columns))
+
+
+@cache
+def _heat_cell(style: str, is_decided: bool, about: str) -> str:
+    title = "" if style in ("won", "none") else f' title="{escape(printable(about))}"'
+    return f'<td class="{style}{" decided" * is_decided}"{title}>{LOOKS[style].sign}</td>'
+
+
+def decisions(student: StudentResult) -> int:
+    return sum(point.decision is not None for point in student.points)
 
 
 def class_columns(students: Sequence[StudentResult]) -> list[QuestionColumns]:
@@ -113,7 +127,8 @@ def class_columns(students: Sequence[StudentResult]) -> list[QuestionColumns]:
                 group.marks.append(question.marks)
             columns = group.columns
             for point in question.points:
-                column = columns.setdefault(point.id, Column(len(columns) + 1, point))
+                if (column := columns.get(point.id)) is None:
+                    column = columns[point.id] = Column(len(columns) + 1, point)
                 style = look(question, point).style
                 column.earned += style == "won"
                 column.decided += style in ("won", "part", "lost")
