@@ -1,52 +1,40 @@
 """Reading text as people save it, and writing files so that none is ever half written."""
 
-import codecs
 import os
-import re
 from pathlib import Path
 
 from grader.model.errors import GraderError
 
-# UTF-32 comes first because its little-endian mark begins with UTF-16's.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_CODING_LINE = re.compile(rb"(?:[^\r\n]*(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)")
+# The first that fits is taken. cp1252 is what Windows saves, and Latin-1 fits any bytes.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 
 
-def encoding_of(data: bytes) -> str:
-    """By byte-order mark, coding line, UTF-8 and then cp1252, which is what Windows saves."""
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    start = data[:400]
-    for zeros, letters, encoding in (
-        (start[1::2], start[::2], "utf-16-le"),
-        (start[::2], start[1::2], "utf-16-be"),
-    ):
-        if zeros.count(0) > 0.8 * len(zeros) and 0 not in letters:
-            return encoding
-    declared = _CODING_LINE.match(start)
-    for encoding in ([declared[1].decode()] if declared else []) + ["utf-8"]:
-        try:
-            # A coding line that could be read as ASCII is wrong if it names anything wider.
-            if b"#\\n".decode(encoding) == "#\\n":
-                data.decode(encoding)
-                return encoding
-        except (ValueError, LookupError):
-            continue
-    return "cp1252"
+def as_text(data: bytes) -> str:
+    """The text of a file, with its own line ends. Never fails."""
+    from charset_normalizer import from_bytes
+
+    # Its guesses from how the letters look would misread a short file with a £ in it, and it
+    # would take `encoding="latin-1"` in a program for a declaration. So both are turned off.
+    matches = from_bytes(
+        data,
+        cp_isolation=_ENCODINGS,
+        steps=1,
+        chunk_size=1,
+        threshold=99,
+        preemptive_behaviour=False,
+    )
+    # No text has nulls or a byte-order mark in it, and some Windows tools still append Ctrl-Z.
+    return str(matches.best()).replace("\0", "").lstrip("\ufeff").removesuffix("\x1a")
 
 
 def decode(data: bytes) -> str:
-    """The text of a file, with "\\n" line ends. Never fails."""
-    text = data.decode(encoding_of(data), errors="replace").lstrip("\ufeff")
-    # Ctrl-Z is the end-of-file mark that some Windows tools still append.
-    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+    """The text of a file, with "\\n" line ends."""
+    return as_text(data).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def is_binary(text: str) -> bool:
+    """Whether this was decoded from data, such as a zip or a picture, and not from text."""
+    return any(control in text for control in "\1\2\3\4\5\6")
 
 
 def read_bytes(path: Path) -> bytes:

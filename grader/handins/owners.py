@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from grader.files import decode, read_bytes
+from grader.files import decode, is_binary, read_bytes
 from grader.handins.names import key_for, tidy
 from grader.handins.records import File, Owner
 from grader.model.errors import GraderError
@@ -72,7 +72,7 @@ def _rows(path: Path, known: set[str]) -> list[tuple[int, str, str]]:
     """Each row's line, file and student, whatever the separator and the order of the columns."""
     text = decode(read_bytes(path))
     try:
-        if "\0" in text:
+        if is_binary(text):
             raise csv.Error
         tables = [_table(text, separator) for separator in ",;\t|"]
     except csv.Error as error:

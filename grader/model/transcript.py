@@ -12,8 +12,9 @@ EndingKind = Literal["waiting", "finished", "crashed", "limit", "blocked", "unsu
 
 class Ending(Struct, frozen=True):
     kind: EndingKind
-    #: The exception, the limit (a field of `Limits`), what was blocked, or the module.
+    #: The exception, the limit (a field of `Limits`), what was blocked, or what is unsupported.
     name: str = ""
+    #: For a name that only a newer Python has, that version, such as "Python 3.12".
     message: str = ""
     #: The innermost line of the student's own code, if any was running.
     file: str = ""

@@ -65,7 +65,7 @@ _OTHER_LANGUAGE = re.compile(
     re.MULTILINE,
 )
 _PYTHON = re.compile(r"^(?:def \w+\(.*\):|import \w+$|if __name__)", re.MULTILINE)
-_CONTROL = re.compile("[\0-\x08\x0e-\x1a\x1c-\x1f]")
+_CONTROL = re.compile("[\x01-\x08\x0e-\x1a\x1c-\x1f]")
 
 
 def other_kind_of_file(data: bytes, text: str, name: str) -> SourceText | None:
@@ -87,7 +87,7 @@ def _kind(data: bytes, text: str) -> str | None:
         if re.match(opening, text.lstrip(), re.DOTALL):
             return kind
     # A stray control character or two leaves a program that is worth explaining.
-    if len(_CONTROL.findall(text.rstrip("\0"))) > 3 + len(text) // 50:
+    if len(_CONTROL.findall(text)) > 3 + len(text) // 50:
         return "not text"
     if _OTHER_LANGUAGE.search(text) and not _PYTHON.search(text):
         return "other language"

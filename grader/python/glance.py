@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterator
 
+from grader.files import is_binary
 from grader.python.source import SourceProblem
 
 #: Words that nearly every program has, in lower case.
@@ -69,7 +70,7 @@ def holds_tests(text: str) -> bool:
 def reads_as_code(text: str) -> bool:
     """Whether a file that is not called .py holds Python, rather than prose or data."""
     lines = sum(1 for line in text.splitlines() if line.strip())
-    return "\0" not in text and len(_STATEMENT.findall(text)) >= max(2, lines / 4)
+    return not is_binary(text) and len(_STATEMENT.findall(text)) >= max(2, lines / 4)
 
 
 def other_format(data: bytes, text: str, name: str) -> SourceProblem | None:

@@ -3,7 +3,7 @@
 A clean Python 3 file needs nothing but this module and its limits: the rest is imported on use.
 """
 
-import codecs
+import re
 import sys
 import warnings
 from pathlib import Path
@@ -14,6 +14,7 @@ from grader.python.source import SourceProblem, SourceText
 
 # A Python 2 program that Python 3 can compile is told apart only by one of these.
 _PYTHON2_WORDS = ("raw_input", "xrange", "python2")
+_MAY_BE_ANNOTATED = re.compile(r"->|(?:^|[(,*])[ \t]*[\w.]+[ \t]*:[ \t]*[\w\"'\[]", re.MULTILINE)
 
 
 def read_source(path: Path, name: str) -> SourceText:
@@ -34,21 +35,18 @@ def source_from_bytes(data: bytes, name: str) -> SourceText:
     A problem of kind "syntax" leaves in `python3` whatever can be recovered. Any other kind
     leaves it empty.
     """
-    try:
-        text = decode(data[:MOST_BYTES])
-    except UnicodeError:  # the coding line names a codec that is not meant for files
-        text = decode(codecs.BOM_UTF8 + data[:MOST_BYTES])
+    text = decode(data[:MOST_BYTES])
     if len(data) > MOST_BYTES:
         return _not_a_program(data, text, name) or SourceText(name, "", "", problem=too_big(name))
     try:
         with warnings.catch_warnings(action="ignore"):
             error = _syntax_error(text)
-            # A notebook compiles, as one large dictionary.
-            suspect = error is not None or text.lstrip().startswith("{")
+            # A notebook compiles, as one large dictionary, and a file of nulls as nothing.
+            suspect = error is not None or text.lstrip()[:1] in ("{", "")
             if suspect and (other := _not_a_program(data, text, name)):
                 return other
             if error is None and not any(word in text for word in _PYTHON2_WORDS):
-                return SourceText(name, text, text)
+                return SourceText(name, text, _with_lazy_annotations(text))
             return _nearest_python3(text, name, error)
     except (TooComplexError, RecursionError, MemoryError) as excess:
         limit = excess if isinstance(excess, TooComplexError) else TooComplexError()
@@ -71,8 +69,6 @@ def _syntax_error(text: str) -> SyntaxError | None:
         if error.msg.startswith(("too many nested", "too many levels", "too many statically")):
             raise TooComplexError(line=error.lineno) from error
         return error
-    except ValueError as error:  # a null or half a surrogate pair
-        return SyntaxError(str(error))
     return None
 
 
@@ -82,23 +78,33 @@ def _not_a_program(data: bytes, text: str, name: str) -> SourceText | None:
     return other_kind_of_file(data, text, name)
 
 
+def _with_lazy_annotations(text: str) -> str:
+    if sys.version_info < (3, 14) and _MAY_BE_ANNOTATED.search(text):
+        from grader.python.newer_python import with_lazy_annotations
+
+        return with_lazy_annotations(text)
+    return text
+
+
 def _nearest_python3(text: str, name: str, error: SyntaxError | None) -> SourceText:
-    from grader.python.python2_signs import is_python2
-    from grader.python.tokens import logical_lines, with_wide_f_strings
+    from grader.python.newer_python import Rewriting
+    from grader.python.python2.signs import is_python2
+    from grader.python.tokens import logical_lines
 
     lines = logical_lines(text)
     python3, python2 = text, is_python2(text, lines)
     if python2:
-        from grader.python.python2_meaning import with_python2_meaning
-        from grader.python.python2_syntax import in_python3_syntax
+        from grader.python.python2.conversion import converted
 
-        python3 = with_python2_meaning(in_python3_syntax(text, lines))
-    elif error and sys.version_info < (3, 12):
-        python3 = with_wide_f_strings(text, lines)
-    if python3 != text:
+        python3 = converted(text, lines)
         error = _syntax_error(python3)
+    elif error and sys.version_info < (3, 14):
+        rewriting = Rewriting(text, lines)
+        python3, error = rewriting.text, _syntax_error(rewriting.with_stand_ins)
+        if error is None and (problem := rewriting.problem()):
+            return SourceText(name, text, "", problem=problem)
     if error is None:
-        return SourceText(name, text, python3, python2)
+        return SourceText(name, text, _with_lazy_annotations(python3), python2)
 
     from grader.python.syntax_errors import explain
 

@@ -6,7 +6,8 @@ from msgspec import Struct
 class SourceProblem(Struct, frozen=True):
     """Why a file cannot be run."""
 
-    #: A short name for the kind of problem, such as "syntax" or "word document".
+    #: A short name for the kind of problem, such as "syntax" or "word document". With
+    #: "newer python" nothing is known to be wrong: this Python is too old to run the file.
     kind: str
     #: The cause, as a sentence for the student.
     reason: str

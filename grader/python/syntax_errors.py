@@ -6,14 +6,22 @@ because Python's own messages change from version to version.
 
 import keyword
 import re
+import unicodedata
 from collections.abc import Iterator
 from difflib import get_close_matches
 from itertools import pairwise
 
 from grader.model.wording import printable, shortened
-from grader.python.punctuation_errors import punctuation_error, syntax_problem, unusable_character
 from grader.python.source import SourceProblem
-from grader.python.tokens import BLOCK_WORDS, Line, Token, indentation, split_at, statements
+from grader.python.tokens import (
+    BLOCK_WORDS,
+    CLOSERS,
+    Line,
+    Token,
+    indentation,
+    split_at,
+    statements,
+)
 
 #: What the line does wrong, and the cure.
 _Slip = tuple[str, str]
@@ -57,18 +65,30 @@ _WRONG_SYMBOLS = {"=<": "<=", "=>": ">=", "<>": "!=", "&&": "and", "||": "or", "
 _WRONG_WORDS = {"elseif": "elif", "elsif": "elif", "function": "def", "procedure": "def"}
 _COMPARISONS = ("==", "!=", "<", ">", "<=", ">=")
 _OPERATORS = (*_COMPARISONS, "=", "+", "-", "*", "/", "%", "+=", "-=", "and", "or", "not", ".")
+_CURLY_QUOTE = re.compile("[\u2018-\u201f\u2032\u2033\u00b4\u00ab\u00bb\uff02\uff07]")
+_PASTED = "This happens when code is copied from a document, a slide or a web page."
+_INSTEAD = {
+    **dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "an ordinary minus sign, -"),
+    "\u00d7": "* to multiply",
+    "\u00f7": "/ to divide",
+    "\u2260": "!=",
+    "\u2264": "<=",
+    "\u2265": ">=",
+    "\u2190": "= to store a value",
+    "!": "the word not, or != with no space in it",
+    "`": "ordinary quotes, ' or \", around text",
+    "\\": "/ to divide, and keep \\n inside quotes",
+}
 
 
 def explain(error: SyntaxError, text: str, lines: list[Line], *, python2: bool) -> SourceProblem:
     """`error` is what compiling gave, and `lines` are the tokens of `text` as it was written."""
-    if problem := unusable_character(text):
-        return problem
     number = max(1, min(error.lineno or 1, text.rstrip().count("\n") + 1))
     so_far = [line for line in lines if line[0].line <= number]
     for line in so_far:
         if slip := _pasted_text(line):
-            return syntax_problem(line[0].line, *slip)
-        if problem := punctuation_error(line, python2=python2):
+            return _problem(line[0].line, *slip)
+        if problem := _punctuation_error(line):
             return problem
     if isinstance(error, IndentationError) and so_far:
         return _indentation_error(error, text, so_far, python2)
@@ -83,7 +103,7 @@ def explain(error: SyntaxError, text: str, lines: list[Line], *, python2: bool) 
     said = "" if error.msg == "invalid syntax" else f" ({printable(shortened(error.msg))})"
     advice = "Check its spelling, brackets, quotes and commas, and those of the line before."
     slips.append((f"is not written in a way that Python understands{said}", advice))
-    return syntax_problem(number, *slips[0])
+    return _problem(number, *slips[0])
 
 
 def _pasted_text(line: Line) -> _Slip | None:
@@ -99,12 +119,86 @@ def _pasted_text(line: Line) -> _Slip | None:
     return None
 
 
+def _problem(line: int, fault: str, advice: str) -> SourceProblem:
+    return SourceProblem("syntax", f"Line {line} {fault}.", advice, line)
+
+
+def _punctuation_error(line: Line) -> SourceProblem | None:
+    """Stray characters, open quotes and open brackets, for which Python blames a later line."""
+    still_open: list[Token] = []
+    for token in line:
+        if token.kind == "unclosed":
+            return _unclosed_string(token, line)
+        if token.kind == "stray":
+            return _stray(token.text, token.line)
+        if token.kind == "name" and not token.text.isidentifier():
+            odd = (letter for letter in token.text if not f"_{letter}".isidentifier())
+            return _stray(next(odd, token.text[0]), token.line)
+        if token.text in CLOSERS:
+            still_open.append(token)
+        elif token.text in CLOSERS.values():
+            if not still_open:
+                advice = "Remove it, or add the opening bracket that is missing."
+                return _problem(token.line, f"has a {token.text} that closes nothing", advice)
+            if CLOSERS[(opening := still_open.pop()).text] != token.text:
+                return _problem(
+                    opening.line,
+                    f"opens a {opening.text} but the bracket that closes it is {token.text}",
+                    f"Close it with {CLOSERS[opening.text]}, and check that the rest pair up.",
+                )
+    if still_open:
+        opening = still_open[0]
+        return _problem(
+            opening.line,
+            f"opens a {opening.text} that is never closed",
+            f"Add the missing {CLOSERS[opening.text]}: every opening bracket needs a closing one.",
+        )
+    return None
+
+
+def _unclosed_string(token: Token, line: Line) -> SourceProblem:
+    quoted, mark = token.text[len(token.prefix) :], token.mark
+    if len(mark) == 1 and (curly := re.search(f"({_CURLY_QUOTE.pattern})\\W*$", quoted)):
+        return _stray(curly[1], token.line)
+    advice = f"Add the missing {mark}: text must start and end with the same kind of quote."
+    if mark == "'" and any(
+        string.kind == "string" and word.kind == "name" and string.end == word.start
+        for string, word in pairwise(line)
+    ):
+        advice = "An apostrophe ends text that began with ', so put this text in double quotes."
+    elif f"\\{mark}" in quoted:
+        advice = f"A \\ just before {mark} stops it from ending the text: write \\\\ to show a \\."
+    return _problem(token.line, f"has a quote, {mark}, that is never closed", advice)
+
+
+def _stray(character: str, line: int) -> SourceProblem:
+    if _CURLY_QUOTE.match(character):
+        return _problem(
+            line,
+            f"has a curly quote, {character}, where Python needs a straight one",
+            f"Retype the quotes as \" or ' in your Python editor. {_PASTED}",
+        )
+    if not character.isprintable():
+        is_space = unicodedata.category(character) == "Zs"
+        what = "a non-breaking or other special space" if is_space else "an invisible character"
+        return _problem(
+            line,
+            f"has {what} (U+{ord(character):04X}) that Python cannot read",
+            f"Delete the line and type it again, with its indentation. {_PASTED}",
+        )
+    if character in _INSTEAD:
+        advice = f"Use {_INSTEAD[character]}."
+    else:
+        advice = "Remove it, or put it inside quotes if it is meant to be displayed."
+    return _problem(line, f"has a {character} that Python cannot use there", advice)
+
+
 def _indentation_error(
     error: SyntaxError, text: str, so_far: list[Line], python2: bool
 ) -> SourceProblem:
     if error.msg.startswith("expected an indented"):
         named = re.search(r"on line (\d+)", error.msg)
-        return syntax_problem(
+        return _problem(
             int(named[1]) if named else so_far[-1][0].line,
             "ends with a colon, but nothing is indented under it",
             "Indent the lines that belong to it, or write pass there if there are none yet.",
@@ -112,18 +206,18 @@ def _indentation_error(
     number = so_far[-1][0].line
     nearby = "".join(indentation(text, line) for line in so_far[-2:])
     if isinstance(error, TabError) or (not python2 and "\t" in nearby and " " in nearby):
-        return syntax_problem(
+        return _problem(
             number,
             "is in a block that is indented with a mixture of tabs and spaces",
             "Use only spaces. In IDLE, select everything and choose Format > Untabify Region.",
         )
     if error.msg == "unexpected indent":
-        return syntax_problem(
+        return _problem(
             number,
             "is indented further than it should be",
             "Line it up with the line above. Indent only after a line that ends with a colon.",
         )
-    return syntax_problem(
+    return _problem(
         number,
         "is indented by an amount that matches no block above it",
         "Add or remove spaces until it lines up exactly with the block that it belongs to.",

@@ -3,8 +3,10 @@
 The standard `tokenize` will not do: from 3.12 it stops at the first fault, Python 2's included.
 """
 
+import ast
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
@@ -14,13 +16,13 @@ BLOCK_WORDS = frozenset(
 
 _TOKEN = re.compile(
     r"""
-      (?P<skipped> [ \t\f]+ | \\\n | \#[^\n\0]* )
+      (?P<skipped> [ \t\f]+ | \\\n | \#[^\n]* )
     | (?P<newline> \n )
-    | (?P<quote> (?i: ur | [bf]r | r[bf] | [ubfr] )? (?P<mark> '{3} | "{3} | ' | " ) )
+    | (?P<quote> (?i: [bft]r | r[bft] | [ubfrt] )? (?P<mark> '{3} | "{3} | ' | " ) )
     | (?P<number> 0[xXoObB][0-9a-fA-F_]+[lL]?
         | (?: [0-9][0-9_]* \.? [0-9_]* | \.[0-9]+ ) (?: [eE][-+]?[0-9]+ )? [jJlL]? )
     | (?P<name> \w+ )
-    | (?P<symbol> <> | -> | != | (?: \*\* | // | << | >> | [-+*/%&|^<>=:@] ) =? | [][(){},;.~`] )
+    | (?P<symbol> <> | -> | != | (?: \*\* | // | << | >> | [-+*/%&|^<>=:@] ) =? | [][(){},;.~] )
     | (?P<stray> . )
     """,
     re.VERBOSE | re.DOTALL,
@@ -31,12 +33,8 @@ _STRING_BODIES = {
         mark * 3: re.compile(rf"(?:[^{mark}\\]+|\\.|{mark}(?!{mark * 2}))*", re.S) for mark in "'\""
     },
 }
-# From Python 3.12 the fields of an f-string may hold strings in the same quotes.
-_FIELD = r"""\{(?!\{)(?:[^{}"'\n]|"[^"\n]*"|'[^'\n]*'|\{[^{}\n]*\})*\}"""
-_F_STRING_BODIES = {
-    mark: re.compile(rf"(?:[^{mark}\\\n{{]|\\.|\{{\{{|{_FIELD})*(?={mark})") for mark in "'\""
-}
-_LONGEST_NESTED_F_STRING = 500
+_LONGEST_FIELD = 500
+_DEEPEST_F_STRING = 6
 # None of these can continue an expression, so a bracket that is still open was never closed.
 _NEW_STATEMENT = re.compile(
     r"[ \t]*(?:(?:def|class|while|return|import|elif|try|except|finally|with|pass|break|continue"
@@ -60,7 +58,13 @@ class Token(NamedTuple):
     @property
     def prefix(self) -> str:
         """The letters before a string's opening quote, in lower case."""
-        return self.text[: len(self.text) - len(self.text.lstrip("ubfrUBFR"))].lower()
+        return self.text[: len(self.text) - len(self.text.lstrip("ubfrtUBFRT"))].lower()
+
+    @property
+    def mark(self) -> str:
+        """A string's opening quote, or all three."""
+        quoted = self.text[len(self.prefix) :]
+        return quoted[:3] if quoted[:3] == quoted[0] * 3 else quoted[0]
 
 
 #: The tokens of one logical line: a statement, with the lines that continue it.
@@ -94,12 +98,68 @@ def logical_lines(text: str) -> list[Line]:
 
 def _rest_of_string(text: str, opening: re.Match[str]) -> tuple[str, int]:
     mark, start = opening["mark"], opening.end()
-    body = None
-    if "f" in opening[0].lower() and mark in _F_STRING_BODIES:
-        body = _F_STRING_BODIES[mark].match(text, start, start + _LONGEST_NESTED_F_STRING)
-    body = body or _STRING_BODIES[mark].match(text, start)
+    if has_fields(opening[0]) and (parts := f_string_parts(text, opening.start())):
+        return "string", parts[-1].end
+    body = _STRING_BODIES[mark].match(text, start)
     end = body.end() if body else start
     return ("string", end + len(mark)) if text.startswith(mark, end) else ("unclosed", end)
+
+
+def has_fields(prefix: str) -> bool:
+    return not {"f", "t"}.isdisjoint(prefix.lower())
+
+
+def f_string_parts(text: str, start: int, nesting: int = 0) -> list[Token] | None:
+    """The pieces of the f-string at `start`, as Python 3.12 reads it. None if it is malformed.
+
+    They are its two "quote"s, the "text" between its fields, and the tokens of each field with
+    its "skipped" spaces and comments. A field may hold any string, even one in the same quotes.
+    """
+    opening = _TOKEN.match(text, start)
+    if opening is None or nesting > _DEEPEST_F_STRING:
+        return None
+    mark, position = opening["mark"], opening.end()
+    parts = [Token("quote", opening[0], start, 0, 0)]
+    escape = r"\\[^{}]|\\" if "r" in opening[0].lower() else r"\\N\{[^{}\n]*\}|\\[^{}]|\\"
+    letter = rf"{escape}|(?!{mark})[^{{}}\n]" + r"|\n" * (len(mark) == 3)
+    # Doubled braces stand for themselves, except in a format, which is inside a field.
+    texts = re.compile(rf"(?:{letter}|\{{\{{|\}}\}})*+"), re.compile(rf"(?:{letter})*+")
+    fields_open = 0
+    while literal := texts[fields_open > 0].match(text, position):
+        parts.append(Token("text", literal[0], position, 0, fields_open))
+        position = literal.end()
+        if not fields_open and text.startswith(mark, position):
+            return [*parts, Token("quote", mark, position, 0, 0)]
+        if fields_open and text.startswith("}", position):
+            field = [Token("symbol", "}", position, 0, 0)]
+        elif not text.startswith("{", position) or not (field := _field(text, position, nesting)):
+            break
+        else:
+            fields_open += 1
+        parts += field
+        position = field[-1].end
+        fields_open -= field[-1].text == "}"
+    return None
+
+
+def _field(text: str, start: int, nesting: int) -> list[Token]:
+    """From a field's { to its }, or to the colon before its format. Empty if it is malformed."""
+    tokens, position, depth = [Token("symbol", "{", start, 0, 0)], start + 1, 0
+    while position - start < _LONGEST_FIELD and (match := _TOKEN.match(text, position)):
+        kind, end = match.lastgroup or "", match.end()
+        if depth == 0 and text[position] in ":}":
+            return [*tokens, Token("symbol", text[position], position, 0, 0)]
+        if kind == "quote" and has_fields(match[0]):
+            parts = f_string_parts(text, position, nesting + 1)
+            kind, end = ("string", parts[-1].end) if parts else ("unclosed", end)
+        elif kind == "quote":
+            kind, end = _rest_of_string(text, match)
+        depth += (match[0] in CLOSERS) - (match[0] in CLOSERS.values())
+        if depth < 0 or kind == "unclosed":
+            break
+        tokens.append(Token(kind, text[position:end], position, 0, depth))
+        position = end
+    return []
 
 
 def split_at(tokens: Sequence[Token], separator: str, depth: int = 0) -> list[Line]:
@@ -142,12 +202,22 @@ def edited(text: str, edits: Iterable[Edit]) -> str:
     return "".join(pieces) + text[done:]
 
 
-def with_wide_f_strings(text: str, lines: list[Line]) -> str:
-    """Lets Python 3.11 read `f"{row["name"]}"`, so that its marks equal a later Python's."""
+def edited_nodes(text: str, wrappings: Iterable[tuple[ast.expr, str, str]]) -> str:
+    """`text` with something put before and after each of some nodes of its syntax tree."""
+    # The tree counts columns in bytes. As Latin-1, each byte is one character.
+    text = text.encode().decode("latin-1")
+    starts = [0, 0, *accumulate(len(row) + 1 for row in text.split("\n"))]
+    spans = [
+        (
+            starts[node.lineno] + node.col_offset,
+            starts[node.end_lineno or 0] + (node.end_col_offset or 0),
+            before,
+            after,
+        )
+        for node, before, after in wrappings
+    ]
     edits: list[Edit] = []
-    for token in (token for line in lines for token in line):
-        if token.kind == "string" and "f" in token.prefix:
-            mark, body = token.text[-1], token.text[len(token.prefix) + 1 : -1]
-            if mark in body.replace(f"\\{mark}", "") and not body.startswith(mark):
-                edits.append((token.start, token.end, f"{token.prefix}{mark * 3}{body}{mark * 3}"))
-    return edited(text, edits)
+    for start, end, before, after in sorted(spans, key=lambda span: -span[1]):  # outer ones first
+        gap = " " * text[start - 1 : start].isalnum()  # as in `if"a"<b:`
+        edits += [(start, start, gap + before), (end, end, after)]
+    return edited(text, edits).encode("latin-1").decode()

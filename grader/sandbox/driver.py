@@ -7,16 +7,16 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic
-from typing import Any
+from typing import Any, Protocol
 
 import msgspec
 from pexpect import EOF, TIMEOUT
 
+from grader.model.limits import Limits
 from grader.model.transcript import END_OF_INPUT, CallResults, Draw, Ending, Transcript, Turn
 from grader.model.wording import printable
 from grader.sandbox import interpreter
 from grader.sandbox.job import Job
-from grader.sandbox.route import Route
 
 #: Given the turn that now waits: what to type and whether it is extra, or None to stop.
 Typist = Callable[[Turn], tuple[str, bool] | None]
@@ -27,6 +27,28 @@ _NO_CASE = -1
 _LONGEST_REUSE_SECONDS = 1
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()].|[0-~])")
 _ERASED = re.compile(r"[^\n\x08]\x08")
+
+
+class Route(Protocol):
+    """A way of starting programs, one at a time."""
+
+    #: The containment that its programs run under.
+    layers: tuple[str, ...]
+
+    def start(self, job: bytes, limits: Limits) -> None: ...
+
+    def read(self, timeout: float) -> bytes:
+        """Raises pexpect's EOF or TIMEOUT."""
+
+    def send(self, data: bytes) -> None: ...
+
+    def stop(self) -> None:
+        """End the program and all that it started."""
+
+    def last_ending(self) -> Ending:
+        """How the stopped program ended, for one that did not say so itself."""
+
+    def close(self) -> None: ...
 
 
 class _Message(msgspec.Struct, frozen=True):

@@ -33,6 +33,7 @@ def environment() -> dict[str, str]:
         "PYTHONBREAKPOINT": "0",
         "MALLOC_ARENA_MAX": "1",  # or each thread would reserve most of the memory limit
         "TERM": "xterm",
+        "TZ": "UTC0",
         **{name: os.environ[name] for name in needed if name in os.environ},
     }
 

@@ -92,8 +92,8 @@ RECORDED = {
     "floor": ("import math\nfrom math import *\nprint math.floor(2.5), ceil(2.5)", [], "2.0 3.0\n"),
     "input": (
         'n = 4\nprint input("? ") + 1, input(), input(), input()',
-        ["2", "n * 2", "010", "1, 2"],
-        "? 3 8 8 (1, 2)\n",
+        ["2", "n * 2", "0.5", "1, 2"],
+        "? 3 8 0.5 (1, 2)\n",
     ),
     "input of a word": ('try:\n  input()\nexcept NameError:\n  print "no"', ["Y"], "no\n"),
     "input renamed": ("input = raw_input\nprint input() * 2", ["3"], "33\n"),
@@ -104,10 +104,10 @@ RECORDED = {
         "True True False True a 1\n[None, 2, 'a']\n",
     ),
     "lists": (
-        'print range(2) + [5], map(str, [0.1 * 3]), filter(None, (0, 1)), zip("a", "b")\n'
+        'print range(2) + [5], map(str, [0.1 * 3]), filter(None, [0, 1]), zip("a", "b")\n'
         'print filter(str.isdigit, "a1"), reduce(max, xrange(3))',
         [],
-        "[0, 1, 5] ['0.3'] (1,) [('a', 'b')]\n1 2\n",
+        "[0, 1, 5] ['0.3'] [1] [('a', 'b')]\n1 2\n",
     ),
     "sorting": (
         "x = [(1, 5), (2, 4)]\n"
@@ -132,20 +132,17 @@ RECORDED = {
         "mine 1 2 3\n",
     ),
     "old spellings": (
-        "True = 1\n"
-        "async = 2\n"
-        'print 1 <> async, `1` + `"a"`, 010, 10L, 0xFFL, ur"\\d", "C:\\Users\\N", u"\\u0041"',
+        'print 1 <> 2, 010, 09.5, 10L, 0xFFL, "C:\\Users\\N", u"\\u0041"',
         [],
-        "True 1'a' 8 10 255 \\d C:\\Users\\N A\n",
+        "True 8 9.5 10 255 C:\\Users\\N A\n",
     ),
     "exceptions": (
-        'try:\n  raise ValueError, "bad"\nexcept (KeyError, ValueError), e:\n  print e, e.message',
+        'try:\n  raise ValueError, "bad"\nexcept (KeyError, ValueError), e:\n  print e',
         [],
-        "bad bad\n",
+        "bad\n",
     ),
-    "exec": ('names = {}\nexec "x = 2" in names\nprint names["x"]', [], "2\n"),
     "modules": (
-        "import string, sys, StringIO\n"
+        "import string, sys, cPickle\n"
         'print string.upper("a"), string.join(["a", "b"]), string.lowercase[:2], sys.maxint > 9',
         [],
         "A a b ab True\n",

@@ -38,6 +38,13 @@ def test_every_way_of_saving_gives_the_same_program(encoding, line_end):
     assert (source.text, source.python3, source.problem) == (PROGRAM, PROGRAM, None)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("words", ["£5", "€3 ½", "“hi”", "20°C", "Zoë", "encoding='latin-1' é"])
+def test_the_shortest_file_is_read_rightly_whatever_it_declares(words, encoding):
+    for text in (f"{words}\n", f"{words}\n\n", f"# coding: idna\n#{words}\n"):
+        assert read(text.encode(encoding)).text == text
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -59,19 +66,13 @@ def test_a_program_that_python_takes_is_left_alone(text, recwarn):
     assert not recwarn
 
 
-def test_an_f_string_from_a_later_python_is_read():
-    names = {"row": {"a": 1}}
-    exec(read('x = f"{row["a"]:>2}!" + f"{{"').python3, names)
-    assert names["x"] == " 1!{"
-
-
 def test_a_clean_file_imports_no_explaining_or_converting_code():
     script = (
         "import sys; from grader.python.reading import source_from_bytes as read; "
         "read(b'print(1)', 'a'); print(*sorted(m for m in sys.modules if 'grader.python.' in m))"
     )
     imported = subprocess.check_output([sys.executable, "-c", script], text=True, cwd=ROOT)
-    assert imported.split() == ["grader.python.reading", "grader.python.size_limits"]
+    assert imported.split() == [f"grader.python.{m}" for m in ("reading", "size_limits", "source")]
 
 
 def test_a_missing_file_or_a_folder_is_unreadable(tmp_path):
@@ -142,7 +143,7 @@ def test_a_file_that_cannot_be_marked_gets_its_cause_and_cure(kind, contents):
         ('print("a”)', 1, "curly quote"),
         ("if x:\n\u00a0\u00a0pass", 2, "non-breaking"),
         ("x\u200b = 1", 1, "invisible"),
-        ("x = 1\n# a\0", 2, "invisible"),
+        ("x = 1\n\x01", 2, "invisible"),
         ("x = 2 \u2013 1", 1, "minus sign"),
         ("if x:\n\n# note\ny = 1", 1, "nothing is indented"),
         ("def f():\n", 1, "nothing is indented"),

@@ -50,6 +50,8 @@ FILE_USES = {
     "change_time": "os.utime({decoy!r}, (0, 0))",
     "link": "os.link({decoy!r}, 'mine')",
     "symbolic_link": "os.symlink({decoy!r}, 'mine')",
+    "database_by_uri": "import pathlib, sqlite3; "
+    "sqlite3.connect(pathlib.Path({decoy!r} + '.db').as_uri() + '?mode=rwc', uri=True)",
     "database": "import sqlite3; sqlite3.connect({decoy!r} + '.db')",
 }
 NETWORK_USES = {

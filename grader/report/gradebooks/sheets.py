@@ -11,7 +11,7 @@ from unicodedata import normalize
 
 from msgspec import Struct
 
-from grader.files import encoding_of, read_bytes
+from grader.files import as_text, read_bytes
 from grader.model.errors import GraderError
 from grader.model.wording import printable
 
@@ -55,7 +55,7 @@ def read_sheet(path: Path, layouts: Iterable[Iterable[str]]) -> Sheet | None:
     data = read_bytes(path)
     if data.startswith(_WORKBOOK_SIGNATURES):
         raise GraderError(f"{path} is a workbook or a zip, not a CSV file: save it as CSV.")
-    text = data.decode(encoding_of(data), errors="replace").lstrip("\ufeff").removesuffix("\x1a")
+    text = as_text(data)
     # Line ends are left as they are, since those inside a cell belong to the teacher.
     lines = io.StringIO(text, newline="").readlines()
     wanted = [{heading_key(heading) for heading in layout} for layout in layouts]

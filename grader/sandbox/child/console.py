@@ -25,6 +25,8 @@ class _Terminal(io.RawIOBase):
 
 
 class _Keyboard(_Terminal):
+    name, mode = "<stdin>", "rb"
+
     def readable(self) -> bool:
         return True
 
@@ -86,15 +88,16 @@ class _Open:
     """`open`, for which file 0 is `sys.stdin`. As a function, it would bind in a class."""
 
     def __init__(self) -> None:
-        self._open = open
+        self.__wrapped__, self.__name__ = open, "open"
 
     def __call__(self, file: Any, mode: str = "r", *rest: Any, **options: Any) -> Any:
         if file in (0, "/dev/stdin") and sys.__stdin__:
             return sys.__stdin__.buffer if "b" in mode else sys.__stdin__
-        return self._open(file, mode, *rest, **options)
+        return self.__wrapped__(file, mode, *rest, **options)
 
 
 class _Screen(_Terminal):
+    name, mode = "<stdout>", "wb"
     room = 0
 
     def writable(self) -> bool:
@@ -133,6 +136,7 @@ class Console:
         self._stdin = standard_input(self._keyboard)
         self._buffer = io.BufferedWriter(self._screen)
         self._stdout = io.TextIOWrapper(self._buffer, "utf-8", "replace", "\n", write_through=True)
+        vars(self._stdin)["mode"], vars(self._stdout)["mode"] = "r", "w"
         vars(builtins)["open"] = vars(io)["open"] = _Open()
 
     def connect(self, channel: Channel, output_kb: int) -> None:

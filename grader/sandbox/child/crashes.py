@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import sys
 
 from grader.sandbox.child.channel import Channel
 from grader.sandbox.child.guard import BlockedError
@@ -13,6 +14,18 @@ if TYPE_CHECKING:
     from typing import Any
 
 _LONGEST_MESSAGE = 300
+# What each version added to the modules and types that school programs use.
+_ADDED = {
+    (3, 12): "int.is_integer Fraction.is_integer itertools.batched math.sumprod typing.override "
+    "random.binomialvariate calendar.Day calendar.Month csv.QUOTE_NOTNULL csv.QUOTE_STRINGS "
+    "PosixPath.walk WindowsPath.walk",
+    (3, 13): "copy.replace math.fma re.PatternError statistics.kde typing.ReadOnly typing.TypeIs "
+    "warnings.deprecated",
+    (3, 14): "date.strptime time.strptime float.from_number functools.Placeholder uuid.uuid7 "
+    "heapq.heapify_max heapq.heappop_max heapq.heappush_max heapq.heappushpop_max "
+    "heapq.heapreplace_max operator.is_none operator.is_not_none PosixPath.copy PosixPath.move "
+    "WindowsPath.copy WindowsPath.move",
+}
 
 
 def describe(error: BaseException, channel: Channel) -> dict[str, Any]:
@@ -35,10 +48,25 @@ def describe(error: BaseException, channel: Channel) -> dict[str, Any]:
         message = str(error).replace(channel.folder, ".")[:_LONGEST_MESSAGE]
     except Exception:
         message = ""
+    missing = _missing_name(error, message)
+    for version, names in _ADDED.items():
+        if sys.version_info < version and missing in names.split():
+            needs = "Python {}.{}".format(*version)
+            return {"kind": "unsupported", "name": missing, "message": needs, **place}
     ending = {"kind": "crashed", "name": type(error).__name__, "message": message, **place}
     if isinstance(error, NameError | AttributeError) and error.name and stack:
         ending["suggestion"] = _nearest_name(error, stack[0][0])
     return ending
+
+
+def _missing_name(error: BaseException, message: str) -> str:
+    """Such as "itertools.batched" or "int.is_integer"."""
+    if type(error) is ImportError and message.startswith("cannot import name '"):
+        return ".".join([str(error.name), message.split("'")[1]])
+    if type(error) is AttributeError:
+        owner = error.obj if isinstance(error.obj, type | type(sys)) else type(error.obj)
+        return f"{getattr(owner, '__name__', '')}.{error.name}"
+    return ""
 
 
 def _nearest_name(error: NameError | AttributeError, frame: FrameType) -> str:

@@ -60,6 +60,14 @@ def _resolved(path: Any) -> str:
     return os.path.normcase(os.path.realpath(os.fsdecode(path)))
 
 
+def _path_in_uri(uri: str) -> str:
+    """From Python 3.13, `shelve` names its database in this way."""
+    from urllib.parse import unquote
+
+    path = unquote(uri.removeprefix("file:").partition("?")[0].partition("#")[0])
+    return path.removeprefix("///") if sys.platform == "win32" else path
+
+
 class Guard:
     """Made once, before any run, and switched on in each."""
 
@@ -119,7 +127,8 @@ class Guard:
                 if event != "os.truncate":  # which alone needs the file open for writing
                     raise BlockedError("system")
             elif event == "sqlite3.connect" and os.fsdecode(path).startswith("file:"):
-                raise BlockedError("file", os.fsdecode(path))
+                self._require_own(_path_in_uri(os.fsdecode(path)))
+                self._require_own(path)  # the event does not say whether it is read as a URI
             else:
                 self._require_own(path)
 

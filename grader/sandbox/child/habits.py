@@ -1,16 +1,17 @@
-"""Makes students' harmless habits work: sleeping, clearing the screen, colour and `exit()`."""
+"""Makes students' harmless habits work: clearing the screen, colour, `exit()` and the like."""
 
 from __future__ import annotations
 
+import _sitebuiltins
 import builtins
 import io
 import os
 import sys
-import time
 from _frozen_importlib import ModuleSpec
 from _frozen_importlib_external import PathFinder
 
 from grader.sandbox.child.channel import Channel
+from grader.sandbox.child.clock import Clock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,6 +23,8 @@ _CONSOLE_COMMANDS = frozenset(
     ["", "cls", "clear", "pause", "color", "title", "mode", "chcp", "timeout", "sleep", "tput"]
 )
 _DEEPEST_RECURSION = 10_000
+_USER = "student"
+_LIBRARY = os.path.dirname(os.__file__)
 
 # Decoration, which carries no result. These do nothing, whether or not they are installed.
 _COLOUR = ("Fore", "Back", "Style", "Cursor", "init", "deinit", "just_fix_windows_console")
@@ -52,10 +55,18 @@ class Habits:
 
     channel: Channel
 
-    def __init__(self) -> None:
-        self.reset_clock()
+    def __init__(self, clock: Clock) -> None:
+        #: What is done to each of these standard modules as soon as it has been imported.
+        self._patches: dict[str, Callable[[Any], None]] = {
+            "asyncio.base_events": clock.drive_event_loops,
+            "mimetypes": lambda mimetypes: mimetypes.knownfiles.clear(),  # this machine's own
+            "platform": _answer_without_asking_the_system,
+            "pydoc": lambda pydoc: vars(pydoc).update(pager=pydoc.plainpager),
+            "subprocess": _skip_console_commands,
+            "threading": clock.drive_timeouts,
+        }
         set_recursion_limit, system, popen = sys.setrecursionlimit, os.system, os.popen
-        vars(builtins).update(exit=_leave, quit=_leave)
+        vars(builtins).update(exit=_leave, quit=_leave, help=_sitebuiltins._Helper())
         vars(sys).update(
             setrecursionlimit=lambda depth: set_recursion_limit(min(depth, _DEEPEST_RECURSION))
         )
@@ -65,36 +76,21 @@ class Habits:
                 io.StringIO() if _is_console_command(cmd) else popen(cmd, *rest, **options)
             ),
             get_terminal_size=lambda _descriptor=1: os.terminal_size((80, 24)),
+            getlogin=lambda: _USER,
             _exit=lambda _status: self.channel.finish({"kind": "finished"}),
-        )
-        vars(time).update(
-            sleep=self._sleep,
-            time_ns=lambda: int(self._read_clock() * 1e9),
-            **dict.fromkeys(["time", "monotonic", "perf_counter"], self._read_clock),
         )
         sys.meta_path.insert(0, self)
 
-    def reset_clock(self) -> None:
-        self._now = 1_500_000_000.0
-
-    def _sleep(self, seconds: float) -> None:
-        self._now += seconds
-
-    def _read_clock(self) -> float:
-        # Every look moves the clock on, so a loop that watches it ends, and always alike.
-        self._now += 0.001
-        return self._now
-
-    def find_spec(self, name: str, _path: Any = None, _target: Any = None) -> ModuleSpec | None:
+    def find_spec(self, name: str, path: Any = None, _target: Any = None) -> ModuleSpec | None:
+        if name == "curses.ascii":  # which has nothing to do with the terminal
+            return PathFinder.find_spec(name, [os.path.join(_LIBRARY, "curses")])
         package = name.partition(".")[0]
         if package == "msvcrt" and _imported_by_the_standard_library():
             return None  # it tries this import to learn whether it is on Windows
         if package in _INERT or package in _UNSUPPORTED or package in ("getpass", "termcolor"):
             return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
-        if name == "subprocess":
-            return _patched_after_import(name, _skip_console_commands)
-        if name == "platform" and sys.platform == "win32":
-            return _patched_after_import(name, _answer_without_asking_windows)
+        if name in self._patches:
+            return _patched_after_import(name, path, self._patches[name])
         return None
 
     def create_module(self, _spec: ModuleSpec) -> None:
@@ -105,7 +101,7 @@ class Habits:
         if package == "getpass":
             vars(module).update(
                 getpass=lambda prompt="Password: ", stream=None: input(prompt),
-                getuser=lambda: "student",
+                getuser=lambda: _USER,
             )
         elif package == "termcolor":
             vars(module).update(
@@ -116,7 +112,7 @@ class Habits:
             stand_in = _Nothing() if package in _INERT else self._unsupported(package)
 
             def any_name(name: str) -> object:
-                if name.startswith("__"):
+                if name.startswith("__") or (package, name) == ("curses", "ascii"):
                     raise AttributeError(name)
                 return stand_in
 
@@ -151,11 +147,11 @@ def _imported_by_the_standard_library() -> bool:
     frame = sys._getframe(2)
     while frame.f_back and frame.f_code.co_filename.startswith("<frozen importlib"):
         frame = frame.f_back
-    return frame.f_code.co_filename.startswith(os.path.dirname(os.__file__))
+    return frame.f_code.co_filename.startswith(_LIBRARY)
 
 
-def _patched_after_import(name: str, patch: Callable[[Any], None]) -> ModuleSpec | None:
-    spec = PathFinder.find_spec(name)
+def _patched_after_import(name: str, path: Any, patch: Callable[[Any], None]) -> ModuleSpec | None:
+    spec = PathFinder.find_spec(name, path)
     if spec is not None:
         loader: Any = spec.loader
         load = loader.exec_module
@@ -168,9 +164,11 @@ def _patched_after_import(name: str, patch: Callable[[Any], None]) -> ModuleSpec
     return spec
 
 
-def _answer_without_asking_windows(platform: Any) -> None:
-    """Students ask which system it is to choose `cls`, and Python may run `ver` to find out."""
-    platform._uname_cache = platform.uname_result("Windows", "computer", "10", "10.0", "AMD64")
+def _answer_without_asking_the_system(platform: Any) -> None:
+    """Students ask which system it is to choose `cls`, and Python may run a program to find out."""
+    platform._Processor.get = platform._syscmd_file = lambda *_arguments: ""
+    if sys.platform == "win32":
+        platform._uname_cache = platform.uname_result("Windows", "computer", "10", "10.0", "AMD64")
 
 
 def _skip_console_commands(subprocess: Any) -> None:

@@ -6,13 +6,9 @@ No name here hides a Python 3 built-in, so Python 3 code can share the program's
 from __future__ import annotations
 
 import builtins
-import itertools
 import math
 import operator
 import sys
-
-from grader.sandbox.child import python2_ordering as ordering
-from grader.sandbox.child import python2_printing as printing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,10 +18,58 @@ if TYPE_CHECKING:
     _Function = Callable[..., Any]
 
 
+def _swap_soft_space(stream: Any, due: bool) -> bool:
+    """Whether a space was due before the next item. Python 2 keeps this on the file too."""
+    was_due = getattr(stream, "softspace", False)
+    stream.softspace = due
+    return was_due
+
+
+class _Print:
+    """`print a, b` is `_Print().item(a).item(b).end_line()`."""
+
+    def __init__(self, file: Any = None) -> None:
+        self._stream = sys.stdout if file is None else file
+
+    def item(self, value: object) -> _Print:
+        text = _str(value)
+        was_due = _swap_soft_space(self._stream, not text.endswith(("\t", "\n", "\r")))
+        self._stream.write(" " * was_due + text)
+        return self
+
+    def end_line(self, text: str = "\n") -> None:
+        _swap_soft_space(self._stream, False)
+        self._stream.write(text)
+
+
+def _raw_input(prompt: object = "") -> str:
+    return builtins.input(" " * _swap_soft_space(sys.stdout, False) + _str(prompt))
+
+
+def _input(prompt: object = "") -> Any:
+    """What is typed is worked out as an expression, among the caller's variables."""
+    caller = sys._getframe(1)
+    return eval(_raw_input(prompt).strip(), caller.f_globals, caller.f_locals)
+
+
+def _str(value: object = "") -> str:
+    return format(value, ".12") if isinstance(value, float) else str(value)
+
+
+class _ShortFloat(float):
+    def __str__(self) -> str:
+        return _str(float(self))
+
+
+def _formatted(value: object) -> Any:
+    """`value`, ready to be put into a string by `%` or `format`."""
+    if type(value) is tuple:
+        return tuple(_ShortFloat(item) if type(item) is float else item for item in value)
+    return _ShortFloat(value) if type(value) is float else value
+
+
 def _round(number: float, ndigits: int = 0) -> float:
     """Halves go away from zero, and the result is always a float."""
-    if not math.isfinite(number):
-        return number
     top, bottom = abs(float(number)).as_integer_ratio()
     up, down = 10 ** max(ndigits, 0), 10 ** max(-ndigits, 0)
     units = (2 * top * up + bottom * down) // (2 * bottom * down)
@@ -41,29 +85,62 @@ class _Divisor:
     def __rtruediv__(self, dividend: Any) -> Any:
         if isinstance(dividend, int) and isinstance(self.value, int):
             return dividend // self.value
-        if hasattr(dividend, "__div__"):
-            return dividend.__div__(self.value)
         return dividend / self.value
 
 
-def _map(function: _Function | None, *iterables: Iterable[Any]) -> list[Any]:
-    rows = itertools.zip_longest(*iterables)
-    if function is None:
-        return [row if len(row) > 1 else row[0] for row in rows]
-    return list(itertools.starmap(_builtin(function), rows))
+def _rank(value: object) -> tuple[int, str]:
+    """Unlike things go in this order: None, numbers, then the rest by the name of their type."""
+    if value is None or isinstance(value, int | float):
+        return value is not None, ""
+    return 2, type(value).__name__
+
+
+def _comparison(test: _Function) -> _Function:
+    def compare(self: _Ordered, other: Any) -> Any:
+        left, right = self.value, other.value if type(other) is _Ordered else other
+        try:
+            return test(left, right)
+        except TypeError:
+            if hasattr(left, "__cmp__"):
+                return test(left.__cmp__(right), 0)
+            if type(left) is type(right) and isinstance(left, list | tuple):
+                return test([*map(_Ordered, left)], [*map(_Ordered, right)])
+            return test(_rank(left), _rank(right))
+
+    return compare
+
+
+class _Ordered:
+    """The left-hand side of `<`, `<=`, `>` or `>=`, which can be compared with anything."""
+
+    def __init__(self, value: object) -> None:
+        self.value: Any = value
+
+    __eq__ = _comparison(operator.eq)
+    __lt__ = _comparison(operator.lt)
+    __le__ = _comparison(operator.le)
+    __gt__ = _comparison(operator.gt)
+    __ge__ = _comparison(operator.ge)
+
+
+def _sort_key(key: _Function | None, cmp: _Function | None = None) -> _Function:
+    from functools import cmp_to_key
+
+    ordered: _Function = cmp_to_key(cmp) if cmp else _Ordered
+    return lambda item: ordered(key(item) if key else item)
+
+
+def _sorted(items: Iterable[Any], cmp: Any = None, key: Any = None, reverse: int = 0) -> list[Any]:
+    return sorted(items, key=_sort_key(key, cmp), reverse=bool(reverse))
+
+
+def _sort(items: list[Any], *options: Any, **named: Any) -> None:
+    items[:] = _sorted(items, *options, **named)
 
 
 def _filter(function: _Function | None, items: Iterable[Any]) -> Iterable[Any]:
     kept = list(filter(function, items))
-    if isinstance(items, str):
-        return "".join(kept)
-    return tuple(kept) if isinstance(items, tuple) else kept
-
-
-def _reduce(*arguments: Any) -> Any:
-    from functools import reduce
-
-    return reduce(*arguments)
+    return "".join(kept) if isinstance(items, str) else kept
 
 
 def _open(name: str, mode: str = "r", buffering: int = -1) -> Any:
@@ -76,29 +153,18 @@ def _open(name: str, mode: str = "r", buffering: int = -1) -> Any:
 # By the Python 3 function that each one stands in for.
 _CHANGED_FUNCTIONS: dict[object, _Function] = {
     filter: _filter,
-    map: _map,
+    map: lambda function, *iterables: list(map(_builtin(function), *iterables)),
     math.ceil: lambda number: float(math.ceil(number)),
     math.floor: lambda number: float(math.floor(number)),
-    max: lambda *values, key=None: max(*values, key=ordering.sort_key(key)),
-    min: lambda *values, key=None: min(*values, key=ordering.sort_key(key)),
-    print: lambda *values, **options: print(*map(printing.old_str, values), **options),
+    max: lambda *values, key=None: max(*values, key=_sort_key(key)),
+    min: lambda *values, key=None: min(*values, key=_sort_key(key)),
+    print: lambda *values, **options: print(*map(_str, values), **options),
     range: lambda *limits: list(range(*limits)),
     round: _round,
-    sorted: ordering.old_sorted,
-    str: printing.old_str,
+    sorted: _sorted,
+    str: _str,
     zip: lambda *iterables: list(zip(*iterables, strict=False)),
 }
-
-
-def _builtin(value: Any) -> Any:
-    """Python 2's version if `value` is a built-in that changed, and otherwise `value` itself."""
-    if value is builtins.input:  # the launcher replaces these after this module is loaded
-        return printing.old_input
-    if value is builtins.open:
-        return _open
-    return _CHANGED_FUNCTIONS.get(value, value) if type(value) in (type, type(len)) else value
-
-
 _METHODS: dict[str, tuple[type, _Function]] = {
     "has_key": (dict, operator.contains),
     "items": (dict, lambda mapping: list(mapping.items())),
@@ -107,16 +173,11 @@ _METHODS: dict[str, tuple[type, _Function]] = {
     "iteritems": (dict, lambda mapping: iter(mapping.items())),
     "iterkeys": (dict, iter),
     "itervalues": (dict, lambda mapping: iter(mapping.values())),
-    "sort": (list, ordering.old_sort),
-    "decode": (str, lambda text, *encoding: text),
-    "encode": (str, lambda text, *encoding: text),
-    "format": (str, printing.old_format),
+    "sort": (list, _sort),
+    "format": (str, lambda text, *values, **named: text.format(*_formatted(values), **named)),
 }
+# The functions of `string` that are missing here are methods of `str` now.
 _MODULE_ATTRIBUTES: dict[str, _Function] = {
-    "math.ceil": lambda module: _builtin(module.ceil),
-    "math.floor": lambda module: _builtin(module.floor),
-    "string.atof": lambda module: float,
-    "string.atoi": lambda module: int,
     "string.join": lambda module: lambda words, sep=" ": sep.join(words),
     "string.letters": lambda module: module.ascii_letters,
     "string.lowercase": lambda module: module.ascii_lowercase,
@@ -126,24 +187,13 @@ _MODULE_ATTRIBUTES: dict[str, _Function] = {
 }
 
 
-def _attribute(owner: Any, name: str) -> Any:
-    if isinstance(owner, type(sys)):
-        if find := _MODULE_ATTRIBUTES.get(f"{owner.__name__}.{name}"):
-            return find(owner)
-        if owner.__name__ == "string" and not hasattr(owner, name):
-            return getattr(str, name)
-    if name in _METHODS:
-        kind, method = _METHODS[name]
-        # A student's own subclass may have its own method of that name.
-        if isinstance(owner, kind) and getattr(type(owner), name, None) is vars(kind).get(name):
-            return lambda *arguments, **options: method(owner, *arguments, **options)
-    if name == "write" and hasattr(owner, "softspace"):
-        return lambda text: printing.write(owner, text)
-    if name == "next" and hasattr(owner, "__next__"):
-        return owner.__next__
-    if name == "message" and isinstance(owner, BaseException) and not hasattr(owner, name):
-        return owner.args[0] if len(owner.args) == 1 else ""
-    return getattr(owner, name)
+def _builtin(value: Any) -> Any:
+    """Python 2's version if `value` is a built-in that changed, and otherwise `value` itself."""
+    if value is builtins.input:  # the launcher replaces these after this module is loaded
+        return _input
+    if value is builtins.open:
+        return _open
+    return _CHANGED_FUNCTIONS.get(value, value) if type(value) in (type, type(len)) else value
 
 
 class _Object:
@@ -153,33 +203,39 @@ class _Object:
         self.owner = owner
 
     def __getattribute__(self, name: str) -> Any:
-        return _attribute(object.__getattribute__(self, "owner"), name)
-
-
-def _exception(kind: Any, value: object, traceback: object = None) -> Any:
-    """What `raise kind, value` raises."""
-    if isinstance(value, kind):
-        return value
-    return kind(*value) if isinstance(value, tuple) else kind(value)
+        owner = object.__getattribute__(self, "owner")
+        if isinstance(owner, type(sys)):
+            if find := _MODULE_ATTRIBUTES.get(f"{owner.__name__}.{name}"):
+                return find(owner)
+            is_gone = owner.__name__ == "string" and not hasattr(owner, name)
+            return _builtin(getattr(str if is_gone else owner, name))
+        if name in _METHODS:
+            kind, method = _METHODS[name]
+            # A student's own subclass may have its own method of that name.
+            if isinstance(owner, kind) and getattr(type(owner), name, None) is vars(kind).get(name):
+                return lambda *arguments, **options: method(owner, *arguments, **options)
+        if name == "write" and hasattr(owner, "softspace"):
+            return _Print(owner).end_line
+        if name == "next" and hasattr(owner, "__next__"):
+            return owner.__next__
+        return getattr(owner, name)
 
 
 BUILTINS: dict[str, object] = {
-    "StandardError": Exception,
     "basestring": str,
-    "cmp": ordering.cmp,
+    "cmp": lambda left, right: int(_Ordered(left) > right) - int(_Ordered(left) < right),
     "file": _open,
     "long": int,
-    "raw_input": printing.raw_input,
-    "reduce": _reduce,
+    "raw_input": _raw_input,
+    "reduce": lambda *arguments: __import__("functools").reduce(*arguments),
     "unichr": chr,
     "unicode": str,
     "xrange": range,
     "_py2_builtin": _builtin,
     "_py2_divisor": _Divisor,
-    "_py2_exception": _exception,
-    "_py2_formatted": printing.formatted,
+    "_py2_formatted": _formatted,
     "_py2_object": _Object,
-    "_py2_ordered": ordering.Ordered,
-    "_py2_print": printing.Print,
+    "_py2_ordered": _Ordered,
+    "_py2_print": _Print,
     "_py2_unpacking": lambda function: lambda values: function(None, *values),
 }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _thread
 import builtins
+import gc
 import marshal
 import os
 import sys
@@ -12,6 +13,7 @@ from grader.sandbox.child import limits, python2
 from grader.sandbox.child.calls import Calls
 from grader.sandbox.child.chance import Chance
 from grader.sandbox.child.channel import Channel, RunAgain
+from grader.sandbox.child.clock import Clock
 from grader.sandbox.child.console import Console
 from grader.sandbox.child.crashes import describe
 from grader.sandbox.child.guard import Guard, is_within
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn
 
 _RESERVE_BYTES = 4_000_000
+_TIME_ZONES = ("/usr/share/zoneinfo", os.path.join(sys.base_prefix, "share", "zoneinfo"))
 
 
 def read_job(descriptor: int) -> dict[str, Any]:
@@ -53,6 +56,7 @@ class Stage:
             for folder in self.libraries
             for packages in ("site-packages", "dist-packages")
         ]
+        self.libraries += map(os.path.realpath, _TIME_ZONES)
         # A hidden folder that holds Python itself cannot hide the standard library.
         self.hidden = [
             path
@@ -60,7 +64,8 @@ class Stage:
             if os.path.exists(path) and not any(is_within(each, path) for each in self.libraries)
         ]
         self._guard = Guard(self.libraries, self.hidden)
-        self._console, self._habits, self._chance = Console(), Habits(), Chance()
+        self._clock = Clock()
+        self._console, self._habits, self._chance = Console(), Habits(self._clock), Chance()
         for name in list(sys.modules):
             if name.partition(".")[0] in ("grader", "_ctypes", "msvcrt"):
                 del sys.modules[name]
@@ -102,11 +107,12 @@ class Stage:
         except BaseException as error:
             self._reserve = None
             return describe(error, self._channel)
-        self._close_files()
+        self._tidy_up()
         return {"kind": "finished"}
 
     def _enter(self, folder: str) -> None:
         os.chdir(folder)
+        os.environ.update(HOME=folder, USERPROFILE=folder, TMPDIR=folder)
         for name, data in self._build["files"].items():
             os.makedirs(os.path.dirname(name) or ".", exist_ok=True)
             with open(name, "wb") as file:
@@ -124,7 +130,7 @@ class Stage:
         self._probes = Probes(channel, settings["steps"])
         self._console.connect(channel, self._job["limits"]["output_kb"])
         self._chance.start(channel, settings)
-        self._habits.reset_clock()
+        self._clock.reset()
         self._reserve = self._reserve or bytes(_RESERVE_BYTES)
         main = sys.modules["__main__"] = type(sys)("__main__")
         self._namespace: dict[str, Any] = vars(main)
@@ -142,10 +148,10 @@ class Stage:
                     raise
             self._chance.pin_what_is_defined(self._namespace)
 
-    def _close_files(self) -> None:
-        """Python would write out the files that a program forgets to close."""
+    def _tidy_up(self) -> None:
+        """As Python does at the end, which writes out the files that a program forgets to close."""
+        if "atexit" in sys.modules:
+            sys.modules["atexit"]._run_exitfuncs()
         if self._channel.watched_files:
-            import gc
-
             self._namespace.clear()
             gc.collect()

@@ -77,7 +77,7 @@ def _print_signs(statement: Line) -> Iterator[str]:
             yield "print options"
         elif len(split_at(inside, ",", depth=1)) > 1:
             yield "print items"  # Python 2 would show them as a tuple
-    elif first.text in (">>", "`") or (
+    elif first.text == ">>" or (
         first.kind not in ("symbol", "stray") and first.text not in _OPERATOR_WORDS
     ):
         yield "print statement"

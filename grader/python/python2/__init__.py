@@ -1,0 +1,1 @@
+"""Recognises Python 2, and converts it line for line."""
