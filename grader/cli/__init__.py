@@ -13,6 +13,7 @@ from grader.cli.common import BAD_USAGE, OUR_FAULT, warn
 from grader.cli.marking import mark
 from grader.cli.papers import papers, start
 from grader.cli.reviewing import review
+from grader.cli.term import term
 from grader.model.errors import GraderError
 from grader.version import VERSION
 
@@ -20,7 +21,7 @@ _INTERRUPTED = 130
 
 
 @click.group(
-    commands=[mark, papers, start, review, new, verify],
+    commands=[mark, papers, start, review, term, new, verify],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(VERSION, prog_name="grader")
@@ -33,6 +34,7 @@ def grader() -> None:
       grader mark guess.py                    mark one program
       grader mark download.zip --out marked   mark a class
       grader review marked                    decide the points left to you
+      grader term week1 week2 --out autumn    follow a class through a term
 
     \b
     Exit status: 0 finished; 1 below --fail-under, or verify failed;

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 
 class _Options(NamedTuple):
+    web: bool
+    no_open: bool
     list_only: bool
     student: str | None
     question: str | None
@@ -31,6 +33,8 @@ class _Options(NamedTuple):
 
 @click.command(short_help="Decide the points left to the teacher.")
 @click.argument("path", metavar="DIR", type=PATH)
+@click.option("--web", is_flag=True, help="Review in a browser, until you press Ctrl-C.")
+@click.option("--no-open", is_flag=True, help="With --web, only print the address.")
 @click.option("--list", "list_only", is_flag=True, help="List the points, and decide nothing.")
 @click.option("--student", metavar="NAME", help="Only this student. Part of the name will do.")
 @click.option("-q", "--question", metavar="ID", help="Only this question.")
@@ -60,6 +64,7 @@ def review(path: Path, **given: Any) -> None:
     \b
     Examples:
       grader review marked
+      grader review marked --web
       grader review marked --list
       grader review marked --student ada --point 13.written --marks 1
       grader review marked --student ada --question 8 --marks 12
@@ -75,7 +80,9 @@ def review(path: Path, **given: Any) -> None:
         _list(folder, chosen)
         return
     try:
-        if options.remove or options.same_as:
+        if options.web:
+            _serve(folder, chosen, opens_browser=not options.no_open)
+        elif options.remove or options.same_as is not None:
             _remove(folder, chosen, options.same_as)
         elif options.marks is not None or options.withdraw:
             _decide(folder, chosen, options)
@@ -91,8 +98,12 @@ def review(path: Path, **given: Any) -> None:
 def _check(options: _Options) -> None:
     gives_marks = options.marks is not None
     removes = options.remove or options.same_as is not None
-    if sum((options.list_only, gives_marks, options.withdraw, removes)) > 1:
-        raise click.UsageError("Give only one of --list, --marks, --withdraw and --remove.")
+    if sum((options.web, options.list_only, gives_marks, options.withdraw, removes)) > 1:
+        raise click.UsageError("Give only one of --web, --list, --marks, --withdraw and --remove.")
+    if options.no_open and not options.web:
+        raise click.UsageError("--no-open goes with --web.")
+    if options.web and (options.point or options.alone):
+        raise click.UsageError("--web takes --student and --question, but not --point or --alone.")
     if options.comment and not gives_marks:
         raise click.UsageError("--comment goes with --marks.")
     target = options.point or options.question
@@ -100,6 +111,22 @@ def _check(options: _Options) -> None:
         raise click.UsageError("--marks and --withdraw need --student, and --point or --question.")
     if removes and (target or not options.student):
         raise click.UsageError("--remove and --same-as need --student, and nothing else.")
+
+
+def _serve(folder: ResultsFolder, chosen: Selection, opens_browser: bool) -> None:
+    import webbrowser
+    from threading import Thread
+
+    from grader.web.server import serve
+
+    def announce(address: str) -> None:
+        click.echo(address)
+        warn("The review is at that address, on this computer only. Press Ctrl-C to stop.")
+        if opens_browser:
+            # A browser's command may not return until its window is closed.
+            Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+
+    serve(folder, chosen, announce, warn)
 
 
 def _list(folder: ResultsFolder, chosen: Selection) -> None:

@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from contextlib import suppress
 
 import msgspec
 
@@ -47,6 +48,16 @@ def read(file: File) -> None:
         reason = other.reason if other else f"{file.name} is not a Python program: it is {what}."
         file.flaw = f"{reason} {_BY_HAND}"
         _recover(file, "word document" if file.name.lower().endswith(".docx") else container)
+
+
+def words_in(file: File) -> str:
+    """What a teacher can read of a file that is not marked."""
+    if file.is_recovered or file.kind == "source":
+        return file.text
+    if file.kind == "text":
+        with suppress(OSError), file.path.open("rb") as stream:
+            return decode(stream.read(_MOST_BYTES))
+    return ""
 
 
 def _recover(file: File, container: str) -> None:

@@ -10,13 +10,20 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.handins import companions, identify, platforms, students, unpack
+from grader.handins import companions, contents, identify, platforms, students, unpack
 from grader.handins.choose import Choice, Chooser, why_nothing, why_skipped
 from grader.handins.owners import apply_owners
 from grader.handins.profiles import Likeness
 from grader.handins.records import Certainty, File, HandIn, one_line
 from grader.model.errors import GraderError
-from grader.model.submission import Intake, ProgramProfile, Skipped, Submission, SubmittedFile
+from grader.model.submission import (
+    Intake,
+    ProgramProfile,
+    Skipped,
+    Submission,
+    SubmittedFile,
+    Writing,
+)
 from grader.model.wording import listed
 
 
@@ -147,4 +154,10 @@ def _submission(
         notes=tuple(map(one_line, dict.fromkeys([*notes, *choice.notes]))),
         doubt=one_line(" ".join(dict.fromkeys([hand_in.doubt, *choice.doubts])).strip()),
         referred={profile.program: one_line(why) for profile, why in choice.referred.items()},
+        writings=tuple(
+            Writing(file.inner_path, one_line(file.shown), contents.words_in(file))
+            for file in hand_in.files
+            if file.kind in ("text", "document", "source", "picture") and file.path not in taken
+            if file.name and not (file.superseded or file.problem)
+        ),
     )

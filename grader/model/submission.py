@@ -28,6 +28,15 @@ class SubmittedFile(Struct, frozen=True):
     shown: str
 
 
+class Writing(Struct, frozen=True):
+    """Something handed in that only a person can mark, such as a written answer."""
+
+    name: str
+    shown: str
+    #: Empty where its words cannot be taken out, as for a picture.
+    text: str
+
+
 class Submission(Struct, frozen=True):
     """One student's work."""
 
@@ -47,6 +56,7 @@ class Submission(Struct, frozen=True):
     #: Programs that were handed in but cannot surely be marked, such as an answer in another
     #: language: a sentence for the teacher, by the program's name. One may be in `programs` too.
     referred: dict[str, str] = {}
+    writings: tuple[Writing, ...] = ()
 
 
 class Skipped(Struct, frozen=True):

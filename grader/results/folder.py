@@ -57,7 +57,7 @@ class ResultsFolder:
 
     def mark(self, request: work.Request, progress: work.Progress) -> tuple[Result, list[str]]:
         """Mark work into the folder. Gives what was marked this time, and notes for the teacher."""
-        self._check_usable(request.paths)
+        self._check_usable()
         if earlier := self._stored():
             Decisions(self.path, earlier.paper)  # if they are damaged, say so before a long wait
         paper, new = work.mark_beside(earlier, replace(request, out=self.path), progress)
@@ -218,8 +218,8 @@ class ResultsFolder:
                 raise GraderError(f"Cannot write to {self.path}: {error.strerror}.") from error
             yield
 
-    def _check_usable(self, hand_ins: Sequence[Path]) -> None:
-        """Refuse, before any marking, a folder in which someone's files would be lost or hidden."""
+    def _check_usable(self) -> None:
+        """Refuse, before any marking, a folder in which someone else's files would be replaced."""
         folder = self.path
         if not folder.exists():
             return
@@ -232,16 +232,6 @@ class ResultsFolder:
             raise GraderError(
                 f"{folder} already holds {clashes[0]}, which is not ours. Use another folder."
             )
-        place = folder.resolve()
-        given = [path.resolve() for path in hand_ins]
-        if any(path in place.parents for path in given) or (place in given and len(given) > 1):
-            # Hand-ins are not looked for in the results folder.
-            found = [*folder.rglob("*.py"), *([] if is_ours else folder.glob("[!.]*"))]
-            if found:
-                raise GraderError(
-                    f"{folder} is among the hand-ins and holds {found[0].name}, which would not be "
-                    "marked. Give --out a folder of its own."
-                )
 
 
 def _frame(result: Result) -> tuple[object, ...]:

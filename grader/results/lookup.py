@@ -10,13 +10,13 @@ from grader.model.wording import listed, printable
 
 def student_named(result: Result, name: str) -> StudentResult:
     """By the name of their page, their name, their number or a unique part of the name."""
-    typed = _words(name)
+    typed = plain_words(name)
     tests: tuple[Callable[[StudentResult], bool], ...] = (
         lambda each: each.key == name,
-        lambda each: _words(each.name) == typed,
-        lambda each: typed in (_words(each.key), _words(each.platform_id)),
-        lambda each: set(typed) <= set(_words(each.name)),
-        lambda each: all(part in "".join(_words(each.name)) for part in typed),
+        lambda each: plain_words(each.name) == typed,
+        lambda each: typed in (plain_words(each.key), plain_words(each.platform_id)),
+        lambda each: set(typed) <= set(plain_words(each.name)),
+        lambda each: all(part in "".join(plain_words(each.name)) for part in typed),
     )
     for fits in tests if typed else tests[:1]:
         found = list(filter(fits, result.students))
@@ -44,7 +44,7 @@ def check_point(result: Result, name: str) -> None:
         raise GraderError(f'There is no point "{name}". {suggestion(name, known)}')
 
 
-def _words(text: str) -> list[str]:
+def plain_words(text: str) -> list[str]:
     """Without case, accents or commas."""
     letters = "".join(each for each in normalize("NFKD", text) if not combining(each))
     return letters.casefold().replace(",", " ").split()

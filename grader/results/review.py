@@ -121,7 +121,8 @@ def suspects(result: Result) -> list[Suspect]:
 def shared_out(points: Iterable[PointResult], marks: int) -> list[int]:
     """`marks` split among `points`, changing their verdicts as little as possible."""
     points = list(points)
-    if not 0 <= marks <= (most := sum(point.out_of for point in points)):
+    most = sum(point.out_of for point in points)
+    if not 0 <= marks <= most:
         what = points[0].id if len(points) == 1 else "That"
         raise GraderError(f"{what} is worth {counted(most, 'mark')}, not {marks}.")
     # Marks go first to what is earned, then to what is undecided, then to what was missed.

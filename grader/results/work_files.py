@@ -12,6 +12,7 @@ from grader.model.wording import printable, shortened
 from grader.python.reading import read_source
 
 _MOST_CHARACTERS = 200_000
+_MOST_WRITINGS = 20
 
 
 def with_files(result: StudentResult, submission: Submission, paper: Paper) -> StudentResult:
@@ -27,6 +28,9 @@ def _files(submission: Submission, paper: Paper) -> Iterator[WorkFile]:
     for file in submission.others:
         if file.name.lower().endswith(".py") and file.shown not in programs:
             yield WorkFile(file.name, file.shown, "module", _code(file))
+    for each in submission.writings[:_MOST_WRITINGS]:
+        text = printable(shortened(each.text.strip(), _MOST_CHARACTERS // 10))
+        yield WorkFile(each.name, each.shown, "written", text)
 
 
 def _code(file: SubmittedFile) -> str:

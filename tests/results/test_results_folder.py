@@ -3,6 +3,7 @@
 import json
 import zipfile
 
+import docx
 import pytest
 from programs import CASES, GUESS, ROOT, SARRUM, edited, points
 
@@ -139,11 +140,10 @@ def test_a_sheet_that_the_teacher_has_edited_is_set_aside(grader, marked):
 
 
 def test_a_results_folder_among_the_hand_ins_hides_nobody(grader, marked):
-    done = grader("mark", "class", "--out", "class/ben")
-    assert (done.returncode, "guess.py, which would not be marked" in done.stderr) == (2, True)
-    for _ in range(2):
-        students = grader.result("class", "--out", "class/marked")["students"]
-        assert [each["name"] for each in students] == ["ada", "ben"]
+    for out in ("class/marked", "class/marked", "class/marked", "class/ben"):
+        students = grader.result("class", "--out", out)["students"]
+        assert [(each["name"], each["marks"]) for each in students] == [("ada", 15), ("ben", 13)]
+        grader.write(f"{out}/marks.csv", "edited")
 
 
 def test_a_percentage_reads_the_same_everywhere(grader, marked):
@@ -155,9 +155,15 @@ def test_a_percentage_reads_the_same_everywhere(grader, marked):
 def test_review_steps_through_what_awaits_the_teacher(grader):
     for name in ("ada", "ben"):
         grader.write(f"class/{name}/sarrum.py", SARRUM)
+    grader.write("class/ada/answers.txt", "It ends the game at once.")
+    document = docx.Document()
+    document.add_paragraph("Nothing else matters then.")
+    document.save(grader.folder / "class/ben/answers.docx")
     grader("mark", "class", "-q", "13", "--out", "marked")
     done = grader("review", "marked", typed="7\n1\nWell put\ns\n")
     assert "taking the sarrum wins the game" in " ".join(done.stdout.split())
+    for shown in ("It ends the game at once.", "Nothing else matters then.", "* def GetFitness"):
+        assert shown in done.stdout
     totals = [stored(grader.folder / "marked", name) for name in ("ada", "ben")]
     assert [(each["marks"], each["to_review"]) for each in totals] == [(17, 0), (16, 1)]
 

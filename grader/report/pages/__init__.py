@@ -11,9 +11,9 @@ from urllib.parse import quote
 from grader.files import write_atomically
 from grader.model.errors import GraderError
 from grader.model.result import Result
-from grader.model.wording import counted, listed, printable, shortened
-from grader.report import summary
-from grader.report.pages import views
+from grader.model.wording import counted, listed, printable, shortened, some_of
+from grader.report import listing, summary
+from grader.report.pages import highlighting, views
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -58,8 +58,10 @@ def page_environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(summary=summary, views=views)
-    environment.filters.update(counted=counted, listed=listed, shortened=shortened)
+    environment.globals.update(
+        summary=summary, views=views, listing=listing, highlighting=highlighting
+    )
+    environment.filters.update(counted=counted, listed=listed, shortened=shortened, some_of=some_of)
     return environment
 
 

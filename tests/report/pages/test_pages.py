@@ -9,7 +9,7 @@ from made_results import decided, evidence, point, question, result, scoring, st
 from msgspec.structs import replace
 
 from grader.model.errors import GraderError
-from grader.model.result import Boards, Evidence, Exchange, Place, Screen, ScreenLine
+from grader.model.result import Boards, Evidence, Exchange, Fix, Place, Screen, ScreenLine, WorkFile
 from grader.model.submission import Skipped
 from grader.report.pages import write_pages
 
@@ -158,6 +158,23 @@ def test_text_stays_text(pages, tmp_path):
         assert texts(page, "//h1 | //th/a").count("\"'><blink onclick=x>{{7*7}}&amp;�[2J��") >= 1
     for path in tmp_path.rglob("*.html"):
         assert not {"\x1b", "\u202e"} & set(path.read_text("utf-8"))
+
+
+def test_a_students_page_lists_their_code_with_the_fault_and_the_fix(pages):
+    text = "".join(f"x{n} = '<i>'\n" for n in range(1, 31))
+    files = (
+        WorkFile("g.py", "ada/g.py", "program", text, changed=(20, 21)),
+        WorkFile("spare.py", "ada/spare.py", "module", "unrelated"),
+    )
+    fixes = Fix("g.py", 21, 1, "x = 0\n"), Fix("g.py", 23, 0, "y = 1")
+    answer = question(looping("a", place=Place("g.py", 22, "")), file="ada/g.py", fixes=fixes)
+    (listing,) = pages(result(student("Ada", answer, files=files)))["ada"].find_class("lines")
+    rows = [(row.get("data-line"), row.get("class")[4:]) for row in listing.find_class("row")]
+    assert rows[3:9] == [
+        *(("20", "changed"), ("21", "removes"), ("+", "adds")),
+        *(("22", "faulty"), ("+", "adds"), ("23", "")),
+    ]
+    assert texts(listing, "*")[:2] == ["16 lines of the skeleton", "x17 = '<i>'"]
 
 
 def test_every_link_works_offline(pages, tmp_path):

@@ -1,0 +1,44 @@
+"""Whom the review's server answers, and what it does with a form that is wrong or out of date."""
+
+import json
+from http.client import HTTPConnection
+from urllib.parse import urlencode, urlsplit
+
+from greeting import posix_only
+
+FORM = {"question": "8", "point": "w", "code": "first", "marks": 2}
+
+
+def status(address, form=None, **headers):
+    parts = urlsplit(address)
+    connection = HTTPConnection(parts.netloc)
+    headers["Content-Type"] = "application/x-www-form-urlencoded"
+    connection.request("POST" if form else "GET", parts.path, form and urlencode(form), headers)
+    try:
+        return connection.getresponse().status
+    finally:
+        connection.close()
+
+
+def test_only_the_reviews_own_pages_with_its_token_can_decide(serve, folder):
+    _, address = serve()
+    assert address.startswith("http://127.0.0.1:")
+    ada, before = f"{address}student/ada", folder.read()
+    assert status(ada) == 200
+    assert status(address.rsplit("/", 2)[0] + "/student/ada") == 403
+    assert status(ada, Host="school.example") == 403
+    assert status(ada, FORM, Origin="http://school.example") == 403
+    assert status(ada, FORM, **{"Sec-Fetch-Site": "cross-site"}) == 403
+    assert status(f"{address}files/.spare.json") == 409
+    for wrong in ({"marks": 3}, {"marks": -1}, {"marks": "two"}, {"code": "old"}, {"point": "z"}):
+        assert status(ada, FORM | wrong) == 409
+    assert folder.read() == before
+
+
+@posix_only
+def test_stopping_the_review_brings_the_reports_up_to_date(serve, folder):
+    process, address = serve()
+    assert status(f"{address}student/ada", FORM) == 303
+    process.terminate()
+    assert process.wait() == 0
+    assert json.loads((folder.path / "results.json").read_bytes())["students"][0]["marks"] == 5
