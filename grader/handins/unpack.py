@@ -57,8 +57,8 @@ _ENVIRONMENT = re.compile(
     re.IGNORECASE,
 )
 _RESULTS = re.compile(
-    r"(?:results|marks|markbook|decisions)\b[^/]*\.(?:json|csv|xlsx)|[^/]*-filled[-.][^/]*"
-    r"|(?:students/|similar/)?[^/]*\.html|answers/[^/]*\.docx|(?:students|similar|answers)/"
+    r"(?:results|marks|markbook|decisions|term)\b[^/]*\.(?:json|csv|xlsx)|[^/]*-filled[-.][^/]*"
+    r"|(?:students/)?[^/]*\.html|answers/[^/]*\.docx|(?:students|answers)/"
 )
 
 

@@ -213,6 +213,20 @@ class StudentResult(Struct, frozen=True, kw_only=True):
         return not any(point.awaits_teacher for point in self.points)
 
 
+class SimilarPair(Struct, frozen=True):
+    """Two students whose own code for one program is unusually alike."""
+
+    #: Their keys.
+    students: tuple[str, str]
+    #: How much is shared of the own code of the one who has less, from 0 to 1.
+    share: float
+    #: The size of what is shared.
+    tokens: int
+    files: tuple[str, str]
+    #: For each file, the first and last line of each shared part.
+    lines: tuple[tuple[tuple[int, int], ...], tuple[tuple[int, int], ...]]
+
+
 class Result(Struct, frozen=True, kw_only=True):
     """Everything that one marking found."""
 
@@ -225,4 +239,8 @@ class Result(Struct, frozen=True, kw_only=True):
     #: The layers that held the students' programs in.
     containment: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
+    #: The most alike first. Found only for a results folder.
+    similar: tuple[SimilarPair, ...] = ()
+    #: By program, the keys of those with too little code of their own to tell a copy from chance.
+    too_little_to_compare: dict[str, tuple[str, ...]] = {}
     students: tuple[StudentResult, ...]

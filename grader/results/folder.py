@@ -18,6 +18,7 @@ from grader.model.wording import counted, some_of
 from grader.results import work
 from grader.results.cache import CACHE_FOLDER
 from grader.results.changes import changes
+from grader.results.copying import with_similar, without_student
 from grader.results.decisions import DECISIONS_FILE, Decisions, Entry, with_questions
 from grader.results.edits import set_aside
 from grader.results.merging import Merged, Merger
@@ -30,7 +31,7 @@ Publisher = Callable[[Result, Path, Collection[str]], list[str]]
 _RESULTS, _SPARE, _LOCK = "results.json", ".spare.json", ".lock"
 #: Present while reports are being written, so that the next writer knows to write them all.
 _UNFINISHED = ".unfinished"
-_REPORTS = ("index.html", "marks.csv", "markbook.xlsx", "students")
+_REPORTS = ("index.html", "similar.html", "marks.csv", "markbook.xlsx", "students")
 
 
 class _Spare(Struct, frozen=True):
@@ -64,6 +65,9 @@ class ResultsFolder:
         with self._locked():
             result, marked, notes = self._add(paper, new, request.paths)
         asked = {each.question for student in new.students for each in student.questions}
+        new = replace(
+            new, similar=result.similar, too_little_to_compare=result.too_little_to_compare
+        )
         return _part_of(replace(new, students=result.students), marked, asked), notes
 
     def decide(self, entries: Iterable[Entry]) -> int:
@@ -94,7 +98,7 @@ class ResultsFolder:
         """Take a student out of the class. If they are there twice, their decisions move."""
         with self._deciding() as decisions:
             stored = self._required()
-            result = replace(stored, students=tuple(s for s in stored.students if s.key != key))
+            result = without_student(stored, key)
             if same_as:
                 decisions.copy({key: same_as})
             spare = replace(self._spare() or _Spare(1, result), result=result)
@@ -124,6 +128,7 @@ class ResultsFolder:
         if earlier:
             earlier = decisions.applied(earlier)
             merged = Merger(paper, paths, spare.where).merge(earlier, new)
+        merged = replace(merged, result=with_similar(merged.result, paper))
         # Copied now and retired last, so that they count whenever this is interrupted.
         decisions.copy(merged.renamed)
         result = decisions.applied(merged.result)
@@ -249,6 +254,8 @@ def _part_of(result: Result, keys: Sequence[str], questions: Collection[str]) ->
 
 
 def _cautions(result: Result, spare: _Spare, paper: Paper, decisions: Decisions) -> Iterator[str]:
+    if result.similar:
+        yield f"similar.html shows {counted(len(result.similar), 'pair')} of alike programs."
     versions = spare.versions
     if behind := [
         s.name for s in result.students if versions.get(s.key, paper.digest) != paper.digest

@@ -107,7 +107,7 @@ class _Pages:
     def file(self, name: str) -> Response:
         """A report, brought up to date first."""
         self._desk.publish()
-        is_page = name == "index.html" or Path(name).match("students/*.html")
+        is_page = name in ("index.html", "similar.html") or Path(name).match("students/*.html")
         if not is_page and name not in self._sheets():
             raise GraderError(f"There is no report called {name}.")
         return send_from_directory(self._folder.path.resolve(), name, as_attachment=not is_page)

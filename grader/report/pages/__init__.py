@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from unicodedata import normalize
 from urllib.parse import quote
 
-from grader.files import write_atomically
+from grader.files import read_bytes, write_atomically
 from grader.model.errors import GraderError
 from grader.model.result import Result
 from grader.model.wording import counted, listed, printable, shortened, some_of
 from grader.report import listing, summary
-from grader.report.pages import highlighting, views
+from grader.report.pages import highlighting, side_by_side, views
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -44,6 +44,21 @@ def write_pages(result: Result, folder: Path, changed: Collection[str] | None = 
         title=title, result=result, signature=_signature("index.html")
     )
     write_atomically(folder / "index.html", index.encode())
+    _write_similar(result, folder / "similar.html", environment)
+
+
+def _write_similar(result: Result, path: Path, environment: Environment) -> None:
+    if not result.similar:
+        _remove_page(path)
+        return
+    page = environment.get_template("similar.html").render(
+        title=result.title or result.paper,
+        pairs=side_by_side.pairs_of(result),
+        signature=_signature(path.name),
+    )
+    # No decision changes it.
+    if not path.is_file() or read_bytes(path) != page.encode():
+        write_atomically(path, page.encode())
 
 
 def page_environment() -> Environment:
