@@ -11,6 +11,7 @@ import msgspec
 from grader.sandbox.job import Job
 
 _PACKAGE = Path(__file__).resolve().parent.parent
+_SET_FOR_EACH_RUN = ("seed", "pins", "calls", "arguments", "draws", "steps")
 _BOOT = (
     "import sys; sys.path.append(sys.argv[1]); "
     "from grader.sandbox.child.launcher import main; main(*sys.argv[2:])"
@@ -40,7 +41,7 @@ def environment() -> dict[str, str]:
 
 def run_again(job: Job, marker: bytes) -> bytes:
     """The line that makes a process start its program afresh, with this job's settings."""
-    settings = {name: getattr(job, name) for name in job.__struct_fields__ if name != "build"}
+    settings = {name: getattr(job, name) for name in _SET_FOR_EACH_RUN}
     data = marshal.dumps(msgspec.to_builtins(settings, builtin_types=[bytes]))
     return marker + data.hex().encode() + b"\n"
 

@@ -97,9 +97,7 @@ class Calls:
         call, applies = self._scope["__call__"], self._scope["__where__"]
         count = prod(map(len, batch["columns"]))
         start = Snapshot([self._namespace, self._scope], _MOST_ITEMS_RESTORED // max(count, 100))
-        is_mutable = any(
-            isinstance(value, list | dict | tuple) for each in batch["columns"] for value in each
-        )
+        is_mutable = any({list, dict, tuple} & set(map(type, each)) for each in batch["columns"])
         for index, case in enumerate(product(*batch["columns"])):
             value, kind, text = None, "", ""
             self._values = tuple(map(_copy, case)) if is_mutable else case

@@ -20,16 +20,20 @@ _exit = os._exit
 
 def to_json(value: object) -> str:
     """JSON for plain values; importing `json` would double the start-up time."""
-    if isinstance(value, bool):
-        return "true" if value else "false"
+    kind = type(value)
+    if kind is int or kind is float:
+        return repr(value)
     if isinstance(value, str):
         return encode_basestring_ascii(value.encode("utf-8", "replace").decode())
     if isinstance(value, list | tuple):
         return f"[{','.join(map(to_json, value))}]"
     if isinstance(value, dict):
-        pairs = (f"{to_json(str(key))}:{to_json(item)}" for key, item in value.items())
-        return f"{{{','.join(pairs)}}}"
-    return "null" if value is None else repr(value)
+        return f"{{{_members(value)}}}"
+    return "null" if value is None else repr(value).lower()
+
+
+def _members(mapping: dict[Any, Any]) -> str:
+    return ",".join([f"{to_json(str(key))}:{to_json(item)}" for key, item in mapping.items()])
 
 
 def write_all(data: bytes) -> None:
@@ -47,6 +51,11 @@ def frames(frame: FrameType | None) -> Iterator[tuple[FrameType, int]]:
         frame = frame.f_back
 
 
+def _column(frame: FrameType) -> int:
+    """Not the instruction's number, which shifts as Python optimises a busy loop."""
+    return next(islice(frame.f_code.co_positions(), frame.f_lasti // 2, None))[2] or 0
+
+
 class RunAgain(BaseException):
     """The grader has finished with this run, and wants another of the same program."""
 
@@ -62,7 +71,8 @@ class Channel:
         self._repeatable: bool = job["build"]["repeatable"]
         self.waiting = False
         self.waits = 0
-        self._columns: dict[tuple[CodeType, int], int] = {}
+        #: What is said at each place that waits, and the code whose ids are in its key.
+        self._said: dict[tuple[int, ...], tuple[str, list[CodeType]]] = {}
         #: While a message is being made, output is held here so that both go in one write.
         self.held: list[bytes] | None = None
         #: Set by the parts of the launcher that own these things.
@@ -87,25 +97,22 @@ class Channel:
                 return {"file": file, "line": line}
         return {}
 
-    def announce_wait(self, reads_to_end: bool) -> None:
-        stack = [
-            each
-            for each in frames(sys._getframe(2))
-            if each[0].f_globals.get("__package__") != __package__
-        ]
-        # A set, so that a subroutine that asks again by calling itself stays one site.
-        site = hash(frozenset((line, self._column(frame)) for frame, line in stack))
+    def announce_wait(self, is_reading_to_end: Callable[[], bool]) -> None:
+        places: list[int] = []
+        frame: FrameType | None = sys._getframe(1)
+        while frame is not None:
+            places += id(frame.f_code), frame.f_lasti
+            frame = frame.f_back
+        if (key := tuple(places)) not in self._said:
+            whole = list(frames(sys._getframe(1)))
+            stack = [each for each in whole if each[0].f_globals.get("__package__") != __package__]
+            # A set, so that a subroutine that asks again by calling itself stays one site.
+            site = hash(frozenset((line, _column(frame)) for frame, line in stack))
+            ending = {"kind": "waiting", "name": str(site), **self.place(stack)}
+            said = _members({"ending": ending, "reads_to_end": is_reading_to_end()})
+            self._said[key] = said, [frame.f_code for frame, _ in whole]
         self.waits += 1
-        ending = {"kind": "waiting", "name": str(site), **self.place(stack)}
-        self._send(ending, reads_to_end=reads_to_end)
-
-    def _column(self, frame: FrameType) -> int:
-        """Not the instruction's number, which shifts as Python optimises a busy loop."""
-        key = frame.f_code, frame.f_lasti
-        if key not in self._columns:
-            position = next(islice(frame.f_code.co_positions(), frame.f_lasti // 2, None))
-            self._columns[key] = position[2] or 0
-        return self._columns[key]
+        self._send(self._said[key][0])
 
     def stop(self, kind: str, name: str, frame: FrameType | None = None) -> NoReturn:
         """End the run from where the program now is. No `except` can swallow this."""
@@ -118,7 +125,7 @@ class Channel:
     def finish(self, ending: dict[str, Any]) -> NoReturn:
         self.waiting = True  # so that no limit interrupts the last message
         try:
-            self._send(ending, calls=self.calls)
+            self._send(_members({"ending": ending, "calls": self.calls}))
         finally:
             _exit(0)
 
@@ -127,7 +134,7 @@ class Channel:
         if not self._repeatable:
             self.finish(ending)
         self.waiting = True
-        self._send(ending, calls=self.calls, stays=True)
+        self._send(_members({"ending": ending, "calls": self.calls, "stays": True}))
         while True:
             self.read(65536)
 
@@ -150,16 +157,19 @@ class Channel:
             raise RunAgain(bytes.fromhex(data[len(self.marker) :].decode()))
         return data
 
-    def _send(self, ending: dict[str, Any], **details: object) -> None:
+    def _send(self, members: str) -> None:
+        """`members` is the start of the message, already as JSON."""
         self.held = []
         self.flush()
         output, self.held = b"".join(self.held), None
-        details.update(by_chance=self.by_chance(), draws=self.draws, notes=self.notes)
-        self.draws, self.notes = [], []
-        message = {"ending": ending} | {name: each for name, each in details.items() if each}
+        if self.by_chance():
+            members += ',"by_chance":true'
+        if self.draws or self.notes:
+            members += "," + _members({"draws": self.draws, "notes": self.notes})
+            self.draws, self.notes = [], []
         if self.watched_files:
-            message["files"] = dict(self._read_watched_files())
-        write_all(output + self.marker + to_json(message).encode() + b"\n")
+            members += "," + _members({"files": dict(self._read_watched_files())})
+        write_all(b"%s%s{%s}\n" % (output, self.marker, members.encode()))
 
     def _read_watched_files(self) -> Iterator[tuple[str, str]]:
         for name in self.watched_files:

@@ -38,7 +38,7 @@ class _Keyboard(_Terminal):
     def readinto(self, buffer: Any) -> int:
         self.channel.waiting = True
         if not self.mid_line:
-            self.channel.announce_wait(_is_reading_to_end())
+            self.channel.announce_wait(_is_reading_to_end)
         data = self.channel.read(len(buffer))
         self.channel.waiting = False
         self.mid_line = data[-1:] not in (b"\n", b"")

@@ -35,7 +35,7 @@ class ForkServer:
         self._layers = ["audit hook", "resource limits"]
         if sys.platform == "linux":
             self._linux = Linux()
-        self._stage = Stage(hidden)
+        self._stage = Stage(self._folder, hidden)
         if sys.platform == "linux":
             self._linux.adopt_orphans()
             self._linux.prepare(self._scratch, self._stage.libraries, self._stage.hidden)
@@ -85,7 +85,7 @@ class ForkServer:
         if sys.platform == "linux":
             self._linux.die_with_parent()
             self._linux.restrict(may_start_programs=job["limits"]["processes"] > 0)
-        self._stage.perform(job, self._folder)
+        self._stage.perform(job)
 
     def _offer(self, last_status: int, descriptors: tuple[int, int]) -> None:
         packed = b"".join(each.to_bytes(4, sys.byteorder) for each in descriptors)

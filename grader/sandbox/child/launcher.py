@@ -19,4 +19,4 @@ def main(route: str, folder: str, *hidden: str) -> None:
             msvcrt.setmode(standard, os.O_BINARY)
     else:
         os.setsid()  # so that whatever it starts can be ended with it
-    Stage(list(hidden)).perform(read_job(0), os.path.realpath(folder))
+    Stage(os.path.realpath(folder), list(hidden)).perform(read_job(0))

@@ -47,7 +47,9 @@ def _read_exactly(descriptor: int, size: int) -> bytes:
 class Stage:
     """All that can be done before the job is known, so that forked runs share the cost."""
 
-    def __init__(self, hidden: list[str]) -> None:
+    def __init__(self, folder: str, hidden: list[str]) -> None:
+        self._folder = folder
+        os.environ.update(HOME=folder, USERPROFILE=folder, TMPDIR=folder)
         sys.path.pop()  # where the launcher was found
         sys.dont_write_bytecode = True
         self.libraries = [os.path.realpath(path) for path in sys.path]
@@ -72,10 +74,13 @@ class Stage:
         # Freed when the program has used up its memory, to leave room for saying so.
         self._reserve: bytes | None = bytes(_RESERVE_BYTES)
 
-    def perform(self, job: dict[str, Any], folder: str) -> NoReturn:
+    def perform(self, job: dict[str, Any]) -> NoReturn:
         self._job, self._build = job, job["build"]
-        self._channel = channel = self._habits.channel = Channel(folder, job)
-        self._enter(folder)
+        self._parts = [
+            (marshal.loads(each["code"]), each["optional"]) for each in self._build["parts"]
+        ]
+        self._channel = channel = self._habits.channel = Channel(self._folder, job)
+        self._enter(self._folder)
         channel.by_chance = self._chance.was_used
         self._begin(job)
         watchdog = limits.impose(channel, job["limits"])
@@ -112,7 +117,6 @@ class Stage:
 
     def _enter(self, folder: str) -> None:
         os.chdir(folder)
-        os.environ.update(HOME=folder, USERPROFILE=folder, TMPDIR=folder)
         for name, data in self._build["files"].items():
             os.makedirs(os.path.dirname(name) or ".", exist_ok=True)
             with open(name, "wb") as file:
@@ -140,11 +144,11 @@ class Stage:
         )
 
     def _execute(self) -> None:
-        for part in self._build["parts"]:
+        for code, optional in self._parts:
             try:
-                exec(marshal.loads(part["code"]), self._namespace)
+                exec(code, self._namespace)
             except BaseException as error:
-                if not part["optional"] or isinstance(error, RunAgain):
+                if not optional or isinstance(error, RunAgain):
                     raise
             self._chance.pin_what_is_defined(self._namespace)
 

@@ -36,12 +36,14 @@ def is_standard(module: object) -> bool:
 
 def settled(value: Any) -> Any:
     """An iterator can be read only once, and does its work only then."""
-    return list(islice(value, _MOST_ITEMS)) if hasattr(type(value), "__next__") else value
+    if hasattr(value, "__next__") and not isinstance(value, type):
+        return list(islice(value, _MOST_ITEMS))
+    return value
 
 
 def plain(value: Any, depth: int = 0) -> Any:
     """`value` in the types that JSON has."""
-    if value is None or type(value) is bool:
+    if value is None or type(value) is bool or (type(value) is int and value.bit_length() < 60):
         return value
     if isinstance(value, int | float):
         if abs(value) < LARGEST_NUMBER:
