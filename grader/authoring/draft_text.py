@@ -1,14 +1,18 @@
-"""A draft paper, and its TOML."""
+"""Writes a drafted question into a paper's TOML, keeping whatever the teacher has put there."""
 
-import json
 import re
 import shlex
 from collections.abc import Sequence
+from typing import Any
 
+import tomlkit
 from msgspec import Struct
+from tomlkit.items import Array
 
+from grader.model.paper import Script, Watching
 from grader.model.wording import printable
 from grader.paper.format import PAPER_FORMAT
+from grader.paper.points import words_of
 
 _WIDEST = 100
 
@@ -16,77 +20,99 @@ _WIDEST = 100
 class DraftPoint(Struct):
     id: str
     for_: str
-    runs: Sequence[tuple[str, ...]] = ()
-    files: Sequence[str] = ()
-    wording: Sequence[str] = ()
-    needs: Sequence[str] = ()
-    screen_capture: bool = False
+    scripts: Sequence[Script] = ()
+    #: Its other keys, as a paper writes them.
+    keys: dict[str, Any] = {}
     comment: str = ""
 
 
 class Draft(Struct):
+    """One question, and its program if the paper does not have that yet."""
+
+    question: str
     title: str
     program: str
     #: Paths from the paper's folder.
     reference: str
     skeleton: str = ""
     data: Sequence[str] = ()
-    watch: Sequence[str] = ("{}",)
     changes: Sequence[str] = ()
-    #: Those that the model answer may write.
-    files: Sequence[str] = ()
-    by_chance: bool = False
+    watching: Watching = Watching(("{}",))
+    untested_lines: Sequence[int] = ()
     points: list[DraftPoint] = []
 
 
-def toml_of(draft: Draft) -> str:
-    name = (
-        draft.program if re.fullmatch(r"[\w-]+", draft.program, re.ASCII) else _value(draft.program)
-    )
-    lines = [
-        "# Drafted by `grader new`. After any edit, check it with `grader verify`.",
-        f"format = {PAPER_FORMAT}",
-        *_key("title", draft.title),
-        "",
-        f"[program.{name}]",
-        *_key("reference", draft.reference),
-        *_key("skeleton", draft.skeleton),
-        *_key("data", draft.data),
-        *(["seed = 0  # every run draws the same random numbers"] if draft.by_chance else []),
-        "# Only these are compared. {} is a part that varies and is checked; * is one that is not.",
-        *_key("watch", draft.watch),
-        "",
-        "[question.1]",
-        *_key("title", draft.title),
-        'statement = ""  # the task, as `grader start` will give it to students',
-        *_key("changes", draft.changes),
-    ]
+def new_paper(title: str) -> str:
+    keys = tomlkit.dumps({"format": PAPER_FORMAT, "title": printable(title)})
+    return f"# Drafted by `grader new`. After any edit, check it with `grader verify`.\n{keys}"
+
+
+def with_question(paper: str, draft: Draft) -> str:
+    """The question goes at the end, so nothing that is already there moves."""
+    document = tomlkit.parse(paper)
+    programs = document.get("program", {})
+    if document.get("format", 1) < PAPER_FORMAT:
+        document["format"] = PAPER_FORMAT
+    if len(programs) == 1 and draft.program not in programs:
+        for question in document.get("question", {}).values():
+            question.setdefault("program", next(iter(programs)))
+    parts, watching = [tomlkit.dumps(document).rstrip()], draft.watching
+    if draft.program not in programs:
+        keys: dict[str, Any] = {
+            "reference": draft.reference,
+            "skeleton": draft.skeleton,
+            "data": draft.data,
+        }
+        parts.append(_table(f"[program.{tomlkit.key(draft.program).as_string()}]", keys))
+    is_own = programs.get(draft.program, {}).get("reference", draft.reference) != draft.reference
+    name = f"question.{tomlkit.key(draft.question).as_string()}"
+    keys = {
+        "title": draft.title,
+        "program": draft.program,
+        "reference": draft.reference if is_own else "",
+        "changes": draft.changes,
+        "watch": watching.labels,
+        "ignore": watching.ignored,
+        "capitals": sorted(watching.capitals),
+        "any_order": sorted(watching.any_order),
+        "untested_lines": draft.untested_lines,
+    }
+    statement = 'statement = ""  # the task, as `grader start` will give it to students'
+    parts.append(f"{_table(f'[{name}]', keys)}\n{statement}")
     for point in draft.points:
-        lines += ["", *([f"# {printable(point.comment)}"] if point.comment else [])]
-        lines += [
-            "[[question.1.points]]",
-            *_key("id", point.id),
-            *_key("for", point.for_),
-            "marks = 1",
-        ]
-        lines += [*_key("runs", list(map(shlex.join, point.runs))), *_key("files", point.files)]
-        lines += [*_key("wording", point.wording), *_key("needs", point.needs)]
-        lines += ["screen_capture = true"] if point.screen_capture else []
-    return "\n".join(lines) + "\n"
+        runs = [" ".join(map(_word, words_of(each))) for each in point.scripts]
+        keys = {"id": point.id, "for": point.for_, "marks": 1, "runs": runs, **point.keys}
+        comment = f"# {printable(point.comment)}\n" if point.comment else ""
+        parts.append(comment + _table(f"[[{name}.points]]", keys))
+    text = "\n\n".join(parts) + "\n"
+    return re.sub("\r?\n", "\r\n", text) if "\r\n" in paper else text
 
 
-def _key(name: str, value: str | Sequence[str]) -> list[str]:
-    if isinstance(value, str) or not value:
-        return [f"{name} = {_value(str(value))}"] if value else []
-    line = f"{name} = [{', '.join(map(_value, value))}]"
-    return (
-        [line]
-        if len(line) <= _WIDEST
-        else [f"{name} = [", *(f"  {_value(each)}," for each in value), "]"]
-    )
+_REMARKS = {
+    "watch": "Only these are compared. {} varies and is checked; * varies and is not.",
+    "offered": "If the task allows this, delete the next line to make the point count.",
+    "ignore": "These lines are no result.",
+    "capitals": "Capitals count in what fills these.",
+    "untested_lines": "No input was found that reaches these. Add a test, or leave them untested.",
+}
 
 
-def _value(text: str) -> str:
-    if '"' in text and "'" not in text and text.isprintable():
-        return f"'{text}'"
-    return json.dumps(printable(text), ensure_ascii=False)
+def _table(heading: str, keys: dict[str, Any]) -> str:
+    lines = [heading]
+    for name, value in keys.items():
+        if value:
+            item = tomlkit.item(value if isinstance(value, str | int) else list(value))
+            if isinstance(item, Array) and len(name + item.as_string()) + 3 > _WIDEST:
+                item.multiline(True)
+            elif (
+                isinstance(value, str) and '"' in value and "'" not in value and value.isprintable()
+            ):
+                item = tomlkit.string(value, literal=True)
+            lines += [f"# {_REMARKS[name]}"] if name in _REMARKS else []
+            lines.append(f"{name} = {item.as_string()}")
+    return "\n".join(lines)
+
+
+def _word(text: str) -> str:
+    """As `shlex.split` reads it, with no more quotes than that needs."""
+    return text if re.fullmatch(r"""[^\s'"\\]+""", text) else shlex.quote(text)

@@ -1,245 +1,246 @@
-"""Drafts a paper from a model answer and a test or two."""
+"""Drafts a question from a model answer and a few tests or calls."""
 
-import ast
-import re
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.authoring.cases import sentence_for, varied
-from grader.authoring.draft_text import Draft, DraftPoint, toml_of
-from grader.authoring.exploring import explore
-from grader.authoring.survivors import Hunt, Survivor
-from grader.authoring.watch_list import labels_in, watch_list
-from grader.compare.text import words
-from grader.files import path_from
-from grader.marking.answer import Answer
-from grader.marking.desk import Desk
-from grader.marking.model_answer import ModelAnswer
-from grader.marking.question import QuestionMarker
-from grader.marking.student import Marker
+from msgspec.structs import replace
+
+from grader.authoring.call_points import call_points, calls_seen, checked
+from grader.authoring.calling import CallSearch
+from grader.authoring.choosing import Choice, for_coverage, for_variety
+from grader.authoring.draft_text import Draft, DraftPoint, new_paper, with_question
+from grader.authoring.exploring import Explorer, Trial
+from grader.authoring.run_points import run_points
+from grader.authoring.setting_out import claimed, first_draft
+from grader.authoring.survivors import Hunt, faulty_versions, own_lines
+from grader.authoring.watch_list import watching_for
+from grader.compare.expected import Expected
+from grader.marking.marker import HandedIn, mark
+from grader.marking.question import Settings
+from grader.marking.recording import model_code, record
 from grader.model.errors import GraderError, PaperError
-from grader.model.paper import Script
-from grader.model.transcript import Transcript
-from grader.model.wording import shortened
+from grader.model.paper import Paper, Question, Script, Watching
+from grader.model.transcript import END_OF_INPUT
+from grader.model.wording import counted, listed
+from grader.paper.key import Key
 from grader.paper.loading import paper_from_text
-from grader.python import facts
-from grader.python.differences import changes_between
-from grader.python.outline import Outline
-from grader.python.reading import read_source
+from grader.paper.points import script_from
+from grader.python.differences import new_lines
+from grader.python.literals import files_written, literals_of
 from grader.sandbox.driver import Driver
 
-_MOST_ROUNDS = 3
-_MOST_MUTANTS = 250
+_MOST_ROUNDS = 4
+
+
+class Order(NamedTuple):
+    """What the teacher asked for."""
+
+    path: Path
+    reference: Path
+    skeleton: Path | None = None
+    tests: Sequence[str] = ()
+    calls: Sequence[str] = ()
+    #: The paper's text so far, if a question is to be added to it.
+    earlier: str | None = None
+    #: Multiplies the number of runs and of faulty versions that are tried.
+    effort: int = 1
 
 
 class Drafted(NamedTuple):
     text: str
-    points: int
-    points_found: int
+    question: Question
     mutants: int
     caught: int
+    #: What the teacher should know, such as where the search stopped short.
+    remarks: Sequence[str]
 
 
-def draft_paper(
-    path: Path, reference: Path, skeleton: Path | None, tests: Sequence[str]
-) -> Drafted:
-    """The paper that belongs at `path`. Nothing is written."""
-    model, start = _outline(reference), _outline(skeleton) if skeleton else None
-    stem = re.sub(r"[_ -]*(skeleton|starter)[_ -]*", "", (skeleton or path).stem, flags=re.I)
-    draft = Draft(
-        title=re.sub(r"[_-]+", " ", path.stem).capitalize(),
-        program=re.sub(r"\W+", "_", stem or path.stem).strip("_") or "answer",
-        reference=path_from(path.parent, reference),
-        skeleton=path_from(path.parent, skeleton) if skeleton else "",
-        data=[path_from(path.parent, each) for each in _data_files(model, reference)],
-        changes=changes_between(start, model) if start else (),
-        files=_files_written(model),
-    )
-    if start and not draft.changes:
-        raise GraderError(
-            f"{reference} is the same program as {skeleton}, so there is no change to mark."
-        )
-    for number, test in enumerate(tests, start=1):
-        draft.points.append(
-            DraftPoint(
-                f"test-{number}", f"Test {number}", [_split(test)], draft.files, screen_capture=True
-            )
-        )
-    with closing(Driver([path.resolve().parent])) as driver:
-        return _Drafter(path, draft, driver).finished(reference)
+def draft_question(order: Order, progress: Callable[[str], None]) -> Drafted:
+    """The paper that belongs at the order's path. Nothing is written."""
+    hidden = [order.path.resolve().parent]
+    with closing(Driver(hidden)) as driver:
+        return _Drafter(order, driver, lambda: Driver(hidden)).drafted(progress)
 
 
 class _Drafter:
-    def __init__(self, path: Path, draft: Draft, driver: Driver) -> None:
-        self._path, self._draft, self._driver = path, draft, driver
+    def __init__(self, order: Order, driver: Driver, new_driver: Callable[[], Driver]) -> None:
+        self._order, self._driver, self._new_driver = order, driver, new_driver
+        self._earlier = (
+            None if order.earlier is None else paper_from_text(order.earlier, order.path)
+        )
+        self._draft: Draft = first_draft(order.path, self._earlier, order.reference, order.skeleton)
+        self._start = order.earlier or new_paper(self._draft.title)
+        self._remarks: list[str] = []
+        self._draft.points = [DraftPoint("none", "None yet")]
+        paper, question = self._loaded()
+        self._model = model_code(paper, question.program)
+        self._files = tuple(files_written(self._model.outline))
 
-    def finished(self, reference: Path) -> Drafted:
-        draft, tests = self._draft, len(self._draft.points)
-        try:
-            _, model = self._loaded()
-        except PaperError as error:
-            fault = error.faults[0].removeprefix("question 1: the reference ")
-            raise GraderError(f"{reference} {fault}") from None
-        runs = explore(model, model.questions[0].scripts, self._driver)
-        draft.by_chance = any(each.by_chance for each in runs.values())
-        draft.watch = watch_list(model.parsed.reference.nodes, runs.values()) or draft.watch
-        tried, caught = self._add_exposing_points()
-        self._describe_points()
-        self._add_varied_cases(runs)
-        found = len(draft.points) - tests
-        self._settle_watching()
-        self._tie_to_the_change()
-        return Drafted(toml_of(draft), len(draft.points), found, tried, caught)
-
-    def _loaded(self) -> tuple[Marker, ModelAnswer]:
-        paper = paper_from_text(toml_of(self._draft), self._path)
-        marker = Marker(paper, paper.questions)
-        marker.prepare(self._driver)
-        return marker, marker.models[self._draft.program]
-
-    def _add_exposing_points(self) -> tuple[int, int]:
-        """New tests lead the search to new inputs, so it is repeated on what is left."""
-        left, tried = None, 0
-        for _ in range(_MOST_ROUNDS):
-            hunt = Hunt(*self._loaded(), self._driver)
-            if left is None:
-                left = hunt.mutants[:: len(hunt.mutants) // _MOST_MUTANTS + 1]
-                tried = len(left)
-            survivors = hunt.survivors(left)
-            left = [each.mutant for each in survivors if not each.exposed_by]
-            exposed = [(each.exposed_by, each) for each in survivors if each.exposed_by]
-            added: list[Script] = []
-            for script, survivor in sorted(exposed, key=lambda pair: len(pair[0].inputs)):
-                if not any(hunt.exposes(each, survivor) for each in added):
-                    added.append(script)
-                    self._add_point(script, survivor)
-            if not added or not left:
+    def drafted(self, progress: Callable[[str], None]) -> Drafted:
+        order, draft, model = self._order, self._draft, self._model
+        progress("Running the tests")
+        checked(CallSearch(model, self._driver, ()), order.calls)
+        tests = self._tests()
+        self._narrow_changes(tests)
+        lines = own_lines(model, self._loaded()[1])
+        progress("Searching for inputs")
+        explorer = Explorer(model, self._driver, lines)
+        explorer.explore([each.script for each in tests], order.effort)
+        fair = [each for each in explorer.trials.values() if not each.standing.doubt]
+        watching = watching_for(model.outline, fair) if fair else Watching()
+        everything = Expected(watching, {each.script: each.transcript for each in fair})
+        choices, offers = for_coverage(explorer)
+        choices += for_variety(explorer, everything, [*tests, *(each.trial for each in choices)])
+        faulty, possible = faulty_versions(model, lines, order.effort)
+        search = CallSearch(model, self._driver, lines)
+        seen = calls_seen(model, draft.changes, [*tests, *(c.trial for c in choices)], self._driver)
+        called, reached = call_points(search, order.calls, seen, faulty)
+        for trial in (*tests, *offers, *(each.trial for each in choices)):
+            reached |= trial.covered.goals.keys()
+        if tests and not any(step.shown for step in everything.all_steps) and not self._files:
+            raise GraderError(
+                f"{order.reference} shows no result in any test, so there is nothing to mark. Give "
+                "a --test that goes on until it does or, to test a subroutine, use --call."
+            )
+        left = faulty
+        for number in range(_MOST_ROUNDS):
+            draft.watching, points = run_points(model, everything, tests, choices, offers)
+            draft.points = sorted([*called, *points], key=lambda each: "offered" in each.keys)
+            progress(f"Trying {counted(len(left), 'faulty version')}")
+            key, question = self._recorded()
+            survivors = Hunt(key, [question], model, explorer, self._new_driver).survivors(
+                left, self._driver
+            )
+            left = [each.mutant for each in survivors]
+            exposing = {t.script: t for each in survivors if (t := each.exposed_by)}
+            if not exposing or number + 1 == _MOST_ROUNDS:
                 break
-        return tried, tried - len(left or ())
+            choices += map(Choice, exposing.values())
+        draft.untested_lines = [each.start for each in explorer.probed.unreached(reached, lines)]
+        self._tie_to_the_change()
+        self._remark_on(explorer, len(faulty) < possible)
+        text = with_question(self._start, draft)
+        return Drafted(text, self._loaded()[1], len(faulty), len(faulty) - len(left), self._remarks)
 
-    def _add_point(self, script: Script, survivor: Survivor) -> None:
-        points, mutant = self._draft.points, survivor.mutant
-        number = sum(not each.screen_capture for each in points) + 1
-        after = (
-            mutant.after
-            if mutant.after.startswith("the same")
-            else f"`{shortened(mutant.after, 60)}`"
-        )
-        slip = "leaving out" if mutant.after == "pass" else f"{after} for"
-        comment = f"Catches {slip} `{shortened(mutant.before, 60)}` (line {mutant.line})."
-        points.append(
-            DraftPoint(
-                f"check-{number}",
-                f"Check {number}",
-                [script.inputs],
-                self._draft.files,
-                comment=comment,
+    def _loaded(self) -> tuple[Paper, Question]:
+        paper = paper_from_text(with_question(self._start, self._draft), self._order.path)
+        return paper, paper.questions[-1]
+
+    def _recorded(self) -> tuple[Key, Question]:
+        paper, question = self._loaded()
+        try:
+            key = record(paper, [question], self._driver)
+        except PaperError as error:
+            fault = error.faults[0].removeprefix(f"question {question.id}: the reference ")
+            raise GraderError(f"{self._order.reference} {fault}") from None
+        return key, key.question(question.id)
+
+    def _tests(self) -> list[Trial]:
+        order, explorer = self._order, Explorer(self._model, self._driver, ())
+        takes_arguments = literals_of(self._model.outline).reads_arguments
+        trials = []
+        for test in order.tests or [""] * (not order.calls):
+            script = script_from(_split(test), Script((), files=self._files))
+            trial = explorer.follow(script)
+            if takes_arguments and not script.arguments and not trial.transcript.inputs:
+                trial = explorer.follow(replace(script, inputs=(), arguments=script.inputs))
+            if trial.transcript.ending.kind == "waiting" and END_OF_INPUT not in script.inputs:
+                ended = explorer.follow(
+                    replace(trial.script, inputs=(*trial.script.inputs, END_OF_INPUT))
+                )
+                trial = (
+                    ended if ended.transcript.ending.kind == "finished" and script.inputs else trial
+                )
+            if not trial.transcript.ending.normal:
+                self._draft.points = [DraftPoint("test", "Test", [trial.script])]
+                self._recorded()  # which says how it failed
+            if not order.tests and trial.transcript.ending.kind == "waiting":
+                raise GraderError(
+                    f"{order.reference} asks for input. Say what to type, with --test."
+                )
+            if unread := trial.script.inputs[len(trial.transcript.inputs) :]:
+                if not trial.transcript.inputs:
+                    raise GraderError(
+                        f"{order.reference} reads no input, so --test {test} tests nothing. Leave "
+                        "--test out or, to test a subroutine, use --call."
+                    )
+                self._remarks.append(
+                    f"The model answer ends before it reads {shlex.join(unread)} in {test}."
+                )
+                trial = explorer.follow(replace(trial.script, inputs=trial.transcript.inputs))
+            trials.append(trial)
+        return trials
+
+    def _narrow_changes(self, tests: Sequence[Trial]) -> None:
+        """One model answer may hold several questions' changes. This one's are those it tests."""
+        draft, paper = self._draft, self._model.paper
+        if not draft.changes:
+            return
+        search = CallSearch(self._model, self._driver, ())
+        ran = [each.covered.goals for each in tests]
+        ran += [each.covered.goals for each in search.cases(self._order.calls)]
+        tested = [
+            name
+            for name in draft.changes
+            if not (lines := new_lines(paper.skeleton, paper.reference, name))
+            or any(search.probed.runs_line(goals, line) for goals in ran for line in lines)
+        ]
+        taken = claimed(self._earlier, draft, self._model.outline)
+        own = [name for name in tested if name not in taken] or tested
+        if not own:
+            raise GraderError("No test runs the changed code. Give a --test that shows the change.")
+        if others := [name for name in draft.changes if name not in (*own, *taken)]:
+            self._remarks.append(
+                f"No test runs the changes to {listed(others)}, so they are no part of this "
+                "question. To ask for them, draft another question with --add."
             )
-        )
-
-    def _describe_points(self) -> None:
-        _, model = self._loaded()
-        (question,) = model.questions
-        expected = model.expected(question, None, self._driver)
-        given = set(labels_in(model.parsed.skeleton.nodes))
-        for point, loaded in zip(self._draft.points, question.points, strict=True):
-            sentence = sentence_for(loaded.scripts[0], expected.runs[loaded.scripts[0]], given)
-            point.for_ = (
-                f"{point.for_}: {sentence}"
-                if point.screen_capture
-                else sentence[0].upper() + sentence[1:]
-            )
-
-    def _add_varied_cases(self, runs: Mapping[Script, Transcript]) -> None:
-        """For the mistakes that are more than one small change away from the model answer."""
-        draft = self._draft
-        covered = [inputs for point in draft.points for inputs in point.runs]
-        if not draft.skeleton and (more := varied(runs, covered, draft.watch)):
-            sentence = "It gives the right results for other inputs, and by other routes"
-            draft.points.append(DraftPoint("other-cases", sentence, more, draft.files))
-
-    def _settle_watching(self) -> None:
-        """Keep what some point shows, and give a mark for the words that students are to write."""
-        _, model = self._loaded()
-        (question,), draft = model.questions, self._draft
-        expected = model.expected(question, None, self._driver)
-        for point, loaded in zip(draft.points, question.points, strict=True):
-            left = [expected.transcripts[script].files for script in loaded.scripts]
-            before = {
-                name: data.decode("utf-8", "replace") for name, data in model.program.data.items()
-            }
-            point.files = [
-                name
-                for name in point.files
-                if any(each.get(name) != before.get(name) for each in left)
-            ]
-        steps = expected.all_steps
-        seen = {label for step in steps for label in (step.prompt, *(s.label for s in step.shown))}
-        draft.watch = [label for label in draft.watch if label in seen]
-        given = set(labels_in(model.parsed.skeleton.nodes))
-        if worded := [label for label in draft.watch if words(label) and label not in given]:
-            comment = "Take this point out if the wording is left to the student."
-            sentence = "The prompts and messages have the paper's words"
-            draft.points.append(DraftPoint("wording", sentence, wording=worded, comment=comment))
+        draft.changes = own
 
     def _tie_to_the_change(self) -> None:
         """What the skeleton does already earns marks only once the change has been made."""
-        if not self._draft.skeleton:
+        draft = self._draft
+        if not draft.changes:
             return
-        _, model = self._loaded()
-        desk = Desk(Answer(model.parsed.skeleton.source, model.parsed), model, self._driver)
-        findings = QuestionMarker(model.questions[0], desk).findings().values()
-        pairs = list(zip(self._draft.points, findings, strict=True))
+        points = [each for each in draft.points if "offered" not in each.keys]
+        answer = {draft.program: HandedIn(self._model.paper.skeleton.source)}
+        (result,) = mark(answer, self._recorded()[0], self._driver, Settings())
         changed = [
-            point.id for point, finding in pairs if point.runs and finding.outcome != "earned"
+            point.id
+            for point, found in zip(points, result.points, strict=True)
+            if (point.scripts or "calls" in point.keys) and found.outcome != "earned"
         ]
         if not changed:
             raise GraderError(
                 "The skeleton passes every test. Give a --test that shows the change."
             )
-        for point, _ in pairs:
-            point.needs = [] if point.id in changed else changed
+        for point in points:
+            point.keys["needs"] = [] if point.id in changed else changed
+
+    def _remark_on(self, explorer: Explorer, has_more_faults: bool) -> None:
+        draft = self._draft
+        if offered := sum("offered" in each.keys for each in draft.points):
+            self._remarks.append(
+                f"{counted(offered, 'more point')} at the end {'is' if offered == 1 else 'are'} "
+                "only offered, as the task may not allow the inputs. Delete `offered = true` from "
+                "any that it does."
+            )
+        if lines := draft.untested_lines:
+            self._remarks.append(
+                f"No input was found that reaches line{'s' * (len(lines) > 1)} "
+                f"{listed(map(str, lines))} of the model answer. Give a --test that does."
+            )
+        if explorer.stopped_short or has_more_faults:
+            self._remarks.append(
+                "The search stopped short of trying everything. To search for longer, draft again "
+                f"with --effort {self._order.effort * 3}."
+            )
 
 
-def _outline(path: Path) -> Outline:
-    source = read_source(path, str(path))
-    if source.problem:
-        where = f"{path}: " if source.problem.line else ""
-        raise GraderError(f"{where}{source.problem.reason}")
-    return Outline(source)
-
-
-def _split(test: str) -> tuple[str, ...]:
+def _split(test: str) -> list[str]:
     try:
-        return tuple(shlex.split(test))
+        return shlex.split(test)
     except ValueError:
         raise GraderError(f"A quotation mark is not closed in --test {test}") from None
-
-
-def _data_files(outline: Outline, reference: Path) -> list[Path]:
-    """The files beside the model answer that it names or imports."""
-    names = {*facts.strings(outline), *(f"{name}.py" for name in facts.imported_modules(outline))}
-    beside = sorted(reference.parent.iterdir())
-    return [each for each in beside if each.name in names and each.is_file() and each != reference]
-
-
-def _files_written(outline: Outline) -> list[str]:
-    constants = {
-        target.id: node.value
-        for node in outline.nodes
-        if isinstance(node, ast.Assign)
-        for target in node.targets
-        if isinstance(target, ast.Name)
-    }
-    found = []
-    for node in outline.nodes:
-        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "open" and node.args:
-            name = constants.get(getattr(node.args[0], "id", ""), node.args[0])
-            modes = [*node.args[1:2], *(each.value for each in node.keywords if each.arg == "mode")]
-            writes = any(set(str(getattr(mode, "value", ""))) & set("wax+") for mode in modes)
-            if writes and isinstance(name, ast.Constant) and isinstance(name.value, str):
-                found.append(name.value)
-    return list(dict.fromkeys(found))

@@ -1,159 +1,354 @@
-"""Makes up inputs for a program by typing at its prompts, at random but repeatably."""
+"""Searches for inputs that take the model answer down each branch and to each boundary.
 
-import ast
-import random
-import re
-from collections import defaultdict
-from collections.abc import Sequence
+The search is bounded by a count of runs, and is the same every time.
+"""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
+from random import Random
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from grader.authoring.coverage import MOST_STEPS, Covered, Goal, Probed
+from grader.authoring.shapes import Shape, Standing, fields, is_number
 from grader.compare.text import shape
-from grader.marking.model_answer import ModelAnswer
 from grader.model.paper import Script
-from grader.model.transcript import Ending, Transcript, Turn
-from grader.sandbox.driver import Driver
+from grader.model.transcript import END_OF_INPUT, Transcript, Turn
+from grader.python.code import Code
+from grader.python.literals import literals_of
+from grader.sandbox.driver import Driver, Typist
 from grader.sandbox.job import Job
 
-_WALKS = 240
-_INPUTS_BEYOND_A_TEST = 8
-# A reference may loop for ever on inputs that are no part of its task.
-_MOST_LIMITS_REACHED = 20
-_SHARE_OF_THE_TIME = 0.04
-_PANGRAM = "Five quacking zephyrs jolt my wax bed"
-_INTEGER = re.compile(r"-?\d{1,12}")
-_DECIMAL = re.compile(r"-?\d{1,12}\.\d{1,6}")
+_RANDOM_RUNS = 350
+_AIMED_RUNS, _MORE_FOR_EACH_PROBE = 400, 6
+_INPUTS_BEYOND_A_TEST = 10
+_MOST_FIELDS_AIMED = 12
+_MOST_TIME_OUTS = 5
+_SEEDS = 60
+
+#: A place in the code that asks for input, and the words that it shows.
+Asker = tuple[str, tuple[str, ...]]
+Plan = list[tuple[Asker, str]]
 
 
-def explore(
-    model: ModelAnswer, tests: Sequence[Script], driver: Driver
-) -> dict[Script, Transcript]:
-    """The reference's runs on inputs near the tests and far from them; the shortest first.
+class Trial(NamedTuple):
+    script: Script
+    transcript: Transcript
+    plan: Plan
+    covered: Covered
+    standing: Standing
+    is_the_teachers: bool = False
 
-    Inputs on which the reference crashes are no part of the task, and are left out.
-    """
-    explorer = _Explorer(model, driver)
-    for test in tests:
-        explorer.follow(test)
-    for number in range(_WALKS if tests else 0):
-        if explorer.limits_reached > _MOST_LIMITS_REACHED:
-            break
-        explorer.wander(tests[number % len(tests)])
-    return dict(sorted(explorer.runs.items(), key=lambda run: len(run[0].inputs)))
+    def rank(self, goal: Goal | None = None) -> tuple[object, ...]:
+        """Lower for a run that is a fairer and plainer test."""
+        return (
+            bool(self.standing.doubt),
+            max(self.standing.reach, 1),
+            self.covered.goals[goal] if goal else 0,
+            not self.is_the_teachers,
+            self.transcript.ending.kind != "finished",
+            self.standing.reach,
+            len(self.plan),
+            sum(len(text) for _, text in self.plan),
+        )
 
 
-class _Explorer:
-    def __init__(self, model: ModelAnswer, driver: Driver) -> None:
-        self._model, self._driver = model, driver
-        self._random = random.Random(0)
-        self._limits, self.limits_reached = model.program.limits, 0
-        self.runs: dict[Script, Transcript] = {}
-        #: What has been typed without harm at each place in the code, and at each prompt.
-        self._typed: dict[object, list[str]] = defaultdict(list)
-        self._numbers, self._words = _constants(model.parsed.reference.nodes)
-        #: Runs that showed something new, and so are worth going on from.
-        self._novel: list[Script] = []
-        self._seen: set[object] = set()
+class Explorer:
+    def __init__(self, model: Code, driver: Driver, lines: Collection[int]) -> None:
+        """It looks hardest at the decisions on `lines`."""
+        self.probed, self._driver, self._lines = Probed(model), driver, lines
+        self._literals, self._limits = literals_of(model.outline), model.paper.program.limits
+        self._chance, self._steps = Random(0), MOST_STEPS
+        self.trials: dict[Script, Trial] = {}
+        self.best: dict[Goal, Trial] = {}
+        self.stopped_short = self.ends = False
+        self._shapes: dict[object, Shape] = {}
+        self._tried: set[object] = set()
+        self._novel: deque[Trial] = deque()
+        self._runs = self._time_outs = self._longest = 0
+        #: The ways in which the teacher's tests are refused, and what a misshapen one is told.
+        self._refusals: set[object] = set()
+        self._rebuffs: set[tuple[Asker, str]] = set()
 
-    def follow(self, test: Script) -> None:
-        transcript = self._run(test, test.inputs, len(test.inputs))
-        for turn, following in zip(transcript.turns, transcript.turns[1:], strict=False):
-            for key in (turn.site, _prompt(turn)):
-                self._typed[key].append(following.typed or "")
+    def explore(self, tests: Sequence[Script], effort: int = 1) -> None:
+        self._learn_from(tests)
+        budget = effort * (_AIMED_RUNS + _MORE_FOR_EACH_PROBE * len(self.probed.probes))
+        own = list(self.trials.values())
+        for number in range(effort * _RANDOM_RUNS if own else 0):
+            while self._novel and self._runs - number < budget:
+                base = self._novel.popleft()
+                if any(each is base for each in self.best.values()) or base.is_the_teachers:
+                    self._aim_from(base, budget + number)
+            if self._time_outs > _MOST_TIME_OUTS:
+                break
+            aimed = [each for goal, each in self.best.items() if self.is_wanted(goal)]
+            fair = [each for each in aimed if not each.standing.doubt and each.standing.reach < 2]
+            self._wander(self._chance.choice(fair if fair and number % 2 else own))
+        self.stopped_short = bool(self._novel) or self._time_outs > _MOST_TIME_OUTS
 
-    def wander(self, test: Script) -> None:
-        chance = self._random
-        start = chance.choice(self._novel) if self._novel and chance.random() < 0.4 else test
-        inputs: list[str | None] = list(start.inputs)
-        way = chance.random()
-        if inputs and way < 0.3:
-            inputs[chance.randrange(len(inputs))] = None
-        elif way < 0.75:
-            inputs = inputs[: chance.randint(0, len(inputs))]
-        elif way < 0.9:
-            inputs = []
-        longest = len(start.inputs) + chance.randint(1, _INPUTS_BEYOND_A_TEST)
-        self._run(replace(start, pins=test.pins), inputs, longest)
+    def is_wanted(self, goal: Goal) -> bool:
+        return self.probed.probes[goal.probe].line in self._lines
 
-    def _run(self, like: Script, inputs: Sequence[str | None], longest: int) -> Transcript:
-        typed: list[str] = []
+    def follow(self, script: Script) -> Trial:
+        """One script exactly as it is written."""
+        left = iter(script.inputs)
+        transcript = self._run(
+            script, lambda _: None if (t := next(left, None)) is None else (t, False)
+        )
+        if transcript.ending.name == "cpu_seconds" and self._steps:
+            self._steps = 0  # the model answer has that much to do
+            return self.follow(script)
+        covered = self.probed.covered(transcript.notes)
+        return Trial(script, transcript, _plan_of(script, transcript), covered, Standing(), True)
+
+    def _learn_from(self, tests: Sequence[Script]) -> None:
+        trials = [self.follow(each) for each in tests]
+        self.ends = any(each.transcript.ending.kind == "finished" for each in trials)
+        examples: dict[object, list[str]] = defaultdict(list)
+        for asker, text in (each for trial in trials for each in trial.plan):
+            for key in (asker, *filter(None, asker)):
+                examples[key].append(text)
+        self._shapes = {key: Shape(each, self._literals) for key, each in examples.items()}
+        replies: dict[object, set[tuple[Asker, str]]] = defaultdict(set)
+        for trial in trials:
+            self._longest = max(self._longest, len(trial.plan))
+            self._refusals |= self._refusals_in(trial)
+            for asker, text, reply in _replies(trial):
+                replies[asker, self._shapes[asker].pattern(text)].add((asker, reply))
+            self._keep(trial)
+            self._novel.append(trial)
+        told = Counter(each for found in replies.values() for each in found)
+        self._rebuffs = {
+            min(found) for found in replies.values() if len(found) == 1 and told[min(found)] > 1
+        }
+
+    def _shape(self, asker: Asker, before: Sequence[tuple[Asker, str]] = ()) -> Shape:
+        for key in (asker, asker[0], asker[1]):
+            if key in self._shapes:
+                return self._shapes[key]
+        # No test gets here. It may be the last question again, or one for some small number.
+        like = self._shape(before[-1][0]).examples if before else []
+        return self._shapes.setdefault(asker, Shape(["3", "12", *like], self._literals))
+
+    def _aim_from(self, base: Trial, budget: int) -> None:
+        """Put in place of each input what the model compares it with."""
+        self._play(base.script, list(dict(base.plan).items()))  # without the inputs it refused
+        places = range(len(base.plan))
+        for at in places if len(places) <= _MOST_FIELDS_AIMED else [*places[:4], *places[-4:]]:
+            asker, text = base.plan[at]
+            own = self._shape(asker)
+            for other in self._compared_with(base, own, text):
+                if self._runs < budget:
+                    self._once((asker, other, base.script.seed), base, at, other)
+            for other in own.with_options(text) if text != END_OF_INPUT else ():
+                if self._runs < budget:
+                    self._once(
+                        (asker, frozenset(fields(other)) - set(fields(text)), own.pattern(other)),
+                        base,
+                        at,
+                        other,
+                    )
+            for place, field in enumerate(fields(text)[:_MOST_FIELDS_AIMED]):
+                if is_number(field) and self._runs < budget:
+                    self._solve(base, at, place)
+
+    def _compared_with(self, base: Trial, own: Shape, text: str) -> Iterator[str]:
+        pairs = [pair for note in base.covered.notes if note.way in "<=>N" for pair in note.values]
+        for mine, other in (*pairs, *(pair[::-1] for pair in pairs)):
+            if isinstance(other, str) and str(mine).casefold() == text.strip().casefold():
+                yield other if other.isprintable() else text
+            for at, field in enumerate(fields(text)):
+                if is_number(field) and float(field) == mine and isinstance(other, int | float):
+                    step = _step_of(field)
+                    yield from (own.with_number(text, at, other + n * step) for n in (0, -1, 1))
+
+    def _solve(self, base: Trial, at: int, place: int) -> None:
+        """Move one number to where a value that is worked out from it meets a boundary."""
+        asker, text = base.plan[at]
+        own, field = self._shape(asker), fields(text)[place]
+        value, step, before = float(field), _step_of(field), _gaps(base)
+        unmet = [
+            probe
+            for probe in before
+            if self.is_wanted(Goal(probe, "="))
+            and self.probed.probes[probe].kind == "order"
+            and sum((asker, place, probe, n) in self._tried for n in range(3)) < 3
+        ]
+        stride = max(step, round(abs(value) / 8 / step) * step)
+        moved = (
+            self._play(
+                base.script, _with(base.plan, at, own.with_number(text, place, value + stride))
+            )
+            if unmet
+            else None
+        )
+        after = _gaps(moved) if moved else {}
+        for probe in unmet:
+            self._tried.add(
+                next(key for n in range(3) if (key := (asker, place, probe, n)) not in self._tried)
+            )
+            slope = (after.get(probe, before[probe]) - before[probe]) / stride
+            if slope and abs(target := value - before[probe] / slope) < 1e9:
+                for n in (0, -1, 1):
+                    other = own.with_number(text, place, target + n * step)
+                    self._play(base.script, _with(base.plan, at, other))
+
+    def _once(self, key: object, base: Trial, at: int, text: str) -> None:
+        if key not in self._tried:
+            self._tried.add(key)
+            self._play(base.script, _with(base.plan, at, text))
+
+    def _wander(self, base: Trial) -> None:
+        chance, plan, script = self._chance, list(base.plan), base.script
+        if base.transcript.by_chance and chance.random() < 0.5:
+            script = replace(script, seed=chance.randrange(_SEEDS))
+        for _ in range(chance.choice([1, 1, 2, len(plan)])):
+            if not plan:
+                break
+            at, way = chance.randrange(len(plan)), chance.random()
+            asker, text = plan[at]
+            other = self._shape(asker).varied(text, chance)
+            repeats = sum(each == asker for each, _ in plan) > 1
+            if repeats and way < 0.35:
+                plan.insert(chance.randint(0, at), (asker, text if way < 0.12 else other))
+            elif repeats and way < 0.5:
+                del plan[at]
+            elif repeats and way < 0.65:
+                plan[:at] = [each for each in plan[:at] if each[0] != asker]
+            else:
+                plan[at] = asker, other
+        self._play(script, plan)
+
+    def _play(self, like: Script, plan: Plan) -> Trial | None:
+        """Each input goes to the prompt that it was meant for, wherever that now comes."""
+        if (key := (like.seed, like.pins, tuple(plan))) in self._tried:
+            return None
+        self._tried.add(key)
+        given = [each for each in plan if each[0][0].startswith("argument")]
+        left, typed = plan[len(given) :], list(given)
 
         def typist(turn: Turn) -> tuple[str, bool] | None:
-            if len(typed) >= longest:
+            asker = _asker(turn)
+            planned = next((each for each in left if each[0][0] == asker[0]), None)
+            examples = self._shape(asker, typed).examples
+            if len(typed) >= self._longest + _INPUTS_BEYOND_A_TEST:
                 return None
-            planned = inputs[len(typed)] if len(typed) < len(inputs) else None
-            typed.append(self._invent(turn, typed) if planned is None else planned)
-            return typed[-1], False
+            if planned:
+                left.remove(planned)
+                text = planned[1]
+            elif not left and len(typed) >= len(plan) and not self.ends:
+                return None
+            else:
+                # The last that a test typed here is the likeliest to lead on.
+                is_first = len(typed) <= len(plan)
+                text = examples[-1] if is_first else self._chance.choice(examples)
+            typed.append((asker, text))
+            return text, False
 
-        model = self._model
-        job = Job(model.answer.build(), self._limits, like.seed, dict(like.pins), like.files)
-        transcript = self._driver.run(job, typist)
-        if transcript.ending.kind == "limit":
-            self.limits_reached += 1
-            full = model.program.limits
-            self._limits = replace(full, cpu_seconds=full.cpu_seconds * _SHARE_OF_THE_TIME)
-        script = replace(like, inputs=tuple(typed))
-        if transcript.ending.normal:
-            self.runs[script] = transcript
-            lines = {shape(line) for turn in transcript.turns for line in turn.output.split("\n")}
-            if not lines <= self._seen:
-                self._seen |= lines
-                self._novel.append(script)
-        elif typed and not like.files:
-            shorter = replace(transcript, turns=transcript.turns[:-1], ending=Ending("waiting"))
-            self.runs[replace(script, inputs=script.inputs[:-1])] = shorter
-        return transcript
-
-    def _invent(self, turn: Turn, earlier: list[str]) -> str:
-        chance = self._random
-        usual = self._typed.get(turn.site) or self._typed.get(_prompt(turn)) or []
-        pool = usual or [*map(str, self._numbers), *self._words, "1"]
-        like, way = chance.choice(pool), chance.random()
-        if way < 0.35:
-            return like
-        if _INTEGER.fullmatch(like) or _DECIMAL.fullmatch(like):
-            return self._invent_number(like, earlier)
-        if way < 0.7 and self._words:
-            return chance.choice(self._words)
-        length = chance.choice(
-            [len(like) - 1, len(like) + 1, *(n for n in self._numbers if 0 <= n < 40)]
+        script = replace(like, arguments=tuple(text for _, text in given))
+        transcript = self._run(script, typist)
+        self._time_outs += (
+            transcript.ending.name in ("cpu_seconds", "wall_seconds") and not self._steps
         )
-        stretched = (like * 40)[: max(int(length), 0)]
-        letters = "".join(chance.choices("abeiouzABEZ0179", k=len(stretched)))
-        shuffled = "".join(chance.sample(like, len(like)))
-        plain = [like.swapcase(), like.lower(), like[::-1], shuffled, stretched, letters, "Z", ""]
-        # Every letter, in both cases, where the tests type more than one word.
-        return chance.choice(plain + [_PANGRAM, _PANGRAM.upper()] * (" " in like))
-
-    def _invent_number(self, like: str, earlier: list[str]) -> str:
-        chance = self._random
-        before = [int(each) for each in earlier if _INTEGER.fullmatch(each)]
-        own = int(like) if _INTEGER.fullmatch(like) else float(like)
-        kinds: list[Sequence[float]] = [
-            self._numbers or [0],
-            before or [own],
-            before[:1] or [own],
-            [own],
-            [-3, 0, 0, 10, 100, chance.randrange(2000)],
-        ]
-        value = chance.choice(chance.choices(kinds, [5, 2, 1, 1, 1])[0]) + chance.choice(
-            [-1, 0, 0, 1]
+        covered = self.probed.covered(transcript.notes)
+        trial = Trial(
+            replace(script, inputs=transcript.inputs), transcript, typed, covered, Standing()
         )
-        return str(round(value, 6)) if isinstance(own, float) else str(int(value))
+        if transcript.ending.normal and not covered.is_fragile:
+            self._keep(trial._replace(standing=self._standing(trial)))
+        return trial
+
+    def _standing(self, trial: Trial) -> Standing:
+        doubt, reach, at_limits = "", 0, trial.covered.at_limits
+        refusals = self._refusals_in(trial) - self._refusals
+        is_refused = any(isinstance(each, Goal) for each in refusals)
+        for asker, text, reply in _replies(trial):
+            own = self._shape(asker).standing(text, at_limits)
+            reach = max(reach, own.reach)
+            # A value among the teacher's own is no bad input, even if it is followed by another.
+            is_refused |= own.reach > 0 and asker[0] in refusals
+            if own.doubt and not (own.is_misshapen and (asker, reply) in self._rebuffs):
+                doubt = doubt or f"{text or 'an empty line'} {own.doubt}"
+        if is_refused:
+            doubt = doubt or "the model answer refuses an input in a way that no test shows"
+        if trial.transcript.inputs[:1] == (END_OF_INPUT,):
+            doubt = doubt or "there is no input at all"
+        return Standing(doubt, reach)
+
+    def _refusals_in(self, trial: Trial) -> set[object]:
+        """The errors that the model catches, and the prompts that it repeats straight away."""
+        probes = self.probed.probes
+        found: set[object] = {
+            goal for goal in trial.covered.goals if probes[goal.probe].kind == "handler"
+        }
+        turns = trial.transcript.turns
+        return found | {a.site for a, b in pairwise(turns) if a.site == b.site}
+
+    def _keep(self, trial: Trial) -> None:
+        if trial.script in self.trials:
+            return
+        self.trials[trial.script] = trial
+        is_novel = False
+        for goal, gap in trial.covered.goals.items():
+            best = self.best.get(goal)
+            if best is None or trial.rank(goal) < best.rank(goal):
+                is_novel |= best is None or (
+                    gap < best.covered.goals[goal] and self.is_wanted(goal)
+                )
+                is_novel |= (
+                    best is not None and bool(best.standing.doubt) and not trial.standing.doubt
+                )
+                self.best[goal] = trial
+        if is_novel and not trial.is_the_teachers:
+            self._novel.append(trial)
+
+    def _run(self, script: Script, typist: Typist) -> Transcript:
+        self._runs += 1
+        build, pins = self.probed.code.build(), dict(script.pins)
+        job = Job(
+            build,
+            self._limits,
+            script.seed,
+            pins,
+            script.files,
+            None,
+            script.arguments,
+            (),
+            self._steps,
+        )
+        return self._driver.run(job, typist)
 
 
-def _prompt(turn: Turn) -> tuple[str, ...]:
-    return shape(turn.output.rstrip().rpartition("\n")[2])
+def _asker(turn: Turn) -> Asker:
+    return turn.site, shape(turn.output.rstrip().rpartition("\n")[2])
 
 
-def _constants(nodes: Sequence[ast.AST]) -> tuple[list[float], list[str]]:
-    """The numbers in a program, and the words that it could be comparing an input with."""
-    values = [node.value for node in nodes if isinstance(node, ast.Constant)]
-    numbers = [
-        each for each in values if isinstance(each, int | float) and not isinstance(each, bool)
-    ]
-    texts = [
-        each for each in values if isinstance(each, str) and re.fullmatch(r"[^\s_]{1,12}", each)
-    ]
-    numbers += [int(each) for each in texts if _INTEGER.fullmatch(each)]
-    return list(dict.fromkeys(numbers)), list(dict.fromkeys(texts))
+def _plan_of(script: Script, transcript: Transcript) -> Plan:
+    given: Plan = [((f"argument {at}", ()), text) for at, text in enumerate(script.arguments)]
+    return given + list(zip(map(_asker, transcript.turns), transcript.inputs, strict=False))
+
+
+def _replies(trial: Trial) -> Iterator[tuple[Asker, str, str]]:
+    """Each input, and all that was shown in reply."""
+    outputs = [turn.output for turn in trial.transcript.turns]
+    replies = outputs[:1] * len(trial.script.arguments) + outputs[1:]
+    return ((asker, text, reply) for (asker, text), reply in zip(trial.plan, replies, strict=False))
+
+
+def _with(plan: Plan, at: int, text: str) -> Plan:
+    return [*plan[:at], (plan[at][0], text), *plan[at + 1 :]]
+
+
+def _step_of(field: str) -> float:
+    return float(10 ** -len(field.partition(".")[2]))
+
+
+def _gaps(trial: Trial) -> dict[int, float]:
+    """For each comparison of numbers, how far the nearest pair was from being equal."""
+    found: dict[int, list[float]] = defaultdict(list)
+    for note in trial.covered.notes:
+        if note.way in "<=>":
+            found[note.probe] += [left - right for left, right in note.values]
+    return {probe: min(gaps, key=abs) for probe, gaps in found.items() if gaps}

@@ -1,162 +1,121 @@
 """Finds faulty versions of a reference that keep full marks, and inputs that expose them."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from random import Random
 from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.authoring.exploring import explore
-from grader.compare.comparison import first_difference
+from grader.authoring.coverage import MOST_STEPS
+from grader.authoring.exploring import Explorer, Trial
 from grader.compare.expected import Expected
+from grader.compare.match import first_difference, first_misformed
 from grader.compare.reading import Reading
-from grader.marking.answer import Answer
-from grader.marking.desk import Desk
-from grader.marking.model_answer import ModelAnswer
-from grader.marking.question import QuestionMarker
-from grader.marking.running import Runner
-from grader.marking.student import Marker
+from grader.marking.attempts.running import Runner
+from grader.marking.desk import expected_of, paper_code
+from grader.marking.marker import HandedIn, mark
+from grader.marking.question import Settings
 from grader.marking.workers import Tasks, work_through
-from grader.model.limits import Limits
-from grader.model.paper import Focus, Question, Script
-from grader.model.transcript import Transcript
+from grader.model.paper import Focus, Question
+from grader.paper.key import Key
+from grader.python.code import Code
 from grader.python.differences import new_lines
 from grader.python.mutation import Mutant, mutants
+from grader.python.probes import with_steps
 from grader.python.source import SourceText
 from grader.sandbox.driver import Driver
 
-# Many faulty versions loop for ever, and there is no need to wait as long as for a student.
-_SHARE_OF_THE_TIME = 0.1
-_MOST_CLOSE_LOOKS = 25
-_MOST_SHORTENINGS = 30
+_MOST_MUTANTS = 150
+_MOST_RUNS_TRIED = 150
+_MOST_CLOSE_LOOKS = 8
 
 
 class Survivor(NamedTuple):
     mutant: Mutant
-    #: The question that the changed line belongs to.
-    question: str
-    #: Inputs on which what is watched differs from the reference's, if any were found.
-    exposed_by: Script | None = None
-    differs_unwatched: bool = False
+    #: A fair run on which what is watched differs from the reference's, if one was found.
+    exposed_by: Trial | None = None
 
 
-class Hunt:
-    """Over one of a paper's programs."""
+def own_lines(model: Code, question: Question) -> set[int]:
+    """The reference's lines that a question is about."""
+    paper = model.paper
+    if not question.changes:
+        return set(range(1, model.source.python3.count("\n") + 2))
+    return {
+        n for name in question.changes for n in new_lines(paper.skeleton, paper.reference, name)
+    }
 
-    def __init__(self, marker: Marker, model: ModelAnswer, driver: Driver) -> None:
-        self._marker, self._model, self._driver = marker, model, driver
-        self._owners = self._lines_by_question()
-        lines = {line for each in self._owners.values() for line in each}
-        self.mutants = mutants(model.parsed.reference.source.python3, lines)
-        self._limits = self._quick_limits()
-        self._runs: dict[Script, Transcript] = {}
 
-    def survivors(self, among: Sequence[Mutant] | None = None) -> list[Survivor]:
-        chosen = self.mutants if among is None else among
-        scripts = dict.fromkeys(
-            each for question in self._model.questions for each in question.scripts
+def faulty_versions(model: Code, lines: Collection[int], effort: int) -> tuple[list[Mutant], int]:
+    """Those to try, and how many there are. More effort only adds to them."""
+    every = mutants(model.source.python3, lines)
+    Random(0).shuffle(every)
+    return sorted(every[: _MOST_MUTANTS * effort], key=lambda each: each.line), len(every)
+
+
+class Hunt(Struct, frozen=True):
+    key: Key
+    #: The first is the one that the faulty lines belong to. Any may catch them.
+    questions: Sequence[Question]
+    model: Code
+    explorer: Explorer
+    new_driver: Callable[[], Driver]
+
+    def survivors(self, among: Sequence[Mutant], driver: Driver) -> list[Survivor]:
+        steps = (
+            MOST_STEPS
+            if self._keeps_its_marks(self.model.source.python3, MOST_STEPS, driver)
+            else 0
         )
-        self._runs = explore(self._model, list(scripts), self._driver)
-        tasks = Tasks(
-            len(chosen),
-            lambda at, driver: self._tried(chosen[at], driver),
-            _reraise,
-            self._marker.new_driver,
-        )
-        found = dict(work_through(tasks, self._driver))
+        fair = (each for each in self.explorer.trials.values() if not each.standing.doubt)
+        trials = sorted(fair, key=Trial.rank)
+
+        def tried(at: int, own: Driver) -> Survivor | None:
+            if not self._keeps_its_marks(among[at].text, steps, own):
+                return None
+            return Survivor(among[at], next(self._exposing(among[at], trials, steps, own), None))
+
+        found = dict(work_through(Tasks(len(among), tried, _reraise, self.new_driver), driver))
         return [survivor for at in sorted(found) if (survivor := found[at])]
 
-    def exposes(self, script: Script, survivor: Survivor) -> bool:
-        question = next(each for each in self._model.questions if each.id == survivor.question)
-        desk = self._desk(survivor.mutant, self._driver)
-        return self._first_wrong_step(desk, question, script) is not None
+    def _counting(self, text: str) -> SourceText:
+        counting = with_steps(text)
+        name = self.questions[0].program.file_name
+        return replace(self.model.source, name=name, text=counting, python3=counting)
 
-    def _lines_by_question(self) -> dict[str, Collection[int]]:
-        """Those that a question changes come first: a line is theirs before it is anyone else's."""
-        parsed, owners = self._model.parsed, {}
-        everything = range(1, parsed.reference.source.python3.count("\n") + 2)
-        for question in sorted(self._model.questions, key=lambda each: not each.changes):
-            lines = {
-                line
-                for name in question.changes
-                for line in new_lines(parsed.skeleton, parsed.reference, name)
+    def _keeps_its_marks(self, text: str, steps: int, driver: Driver) -> bool:
+        answer = {self.questions[0].program.name: HandedIn(self._counting(text))}
+        for question in self.questions:
+            settings = Settings(questions=[question.id], until_a_miss=True, steps=steps)
+            (result,) = mark(answer, self.key, driver, settings)
+            automatic = {point.id for point in question.points if not point.for_teacher}
+            if any(each.outcome != "earned" for each in result.points if each.id in automatic):
+                return False
+        return True
+
+    def _exposing(
+        self, mutant: Mutant, trials: Sequence[Trial], steps: int, driver: Driver
+    ) -> Iterator[Trial]:
+        """Each judged as it would be if it were one more of the question's tests."""
+        question, probed = self.questions[0], self.explorer.probed
+        build = Code(self._counting(mutant.text), paper_code(self.key, question.id)).build()
+        runner = Runner(driver, question.program.limits, steps=steps)
+        near = [each for each in trials if probed.runs_line(each.covered.goals, mutant.line)]
+        near = [each for each in near if each.script not in question.scripts]
+        tried = near[:: len(near) // _MOST_RUNS_TRIED + 1]
+        differing = (t for t in tried if not t.transcript.looks_like(runner.run(build, t.script)))
+        for _, trial in zip(range(_MOST_CLOSE_LOOKS), differing, strict=False):
+            runs = {
+                **expected_of(self.key, question.id).transcripts,
+                trial.script: trial.transcript,
             }
-            owners[question.id] = lines if question.changes else set(everything)
-        return dict(owners)
-
-    def _quick_limits(self) -> Limits:
-        model, full = self._model, self._model.program.limits
-        quick = replace(full, cpu_seconds=full.cpu_seconds * _SHARE_OF_THE_TIME)
-        desk = Desk(model.answer, model, self._driver)
-        desk.runner = Runner(self._driver, replace(quick, cpu_seconds=quick.cpu_seconds / 2))
-        return quick if _has_full_marks(desk, model.questions) else full
-
-    def _desk(self, mutant: Mutant, driver: Driver) -> Desk:
-        model = self._model
-        source = SourceText(
-            model.program.file_name, mutant.text, mutant.text, model.answer.source.python2
-        )
-        desk = Desk(Answer(source, model.parsed), model, driver)
-        desk.runner = Runner(driver, self._limits, desk.runner.standing)
-        return desk
-
-    def _tried(self, mutant: Mutant, driver: Driver) -> Survivor | None:
-        by_id = {question.id: question for question in self._model.questions}
-        owners = [name for name, lines in self._owners.items() if mutant.line in lines]
-        desk = self._desk(mutant, driver)
-        if not _has_full_marks(desk, [by_id[name] for name in dict.fromkeys([*owners, *by_id])]):
-            return None
-        question, differs = by_id[owners[0]], False
-        for _, script in zip(range(_MOST_CLOSE_LOOKS), self._differing(desk), strict=False):
-            differs = True
-            if (step := self._first_wrong_step(desk, question, script)) is not None:
-                shortest = self._shortened(
-                    desk, question, replace(script, inputs=script.inputs[:step])
-                )
-                return Survivor(mutant, question.id, shortest)
-        return Survivor(mutant, question.id, differs_unwatched=differs)
-
-    def _differing(self, desk: Desk) -> Iterator[Script]:
-        build = desk.answer.build()
-        for script, ours in self._runs.items():
-            if not ours.looks_like(desk.runner.run(build, script)):
-                yield script
-
-    def _first_wrong_step(self, desk: Desk, question: Question, script: Script) -> int | None:
-        """Judged as it would be if the script were one more of the question's tests."""
-        model = self._model
-        ours, theirs = model.answer.build(), desk.answer.build()
-        right = self._runs.get(script) or Runner(desk.driver, model.program.limits).run(
-            ours, script
-        )
-        if not right.ending.normal or right.looks_like(desk.runner.run(theirs, script)):
-            return None
-        known = model.expected(question, None, desk.driver)
-        runs = {**known.transcripts, script: right}
-        expected = Expected(question.watch, model.program.board, runs, known.strings)
-        reading = Reading(expected, desk.runner.run_all(theirs, expected.transcripts))
-        difference = first_difference(reading, script, Focus())
-        return difference.step if difference else None
-
-    def _shortened(self, desk: Desk, question: Question, script: Script) -> Script:
-        tries = 0
-        for size in (2, 1):
-            at = len(script.inputs) - size
-            while at >= 0 and tries < _MOST_SHORTENINGS:
-                inputs, tries = script.inputs[:at] + script.inputs[at + size :], tries + 1
-                step = self._first_wrong_step(desk, question, replace(script, inputs=inputs))
-                if step is not None:
-                    script = replace(script, inputs=inputs[:step])
-                at = min(at - 1, len(script.inputs) - size)
-        return script
-
-
-def _has_full_marks(desk: Desk, questions: Sequence[Question]) -> bool:
-    for question in questions:
-        marker = QuestionMarker(question, desk)
-        points = (point for point in question.points if not point.for_teacher)
-        if any(marker.check(point).outcome != "earned" for point in points):
-            return False
-    return True
+            reading = Reading(Expected(question.watching, runs), runner.run_all(build, runs))
+            found = first_difference(reading, trial.script, Focus())
+            if (found and not found.unsure) or first_misformed(
+                reading, question.watching.formatted
+            ):
+                yield trial
 
 
 def _reraise(_task: int, error: Exception) -> None:

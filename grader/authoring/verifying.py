@@ -1,23 +1,35 @@
 """Proves a paper against its own answers."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
-from grader.authoring.survivors import Hunt, Survivor
-from grader.marking.answer import Answer, Isolation
-from grader.marking.desk import Desk
-from grader.marking.model_answer import ModelAnswer
-from grader.marking.question import Keeping, QuestionMarker
-from grader.marking.student import Marker
+from msgspec.structs import replace
+
+from grader.authoring.coverage import Goal
+from grader.authoring.exploring import Explorer
+from grader.authoring.survivors import Hunt, Survivor, faulty_versions, own_lines
+from grader.marking.attempts.running import Runner
+from grader.marking.desk import expected_of
+from grader.marking.marker import HandedIn, mark
+from grader.marking.question import Settings
+from grader.marking.recording import model_code, record
 from grader.model.errors import GraderError, nearest
-from grader.model.paper import MAIN_BLOCK, Paper, Question
+from grader.model.paper import MAIN_BLOCK, Paper, Point, Question
 from grader.model.result import PointResult
-from grader.model.wording import counted
+from grader.model.wording import counted, listed
+from grader.paper.finding import bundled_folders
+from grader.paper.key import Key
+from grader.paper.points import words_of
+from grader.python.batches import batch_for
+from grader.python.code import Code, Isolation
 from grader.python.source import SourceText
 from grader.results import work
 from grader.sandbox.driver import Driver
+
+_MOST_SHOWN = 6
 
 
 class Check(NamedTuple):
@@ -26,119 +38,195 @@ class Check(NamedTuple):
     faults: Sequence[str] = ()
     remarks: Sequence[str] = ()
 
-
-def verify(paper: Paper) -> Iterator[Check]:
-    """Each check as it is made. Raises PaperError if the paper cannot be used at all."""
-    marker = Marker(paper, paper.questions)
-    with closing(marker.new_driver()) as driver:
-        marker.prepare(driver)
-        models = list(marker.models.values())
-        total = sum(question.marks for question in paper.questions)
-        yield Check(f"The marks add up to {total}")
-        yield Check(
-            "The reference shows all that is watched",
-            [f for m in models for f in _unseen(m, driver)],
-            [f for m in models for f in _unread(m, driver)],
+    def shortened(self) -> "Check":
+        faults, remarks = (
+            [*each[:_MOST_SHOWN], f"...and {len(each) - _MOST_SHOWN} more."]
+            if each[_MOST_SHOWN + 1 :]
+            else each
+            for each in (self.faults, self.remarks)
         )
-        faults = list(dict.fromkeys(f for m in models * 2 for f in _reference_faults(m, driver)))
+        return Check(self.claim, faults, remarks)
+
+
+def verify(paper: Paper, effort: int = 1) -> Iterator[Check]:
+    """Each check as it is made. Raises PaperError if the paper cannot be used at all."""
+    hidden = [*bundled_folders(), paper.path.resolve().parent]
+    with closing(Driver(hidden)) as driver:
+        key = record(paper, paper.questions, driver)
+        proof = _Proof(paper, key, driver)
+        yield Check(f"The marks add up to {sum(each.marks for each in paper.questions)}")
+        yield Check(
+            "The reference shows all that is watched", list(_unseen(key)), list(_unread(key))
+        )
+        faults = list(dict.fromkeys([*proof.reference_faults(), *proof.reference_faults()]))
         yield Check("The reference earns every mark, twice running", faults)
-        if changing := [model for model in models if any(each.changes for each in model.questions)]:
-            claim = "The skeleton earns nothing where a change is asked for"
-            yield Check(claim, [f for m in changing for f in _skeleton_faults(m, driver)])
-            claim = "Each answer alone earns exactly its own marks"
-            yield Check(claim, [f for m in changing for f in _alone_faults(m, driver)])
+        if any(each.changes for each in paper.questions):
+            yield Check(
+                "The skeleton earns nothing where a change is asked for",
+                list(proof.skeleton_faults()),
+            )
+            yield Check("Each answer alone earns exactly its own marks", list(proof.alone_faults()))
         if paper.samples:
             yield _samples(paper)
-        for model in models if not faults else ():
-            yield _faulty_versions(Hunt(marker, model, driver), model)
+        if faults:
+            return
+        hunts = list(proof.hunts(effort, lambda: Driver(hidden)))
+        yield proof.branches(hunts)
+        for hunt, lines in hunts:
+            yield _faulty_versions(hunt, lines, effort, driver)
 
 
-def _points(
-    model: ModelAnswer, source: SourceText, question: Question, driver: Driver
-) -> list[PointResult]:
-    """Those that need no teacher."""
-    desk = Desk(Answer(source, model.parsed), model, driver)
-    result = QuestionMarker(question, desk).result("", Keeping())
-    return [
-        found
-        for point, found in zip(question.points, result.points, strict=True)
-        if not point.for_teacher
-    ]
+class _Proof:
+    def __init__(self, paper: Paper, key: Key, driver: Driver) -> None:
+        self._paper, self._key, self._driver = paper, key, driver
+        codes: dict[tuple[str, str], Code] = {}
+        for program in (each.program for each in paper.questions):
+            codes.setdefault((program.name, program.reference), model_code(paper, program))
+        self._models = {
+            each.id: codes[each.program.name, each.program.reference] for each in paper.questions
+        }
+
+    def _points(self, source: SourceText, question: Question) -> list[PointResult]:
+        """Those that need no teacher, marked as a student's would be."""
+        answer = {question.program.name: HandedIn(replace(source, name=question.program.file_name))}
+        (result,) = mark(answer, self._key, self._driver, Settings(questions=[question.id]))
+        pairs = zip(question.points, result.points, strict=True)
+        return [found for point, found in pairs if not point.for_teacher]
+
+    def reference_faults(self) -> Iterator[str]:
+        for question in self._paper.questions:
+            for point in self._points(self._models[question.id].source, question):
+                if point.outcome != "earned":
+                    yield f"The reference loses {point.id}: {point.reason}"
+
+    def skeleton_faults(self) -> Iterator[str]:
+        for question in (each for each in self._paper.questions if each.changes):
+            for point in self._points(self._models[question.id].paper.skeleton.source, question):
+                if point.marks:
+                    yield (
+                        f"The skeleton earns {point.id}. Test something that it gets wrong, or "
+                        "list in `needs` the points that show the change has been made."
+                    )
+
+    def alone_faults(self) -> Iterator[str]:
+        for question in (each for each in self._paper.questions if each.changes):
+            model = self._models[question.id]
+            others = [
+                each
+                for each in self._key.beside(question)
+                if each.changes and each.id != question.id
+            ]
+            # Where two answers share a subroutine, one reference cannot tell them apart.
+            apart = [each for each in others if set(each.changes).isdisjoint(question.changes)]
+            isolation = Isolation(question.changes)
+            if MAIN_BLOCK in question.changes:
+                apart = [
+                    each
+                    for each in apart
+                    if set(each.changes) <= model.paper.skeleton.definitions.keys()
+                ]
+                isolation = Isolation(None, tuple(name for each in apart for name in each.changes))
+            text = model.graft(isolation).text()
+            source = replace(model.source, text=text, python3=text)
+            for point in self._points(source, question):
+                if point.outcome != "earned":
+                    yield (
+                        f"The answer to {question.id} alone loses {point.id}, so `changes` may be "
+                        f"incomplete: {point.reason}"
+                    )
+            for point in (point for each in apart for point in self._points(source, each)):
+                if point.marks:
+                    yield f"The answer to {question.id} alone also earns {point.id}."
+
+    def hunts(
+        self, effort: int, new_driver: Callable[[], Driver]
+    ) -> Iterator[tuple[Hunt, set[int]]]:
+        """One for each question, with its lines. A line that one changes is that one's alone."""
+        taken: dict[Code, set[int]] = defaultdict(set)
+        for question in sorted(self._paper.questions, key=lambda each: not each.changes):
+            model = self._models[question.id]
+            lines = own_lines(model, question) - taken[model]
+            taken[model] |= lines
+            explorer = Explorer(model, self._driver, lines)
+            given = [s for point in question.points if not point.searched for s in point.scripts]
+            explorer.explore(list(dict.fromkeys(given)) if lines else [], effort)
+            same = [each for each in self._key.questions if self._models[each.id] is model]
+            same.sort(key=lambda each: each.id != question.id)
+            if lines:
+                yield Hunt(self._key, same, model, explorer, new_driver), lines
+
+    def branches(self, hunts: Sequence[tuple[Hunt, set[int]]]) -> Check:
+        faults, remarks = [], []
+        for hunt, lines in hunts:
+            question, probed = hunt.questions[0], hunt.explorer.probed
+            tested = self._reached(hunt, [p for each in hunt.questions for p in each.points])
+            offered = tested | self._reached(hunt, question.offered)
+            name = f"question {question.id}'s reference"
+            for branch in probed.unreached(tested, lines):
+                reaching = [
+                    t
+                    for goal, t in hunt.explorer.best.items()
+                    if probed.probes[goal.probe].lines == branch
+                ]
+                if branch not in probed.unreached(offered, lines):
+                    remarks.append(
+                        f"Line {branch.start} of {name} is reached only by an offered point."
+                    )
+                elif branch.start in question.untested_lines:
+                    remarks.append(f"Line {branch.start} of {name} is left untested.")
+                else:
+                    cure = (
+                        f"Add the run: {shlex.join(words_of(reaching[0].script))}"
+                        if reaching
+                        else "Add one that does, or list it in `untested_lines`."
+                    )
+                    faults.append(f"No test reaches line {branch.start} of {name}. {cure}")
+        return Check("The tests reach every branch", faults, remarks)
+
+    def _reached(self, hunt: Hunt, points: Sequence[Point]) -> set[Goal]:
+        probed, program = hunt.explorer.probed, hunt.questions[0].program
+        scripts = dict.fromkeys(script for point in points for script in point.scripts)
+        goals = {goal for each in scripts for goal in hunt.explorer.follow(each).covered.goals}
+        # Noting every decision is slow.
+        runner = Runner(self._driver, replace(program.limits, cpu_seconds=60, wall_seconds=60))
+        for call in (point.call for point in points if point.call):
+            batch = batch_for(call, program.helpers, hunt.model.outline)
+            results = runner.call(probed.code.library(batch.subroutines, None), batch)
+            goals.update(*(probed.covered(each).goals for each in results.notes.values()))
+        return goals
 
 
-def _unseen(model: ModelAnswer, driver: Driver) -> Iterator[str]:
-    watched = dict.fromkeys(label for question in model.questions for label in question.watch)
-    lines: dict[str, None] = {}
-    for question in model.questions:
-        expected = model.expected(question, None, driver)
-        for step in expected.all_steps:
-            lines |= dict.fromkeys(line.strip() for line in step.step.lines)
-            for label in (step.prompt or "", *(shown.label for shown in step.shown)):
-                watched.pop(label, None)
-    for label in watched:
-        near = nearest(label, lines)
-        fix = f'Did you mean "{near}"?' if near else "Add a test that shows it, or take it out."
-        yield f'No test makes the reference show "{label}". {fix}'
-    for question in model.questions:
-        runs = model.expected(question, None, driver).transcripts
+def _unseen(key: Key) -> Iterator[str]:
+    for name in dict.fromkeys(each.program.name for each in key.questions):
+        questions = [each for each in key.questions if each.program.name == name]
+        steps = [step for each in questions for step in expected_of(key, each.id).all_steps]
+        seen = {step.prompt for step in steps}.union(*(step.labels for step in steps))
+        lines = dict.fromkeys(line.strip() for step in steps for line in step.step.lines)
+        for label in dict.fromkeys(text for each in questions for text in each.watching.labels):
+            if label not in seen:
+                near = nearest(label, lines)
+                fix = (
+                    f'Did you mean "{near}"?'
+                    if near
+                    else "Add a test that shows it, or take it out."
+                )
+                yield f'No test makes the reference show "{label}". {fix}'
+        if questions[0].watching.board and not any(step.board for step in steps):
+            yield f"No board of that size can be read from {name}.py's screens."
+    for question in key.questions:
+        runs = expected_of(key, question.id).transcripts
         for point in question.points:
             named = {name for script in point.scripts for name in script.files}
-            for name in named.difference(*(runs[script].files for script in point.scripts)):
+            for name in sorted(named.difference(*(runs[script].files for script in point.scripts))):
                 yield f"{point.id} compares the file {name}, which the reference does not leave."
-    boards = (
-        step.board for q in model.questions for step in model.expected(q, None, driver).all_steps
-    )
-    if model.program.board and not any(boards):
-        yield f"No board of that size can be read from {model.program.file_name}'s screens."
 
 
-def _unread(model: ModelAnswer, driver: Driver) -> Iterator[str]:
-    for question in model.questions:
-        runs = model.expected(question, None, driver).transcripts
+def _unread(key: Key) -> Iterator[str]:
+    for question in key.questions:
+        runs = expected_of(key, question.id).transcripts
         for point in (each for each in question.points if "outcome" not in each.focus.only):
             if any(len(runs[script].inputs) < len(script.inputs) for script in point.scripts):
                 yield f"The reference ends before it has read all the inputs of {point.id}."
-
-
-def _reference_faults(model: ModelAnswer, driver: Driver) -> Iterator[str]:
-    for question in model.questions:
-        for point in _points(model, model.answer.source, question, driver):
-            if point.outcome != "earned":
-                yield f"The reference loses {point.id}: {point.reason}"
-
-
-def _skeleton_faults(model: ModelAnswer, driver: Driver) -> Iterator[str]:
-    for question in (each for each in model.questions if each.changes):
-        for point in _points(model, model.parsed.skeleton.source, question, driver):
-            if point.marks:
-                yield (
-                    f"The skeleton earns {point.id}. Test something that it gets wrong, or list "
-                    "in `needs` the points that show the change has been made."
-                )
-
-
-def _alone_faults(model: ModelAnswer, driver: Driver) -> Iterator[str]:
-    changing = [each for each in model.questions if each.changes]
-    given = model.parsed.skeleton.definitions
-    for question in changing:
-        others = [each for each in changing if each is not question]
-        # Where two answers share a subroutine, one reference cannot tell them apart.
-        apart = [each for each in others if set(each.changes).isdisjoint(question.changes)]
-        isolation = Isolation(question.changes)
-        if MAIN_BLOCK in question.changes:
-            apart = [each for each in apart if set(each.changes) <= given.keys()]
-            isolation = Isolation(None, tuple(name for each in apart for name in each.changes))
-        text = model.answer.graft(isolation).text()
-        source = SourceText(model.program.file_name, text, text, model.answer.source.python2)
-        for point in _points(model, source, question, driver):
-            if point.outcome != "earned":
-                yield (
-                    f"The answer to {question.id} alone loses {point.id}, so `changes` may be "
-                    f"incomplete: {point.reason}"
-                )
-        for point in (point for each in apart for point in _points(model, source, each, driver)):
-            if point.marks:
-                yield f"The answer to {question.id} alone also earns {point.id}."
 
 
 def _samples(paper: Paper) -> Check:
@@ -166,30 +254,30 @@ def _samples(paper: Paper) -> Check:
     return Check(claim, [*faults, *(f"The sample {path} does not exist." for path in absent)])
 
 
-def _faulty_versions(hunt: Hunt, model: ModelAnswer) -> Check:
-    survivors = hunt.survivors()
-    caught, total = len(hunt.mutants) - len(survivors), counted(len(hunt.mutants), "faulty version")
+def _faulty_versions(hunt: Hunt, lines: set[int], effort: int, driver: Driver) -> Check:
+    tried, possible = faulty_versions(hunt.model, lines, effort)
+    survivors = hunt.survivors(tried, driver)
+    remarks = []
+    if same := sorted({each.mutant.line for each in survivors if not each.exposed_by}):
+        where = f"line{'s' * (len(same) > 1)} {listed(map(str, same))}"
+        remarks.append(f"No fair input was found on which the others behave differently ({where}).")
+    if len(tried) < possible or hunt.explorer.stopped_short:
+        remarks.append(
+            f"The search stopped short of trying everything. To go on, use --effort {effort * 3}."
+        )
+    total = counted(len(tried), "faulty version")
     return Check(
-        f"{model.program.file_name}: {caught} of {total} lose marks",
+        f"Question {hunt.questions[0].id}: {len(tried) - len(survivors)} of {total} lose marks",
         [_described(each) for each in survivors if each.exposed_by],
-        [_described(each) for each in survivors if not each.exposed_by],
+        remarks,
     )
 
 
 def _described(survivor: Survivor) -> str:
-    mutant, script = survivor.mutant, survivor.exposed_by
-    change = f"line {mutant.line}: {mutant.before}\nbecomes: {mutant.after}"
-    if script is None:
-        why = (
-            "Differs only in text that is not watched"
-            if survivor.differs_unwatched
-            else "No difference in behaviour found"
-        )
-        return f"{why}, {change}"
-    settings = "".join(f", with {name} pinned to {value}" for name, value in script.pins)
-    settings += f", with seed {script.seed}" if script.seed else ""
+    assert survivor.exposed_by
+    mutant, script = survivor.mutant, survivor.exposed_by.script
+    pins = "".join(f", with {name} pinned to {value}" for name, value in script.pins)
     return (
-        f"Still earns full marks, {change}\n"
-        f"To expose it, add to question {survivor.question} the inputs: "
-        f"{shlex.join(script.inputs) or '(none)'}{settings}"
+        f"Still earns full marks, line {mutant.line}: {mutant.before}\nbecomes: {mutant.after}\n"
+        f"To expose it, add the run: {shlex.join(words_of(script)) or '(no inputs)'}{pins}"
     )

@@ -1,105 +1,251 @@
-"""Works out what a paper should watch, from a model answer's source and its runs."""
+"""Works out what a question should watch, and how strictly, from its model answer's runs."""
 
-import ast
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from grader.compare.steps import Step, steps_of
-from grader.compare.text import is_pattern
-from grader.model.transcript import Transcript
+from grader.authoring.exploring import Trial
+from grader.compare.expected import Expected
+from grader.compare.parts import Part, Value, is_echo
+from grader.compare.steps import steps_of
+from grader.compare.text import words
+from grader.model.paper import Watching
+from grader.model.transcript import END_OF_INPUT
+from grader.python import facts
+from grader.python.literals import SLOT, literals_of, templates_in
+from grader.python.outline import Outline
 
-_SLOT = "\0"
-_PLACEHOLDER = re.compile(r"\{[^{}]*\}|%[-+ 0-9.]*[sdifr]")
-_MENU_LINE = re.compile(r"\W*\w{1,2}\s?[.):\]-]\s*[^\W\d]")
 _EDGE = " \t.,:;!?>=-"
+_MOST_VERDICTS_IN_A_SLOT = 6
+# A grade, a price or an identifier is a value to be matched, and cannot be reworded.
+_CODE = re.compile(r"\S$|[^\W_]\W$|[\W\d_]+$|\S*[^\W_][/_]\S+$|\S*\d\S*$")
 
 
-def watch_list(nodes: Sequence[ast.AST], transcripts: Iterable[Transcript]) -> list[str]:
-    """The prompts and messages, with `{}` for what varies. Banners and menus are left out."""
-    templates = sorted(_templates(nodes), key=lambda text: (-len(text.replace(_SLOT, "")), text))
-    patterns = {
-        text: re.compile(".*".join(map(re.escape, text.split(_SLOT)))) for text in templates
+class _Showing(NamedTuple):
+    """One line of one run."""
+
+    run: int
+    step: int
+    #: The template of the prompt that was answered, and of the one that comes next.
+    after: str | None
+    before: str | None
+    fillings: tuple[str, ...]
+    typed: tuple[str, ...]
+
+
+def watching_for(model: Outline, trials: Sequence[Trial]) -> Watching:
+    prompts, showings, steps = _sorted_out(model, trials)
+    texts = set(facts.strings(model))
+    for template in list(showings):
+        showings |= _spelt_out(template, showings.pop(template), texts)
+    checked = {template: _checked_slots(template, own) for template, own in showings.items()}
+    telling = _telling(showings, checked, steps) or list(showings)
+    labels = [_label(template, []) for template in prompts if any(map(str.isalpha, template))]
+    labels += [
+        _label(
+            each,
+            checked[each] or [True] * each.count(SLOT) * (not words(each) or len(telling) == 1),
+        )
+        for each in telling
+    ]
+    labels = list(dict.fromkeys(filter(None, labels)))
+    ignored = [each.replace(SLOT, "*") for each in showings if each not in telling and each != SLOT]
+    watching = Watching(tuple(labels))
+    transcripts = {each.script: each.transcript for each in trials}
+    # Only what a label would otherwise take needs to be named.
+    taken = Expected(watching, transcripts).watches.in_reference
+    ignored = [each for each in ignored if taken(each.replace("*", "1")) and each.strip("* ")]
+    return _with_strictness(Watching(tuple(labels), ignored=tuple(ignored)), model, trials)
+
+
+def labels_in(outline: Outline) -> set[tuple[str, ...]]:
+    """The words of every prompt and message that a program's source could give rise to."""
+    return set(map(words, templates_in(outline))) - {()}
+
+
+def _sorted_out(
+    model: Outline, trials: Sequence[Trial]
+) -> tuple[list[str], dict[str, list[_Showing]], list[_Showing]]:
+    """The templates that ask, where each of the others is shown, and every step."""
+    known = {re.sub(rf"[^\W_]*{SLOT}[^\W_]*", SLOT, each) for each in templates_in(model)}
+    known = {
+        each
+        for each in known
+        if SLOT in each
+        or not _CODE.match(each)
+        or each.endswith(":")
+        or (len(each) > 2 and not any(map(str.isalnum, each)))
     }
-    steps = [(at, step) for each in transcripts for at, step in enumerate(steps_of(each))]
-    places: dict[str, list[tuple[int, Step]]] = defaultdict(list)
+    ordered = sorted(known, key=lambda text: (-len(text.replace(SLOT, "")), text))
+    patterns = [
+        (text, re.compile("(.*?)".join(map(re.escape, text.split(SLOT))))) for text in ordered
+    ]
+    fitted: dict[str, tuple[str, tuple[str, ...]]] = {}
+
+    def fit(line: str) -> tuple[str, tuple[str, ...]]:
+        if line not in fitted:
+            found = (
+                (text, match.groups()) for text, each in patterns if (match := each.fullmatch(line))
+            )
+            fitted[line] = next(found, (SLOT, (line,)))
+        return fitted[line]
+
     prompts: dict[str, None] = {}
-    for at, step in steps:
-        for line in filter(_says_something, step.lines):
-            text = next((t for t in templates if patterns[t].fullmatch(line.strip())), _SLOT)
-            if line == step.unfinished_line or (
-                line.strip() == step.prompt and text.endswith((":", "?"))
-            ):
-                prompts[text] = None
-            else:
-                places[text].append((at, step))
-    messages = [text for text in places if text not in prompts]
-    endings = sum(not step.waits for _, step in steps)
-    telling = [text for text in messages if not _is_decoration(text, places[text], endings)]
-    labels = [_label(text, "*") for text in prompts if any(map(str.isalpha, text))]
-    labels += [_label(text, "{}") for text in telling or messages]
-    return list(dict.fromkeys(filter(None, labels)))
-
-
-def labels_in(nodes: Sequence[ast.AST]) -> list[str]:
-    """Every prompt and message that a program's source could give rise to."""
-    return [_label(text, slot) for text in _templates(nodes) for slot in ("*", "{}")]
-
-
-def _says_something(line: str) -> bool:
-    return any(map(str.isalnum, line)) or (
-        is_pattern(line.strip()) and not re.fullmatch(r"[-=_\s]*", line)
-    )
-
-
-def _is_decoration(text: str, places: list[tuple[int, Step]], endings: int) -> bool:
-    if _SLOT in text:
-        return False
-    is_farewell = len(places) == endings and not any(step.waits for _, step in places)
-    is_banner = any(at == 0 and step.waits for at, step in places)
+    showings: dict[str, list[_Showing]] = defaultdict(list)
+    steps = []
+    for run, trial in enumerate(trials):
+        after = None
+        for at, step in enumerate(steps_of(trial.transcript)):
+            asks = step.request or (step.prompt if not at else "")
+            before = (fit(asks)[0] if asks else step.turns[-1].site) if step.waits else None
+            prompts |= {fit(asks)[0]: None} if asks else {}
+            steps.append(_Showing(run, at, after, before, (), trial.script.inputs[:at]))
+            for line in step.lines[: -1 if asks else None]:
+                template, fillings = fit(line.strip())
+                showings[template].append(steps[-1]._replace(fillings=fillings))
+            after = before
     return (
-        is_farewell or is_banner or bool(_MENU_LINE.match(text)) or not any(map(str.isalnum, text))
+        list(prompts),
+        {text: own for text, own in showings.items() if text not in prompts or text == SLOT},
+        steps,
     )
 
 
-def _label(text: str, slot: str) -> str:
-    text = re.sub(rf"{_SLOT}(\s*{_SLOT})+", _SLOT, text.replace("*", " ").replace("{}", " "))
-    if not any(map(str.isalnum, text)):
-        return slot if _SLOT in text else ""
-    return " ".join(text.split()).strip(_EDGE).replace(_SLOT, slot).strip("* ")
+def _spelt_out(template: str, own: list[_Showing], texts: set[str]) -> dict[str, list[_Showing]]:
+    """A slot that holds one of a few of the model's own words makes a message for each."""
+    for slot in range(template.count(SLOT) * (template != SLOT)):
+        seen = {each.fillings[slot] for each in own}
+        is_typed = any(
+            each.fillings[slot].casefold() in map(str.casefold, each.typed) for each in own
+        )
+        are_few = seen <= texts and len(seen) <= _MOST_VERDICTS_IN_A_SLOT and not is_typed
+        if are_few and all(each and not _CODE.match(each) for each in seen):
+            pieces = template.split(SLOT)
+            head, tail = SLOT.join(pieces[: slot + 1]), SLOT.join(pieces[slot + 1 :])
+            found: dict[str, list[_Showing]] = defaultdict(list)
+            for each in own:
+                rest = each.fillings[:slot] + each.fillings[slot + 1 :]
+                found[head + each.fillings[slot] + tail].append(each._replace(fillings=rest))
+            return found
+    return {template: own}
 
 
-def _templates(nodes: Sequence[ast.AST]) -> set[str]:
-    """Every line of text that the source could build."""
-    texts = [text for node in nodes if isinstance(node, ast.expr) for text in _built(node)]
-    for node in nodes:
-        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "print":
-            between = next((_text(each.value) for each in node.keywords if each.arg == "sep"), " ")
-            runs_on = any(each.arg == "end" for each in node.keywords)
-            whole = between.join(map(_text, node.args))
-            texts += [whole, whole + _SLOT] if runs_on else [whole]
-    lines = {line.strip() for text in texts for line in text.split("\n")}
-    return {line for line in lines if line.replace(_SLOT, "").strip()}
+def _checked_slots(template: str, own: Sequence[_Showing]) -> list[bool]:
+    """Not those that only repeat an input, number the lines, or never change. Empty if none."""
+    found = []
+    for slot in range(template.count(SLOT)):
+        by_run: dict[int, list[str]] = defaultdict(list)
+        for each in own:
+            by_run[each.run].append(each.fillings[slot].strip())
+        counts = all(seen == [str(n + 1) for n in range(len(seen))] for seen in by_run.values())
+        is_a_list = len({(each.run, each.step) for each in own}) < len(own)
+        numbers_lines = (
+            counts and len(by_run) < len(own) and (template.count(SLOT) > 1 or not is_a_list)
+        )
+        stems = {
+            tuple(word.removesuffix("s") for word in words(each.fillings[slot])) for each in own
+        }
+        is_fixed = (
+            len(stems) == 1
+            and len(by_run) > 5
+            and bool(words(template))
+            and template.count(SLOT) > 1
+        )
+        found.append(
+            not (
+                numbers_lines
+                or is_fixed
+                or is_echo((each.fillings[slot], each.typed) for each in own)
+            )
+        )
+    return found if any(found) else []
 
 
-def _built(node: ast.expr) -> Iterator[str]:
-    if isinstance(node, ast.Constant | ast.JoinedStr | ast.BinOp | ast.Call):
-        yield _text(node)
+def _telling(
+    showings: dict[str, list[_Showing]], checked: dict[str, list[bool]], steps: Iterable[_Showing]
+) -> list[str]:
+    """The messages that are results. The rest are titles, menus, headings and farewells."""
+    where = {text: {(each.run, each.step) for each in own} for text, own in showings.items()}
+    after: dict[str | None, set[tuple[int, int]]] = defaultdict(set)
+    before: dict[str | None, set[tuple[int, int]]] = defaultdict(set)
+    for each in steps:
+        after[each.after].add((each.run, each.step))
+        before[each.before].add((each.run, each.step))
+
+    def is_a_result(text: str) -> bool:
+        own = showings[text]
+        if checked[text] or not any(map(str.isalnum, text.replace(SLOT, "x"))):
+            return bool(checked[text])
+        is_always = all(after[prompt] <= where[text] for prompt in {each.after for each in own})
+        # A refusal, too, may have a prompt of its own, but that prompt asks an earlier one again.
+        nexts = {each.before for each in own}
+        is_a_menu = all(each is not None and before[each] <= where[text] for each in nexts)
+        is_a_refusal = any(each.after == each.before for each in own) and all(
+            each.step for each in own
+        )
+        return not is_always and not (is_a_menu and not is_a_refusal)
+
+    found = list(filter(is_a_result, showings))
+    for text in [each for each in reversed(found) if not checked[each]]:
+        beside = [where[each] for each in found if each != text and where[each] <= where[text]]
+        if set().union(*beside) == where[text]:
+            found.remove(text)
+    return found
 
 
-def _text(node: ast.expr) -> str:
-    if isinstance(node, ast.Constant) and isinstance(node.value, str):
-        return node.value
-    if isinstance(node, ast.JoinedStr):
-        return "".join(map(_text, node.values))
-    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
-        return _text(node.left) + _text(node.right)
-    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mod):
-        return _PLACEHOLDER.sub(_SLOT, _text(node.left))
-    if (
-        isinstance(node, ast.Call)
-        and isinstance(node.func, ast.Attribute)
-        and node.func.attr == "format"
-    ):
-        return _PLACEHOLDER.sub(_SLOT, _text(node.func.value))
-    return _SLOT
+def _label(text: str, checked: Sequence[bool]) -> str:
+    first, *rest = text.replace("*", " ").replace("{}", " ").split(SLOT)
+    slots = ["{}" if each else "*" for each in checked] or ["*"] * len(rest)
+    label = " ".join((first + "".join(map(str.__add__, slots, rest))).split())
+    if not words(label):
+        return label if "{}" in label else ""
+    return label.strip(_EDGE + "*")
+
+
+def _with_strictness(watching: Watching, model: Outline, trials: Sequence[Trial]) -> Watching:
+    expected = Expected(watching, {each.script: each.transcript for each in trials})
+    literals, texts = literals_of(model), set(facts.strings(model))
+    rounded = {
+        value
+        for trial in trials
+        for note in trial.covered.notes
+        if note.way in "UDE"
+        for value in note.values
+    }
+    has_letters = any(
+        text.lower() != text.upper()
+        for each in trials
+        for text in each.script.inputs
+        if text != END_OF_INPUT
+    )
+
+    def sets_the_form(values: Sequence[Value]) -> bool:
+        own = [each.number for each in values if each.number]
+        is_fixed = len({each.decimals for each in own}) == 1 and own[0].decimals > 0
+        is_rounded = 2 * sum(each.value in rounded for each in own) > len(own)
+        return is_rounded or (
+            literals.sets_a_form and (is_fixed or any(each.padded for each in own))
+        )
+
+    def sets_the_capitals(part: Part, values: Sequence[Value]) -> bool:
+        shown = [
+            (v.text, step.typed) for step in expected.all_steps for v in step.due.get(part, ())
+        ]
+        is_as_typed = all(any(text in each for each in typed) for text, typed in shown)
+        return (
+            has_letters and not is_as_typed and not texts.issuperset(each.text for each in values)
+        )
+
+    values = expected.values.items()
+    return Watching(
+        watching.labels,
+        ignored=watching.ignored,
+        formatted=frozenset(
+            p.label for p, own in values if p.form == "number" and sets_the_form(own)
+        ),
+        capitals=frozenset(
+            p.label for p, own in values if p.form == "text" and sets_the_capitals(p, own)
+        ),
+        any_order=frozenset(p.label for p in expected.sequences if literals.leaves_order_open),
+    )

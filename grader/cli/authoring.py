@@ -2,12 +2,21 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 import click
 
 from grader.cli.common import FAILED, PATH, complete_paper
 from grader.model.errors import GraderError
 from grader.model.wording import counted, printable
+
+_EFFORT = click.option(
+    "--effort",
+    metavar="N",
+    type=click.IntRange(1, 100),
+    default=1,
+    help="Try N times as many inputs and faulty versions.",
+)
 
 
 @click.command(short_help="Draft a paper from a model answer.")
@@ -18,8 +27,14 @@ from grader.model.wording import counted, printable
     "tests",
     metavar="INPUTS",
     multiple=True,
-    required=True,
     help="What to type, one word for each input. Repeat it for more tests.",
+)
+@click.option(
+    "--call",
+    "calls",
+    metavar="EXPRESSION",
+    multiple=True,
+    help="A call of one of the model answer's subroutines. Repeat it for more.",
 )
 @click.option(
     "--skeleton",
@@ -27,35 +42,53 @@ from grader.model.wording import counted, printable
     type=PATH,
     help="The program that students start from, if they change one.",
 )
-def new(file: Path, reference: Path, tests: tuple[str, ...], skeleton: Path | None) -> None:
+@click.option("--add", is_flag=True, help="Add a question to the paper that is already there.")
+@_EFFORT
+def new(file: Path, add: bool, **options: Any) -> None:
     """Draft a paper that marks at once, with extra tests for the slips that yours miss.
 
     \b
     Examples:
       grader new guess.toml --reference model.py --test "0 5 5"
       grader new names.toml --reference model.py --test "'Ada Lovelace' 36"
-      grader new task.toml --reference model.py --skeleton game.py --test "1 9"
+      grader new sums.toml --reference model.py --call "total([3, 1, 2])"
+      grader new mock.toml --reference one.py --skeleton game.py --test "1 9"
+      grader new mock.toml --add --reference two.py --test "2 4 9"
     """
-    from grader.authoring.drafting import draft_paper
+    from grader.authoring.drafting import Order, draft_question
+    from grader.files import decode, read_bytes, write_atomically
     from grader.report.starter import write_new
+    from grader.report.terminal import make_console
 
     if file.suffix.lower() != ".toml":
         raise GraderError(f"A paper's name ends in .toml, so {file} will not do.")
-    exists = GraderError(f"{file} is already there, and will not be overwritten. Use another name.")
-    if os.path.lexists(file):
+    exists = GraderError(
+        f"{file} is already there, and will not be overwritten. Use another name, or --add."
+    )
+    if os.path.lexists(file) and not add:
         raise exists
+    before = read_bytes(file) if add else None
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise GraderError(f"Cannot write {file}: {error.strerror}.") from error
-    drafted = draft_paper(file, reference, skeleton, tests)
-    if not write_new(file, drafted.text.encode()):
+    order = Order(file, earlier=None if before is None else decode(before), **options)
+    console = make_console(stderr=True)
+    drafted = draft_question(order, lambda stage: console.print(f"{stage}...", style="dim"))
+    if add and read_bytes(file) != before:
+        raise GraderError(f"{file} was changed while the question was being drafted. Try again.")
+    if add:
+        write_atomically(file, drafted.text.encode())
+    elif not write_new(file, drafted.text.encode()):
         raise exists
+    question = drafted.question
     lines = (
-        f"Wrote {file}, with {counted(drafted.points, 'point')}, {drafted.points_found} of "
-        "them found by the search.",
+        f"{f'Added question {question.id} to' if add else 'Wrote'} {file}, with "
+        f"{counted(len(question.points), 'point')}:",
+        *(f"  {point.for_}" for point in question.points),
         f"They catch {drafted.caught} of {counted(drafted.mutants, 'faulty version')} of "
-        f"{reference}.",
+        f"{order.reference}.",
+        *drafted.remarks,
         f'To prove it:     grader verify "{file}"',
         f'To mark with it: grader mark PATH --paper "{file}"',
     )
@@ -64,7 +97,8 @@ def new(file: Path, reference: Path, tests: tuple[str, ...], skeleton: Path | No
 
 @click.command(short_help="Prove a paper against its own answers.")
 @click.argument("paper", required=False, shell_complete=complete_paper)
-def verify(paper: str | None) -> int:
+@_EFFORT
+def verify(paper: str | None, effort: int) -> int:
     """Prove PAPER, or every bundled paper: right answers earn the marks and faulty ones do not.
 
     \b
@@ -81,9 +115,9 @@ def verify(paper: str | None) -> int:
     for loaded in map(find_paper, [paper] if paper else bundled_paths()):
         console.print(printable(loaded.title), style="bold")
         faults = 0
-        for check in verifying.verify(loaded):
+        for check in verifying.verify(loaded, effort):
             canvas = canvas_for(console)
-            draw_check(canvas, *check)
+            draw_check(canvas, *check.shortened())
             show(canvas, console)
             faults += len(check.faults)
         verdict = f"fails, with {counted(faults, 'fault')}" if faults else "passes"

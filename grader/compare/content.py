@@ -1,18 +1,19 @@
-"""Compares what one step shows: its messages, its board and its numbers; and the files left."""
+"""Compares what one step shows: its results and its board; and the files that a run leaves."""
 
 import re
-from collections.abc import Iterator
-from itertools import zip_longest
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations, pairwise, zip_longest
 
+from grader.compare.carriers import Given
 from grader.compare.difference import Difference
+from grader.compare.doubts import placed
 from grader.compare.expected import ExpectedStep
+from grader.compare.numbers import numbers
+from grader.compare.parts import Part, Value
 from grader.compare.reading import Reading
-from grader.compare.scores import Found
 from grader.compare.steps import Step
-from grader.compare.text import numbers, place_of, same_number, shape
+from grader.compare.text import is_picture, likeness, terms
 from grader.model.paper import Focus, Script
-
-_MOST_NUMBERS_NAMED = 3
 
 
 class Content:
@@ -20,45 +21,164 @@ class Content:
         self._reading, self._script, self._focus = reading, script, focus
         self._expected = reading.expected
         self._wanted, self._steps = reading.expected.runs[script], reading.steps[script]
+        self._has_results = any(self.covers(part.label) for part in self._expected.values)
 
     def covers(self, label: str) -> bool:
         return self._focus.covers("messages", "outcome", label)
 
+    def given(self, right: ExpectedStep, step: Step) -> dict[Part, Given]:
+        """Those of the results due that the student gave, rightly or wrongly."""
+        found = {part: self._reading.carriers.given(part, right, step) for part in right.due}
+        return {part: each for part, each in found.items() if each}
+
     def told(self, at: int) -> str:
         """A watched message that the student gave on a step and the reference did not."""
-        right = self._wanted[at]
-        given = self._reading.messages.given(self._steps[at], right)
-        return next((given[label][0].strip() for label in given if label not in right.worded), "")
+        astray = self.astray(at, self._wanted[at], self._steps[at])
+        return next((line.strip() for _, line in astray), "")
 
     def differences(self, at: int, right: ExpectedStep, step: Step) -> Iterator[Difference]:
-        yield from self._messages(at, right, step)
+        if step.lines == right.step.lines:
+            return
+        if self._has_results:
+            yield from self._results(at, right, step)
         if right.board and self._focus.covers("board"):
             yield from self._board(at, right, step)
-        for label in filter(self.covers, self._expected.numeric):
-            yield from self._numbers(at, label, right, step)
 
-    def _messages(self, at: int, right: ExpectedStep, step: Step) -> Iterator[Difference]:
-        if not any(map(self.covers, self._expected.messages)):
-            return
-        given = self._reading.messages.given(step, right)
-        astray = [label for label in given if label not in right.worded]
-        instead = (given[astray[0]][0].strip(), astray[0]) if astray else ("", "")
-        for label in filter(
-            self.covers, dict.fromkeys(s.label for s in right.shown if not s.numbers)
-        ):
-            wanted = [each for each in right.of(label) if not each.numbers]
-            if label not in given:
-                yield Difference("missing", at, label, wanted[0].line, *instead)
-            elif not self._reading.messages.says(given[label], wanted):
-                lines = zip_longest((each.line for each in wanted), given[label], fillvalue="")
-                unlike = [(a, b.strip()) for a, b in lines if a.casefold() != b.strip().casefold()]
+    def _results(self, at: int, right: ExpectedStep, step: Step) -> Iterator[Difference]:
+        given, astray = self.given(right, step), list(self.astray(at, right, step))
+        sound = {}
+        for part, due in right.due.items():
+            if part in given and self._reading.carriers.agrees(part, due, given[part].values):
+                sound[part] = given[part].values
+            if not self._is_about(part, right):
+                continue
+            if part in given:
+                yield from self._wrong_values(at, part, due, given[part])
+            else:
+                instead, line = astray[0] if astray else ("", self._likeliest(part, step))
+                values = (_texts(due), ()) if part.form == "number" else None
                 yield Difference(
-                    "value", at, label, *(unlike or [(wanted[0].line, wanted[0].line)])[0]
+                    "missing",
+                    at,
+                    part.label,
+                    due[0].line.strip(),
+                    line.strip(),
+                    instead,
+                    values=values,
                 )
-        rivals = self._expected.meanings.rivals
-        for label in astray:
-            if self.covers(label) or any(map(self.covers, rivals[label])):
-                yield Difference("unexpected", at, label, "", given[label][0].strip())
+        for label, line in astray:
+            if self.covers(label) or any(map(self.covers, self._expected.rivals[label])):
+                yield Difference("unexpected", at, label, "", line.strip())
+        yield from self._misplaced(at, right, sound)
+
+    def _is_about(self, part: Part, right: ExpectedStep) -> bool:
+        if not self.covers(part.label):
+            return False
+        if not self._focus.number or part.form != "number" or part in self._expected.sequences:
+            return True
+        own = [p for p in right.due if p.label == part.label and p.form == "number"]
+        return sorted(own, key=lambda p: right.due[p][0].at).index(part) == self._focus.number - 1
+
+    def _wrong_values(
+        self, at: int, part: Part, due: Sequence[Value], given: Given
+    ) -> Iterator[Difference]:
+        shown, is_single = given.values, part not in self._expected.sequences
+        if self._focus.number and part.form == "number" and not is_single:
+            due, shown = (each[self._focus.number - 1 :][:1] for each in (due, shown))
+        wrong = self._reading.carriers.first_wrong(part, due, shown)
+        if wrong is not None:
+            ours, theirs = due[0 if is_single else wrong :][:1], shown[wrong:][:1]
+            due, shown = (ours, theirs) if is_single else (due, shown)
+            is_one_line = part.form == "number" and len({each.at[0] for each in due}) == 1
+            values = (_texts(due), _texts(shown)) if is_one_line else None
+            yield Difference("value", at, part.label, *_lines(ours, theirs), values=values)
+            return
+        if verdict := self._reading.doubts.get((part, given.carrier)):
+            yield Difference(
+                "wording", at, part.label, *_lines(due, shown), unsure=verdict == "unsure"
+            )
+        if part.label in self._expected.watching.capitals and part.form == "text":
+            for pair in zip(due, shown, strict=False):
+                if pair[0].text != pair[1].text:
+                    yield Difference("capitals", at, part.label, *_lines(pair[:1], pair[1:]))
+        if all(each.text and is_picture(each.line) for each in due) and _slopes(due) != _slopes(
+            shown
+        ):
+            yield Difference("indentation", at, part.label, *_lines(due, shown))
+
+    def _likeliest(self, part: Part, step: Step) -> str:
+        """The line that was probably meant to give a result that is not there."""
+        lines = [line.text for line in self._reading.carriers.screens.of(step).get(None, ())]
+        lines = [line for line in lines if part.form != "number" or numbers(line)]
+        alike = {line: likeness(terms(line), terms(part.label)) for line in reversed(lines)}
+        best = max(alike, key=alike.__getitem__, default="")
+        return best if len(lines) == 1 or alike.get(best) else ""
+
+    def astray(self, at: int, right: ExpectedStep, step: Step) -> Iterator[tuple[str, str]]:
+        """The label and the line of each result that the student gave where it was not due."""
+        carriers = self._reading.carriers
+        in_use = {v.at[0] for each in self.given(right, step).values() for v in each.values}
+        for part in self._expected.values:
+            if part in right.due or (part.label in right.labels and not right.due):
+                continue
+            given = carriers.given(part, right, step)
+            values = [each for each in given.values if each.at[0] not in in_use] if given else []
+            if given and values and self._decides(at, part, right, given):
+                yield part.label, values[0].line
+            elif part.form != "verdict" and not right.due and self._could_be_due(part, right):
+                for line in carriers.screens.stating(step):
+                    is_plain = part.label in line.states and len(line.template.words) <= 1 + len(
+                        terms(part.label)
+                    )
+                    if is_plain and not given and line.template not in carriers.furniture:
+                        yield part.label, line.text
+
+    def _decides(self, at: int, part: Part, right: ExpectedStep, given: Given) -> bool:
+        """A title, a running total or a figure shown again is harmless. A second result is not."""
+        carriers, template = self._reading.carriers, given.carrier.template
+        if part.form == "verdict":
+            opens = any(part in step.due for step in self._expected.all_steps if not step.typed)
+            return opens or right.prompt is None or template not in carriers.furniture
+        last = [each.due[part] for each in self._wanted[:at] if part in each.due][-1:]
+        if not template or (last and carriers.agrees(part, last[0], given.values)):
+            return False
+        if template in carriers.furniture or not self._could_be_due(part, right):
+            return False
+        is_the_papers = part.label in self._expected.shapes.get(template.words, ())
+        is_bare = not template.words and not terms(part.label)
+        return is_the_papers or is_bare or (bool(template.words) and not right.due)
+
+    def _could_be_due(self, part: Part, right: ExpectedStep) -> bool:
+        return any(
+            (each.answers, each.prompt) == (right.answers, right.prompt) and part in each.due
+            for each in self._expected.all_steps
+        )
+
+    def _misplaced(
+        self, at: int, right: ExpectedStep, sound: Mapping[Part, Sequence[Value]]
+    ) -> Iterator[Difference]:
+        """Right values that stand in each other's places."""
+        parts = sorted(sound, key=lambda part: right.due[part][0].at)
+        singles = [p for p in parts if p not in self._expected.sequences and p.form != "verdict"]
+        for first, second in combinations(singles, 2):
+            due = right.due[first][0], right.due[second][0]
+            if not (self._is_about(first, right) or self._is_about(second, right)):
+                continue
+            if self._expected.is_unordered(first) or due[0].text == due[1].text:
+                continue
+            if (verdict := placed(due, (sound[first][0], sound[second][0]))) != "same":
+                lines = _lines(due, sorted([*sound[first], *sound[second]], key=lambda v: v.at))
+                yield Difference("order", at, first.label, *lines, unsure=verdict == "unsure")
+        listed = [p for p in parts if p in self._expected.sequences and self.covers(p.label)]
+        rows = sorted(
+            (ours.at[0], part.label, ours.line, theirs)
+            for part in listed
+            if not self._expected.is_unordered(part)
+            for ours, theirs in zip(right.due[part], sound[part], strict=True)
+        )
+        for (_, label, line, theirs), (_, next_label, _, following) in pairwise(rows):
+            if label != next_label and following.at[0] < theirs.at[0]:
+                yield Difference("order", at, label, line.strip(), following.line.strip())
 
     def _board(self, at: int, right: ExpectedStep, step: Step) -> Iterator[Difference]:
         assert right.board
@@ -66,86 +186,42 @@ class Content:
         if reader is None:
             if "board" in self._focus.only:
                 drawn = len(step.lines) >= len(right.board)
-                yield Difference("unreadable board" if drawn else "board", at)
+                yield Difference("unreadable board" if drawn else "board", at, unsure=drawn)
             return
         earlier = (reader.read(each.lines) for each in self._steps[at::-1])
         board = next(filter(None, earlier), None)
         if board != right.board and (board or any(map(any, right.board))):
             yield Difference("board", at, boards=(right.board, board) if board else None)
 
-    def _numbers(
-        self, at: int, label: str, right: ExpectedStep, step: Step
-    ) -> Iterator[Difference]:
-        wanted, found = right.numbers(label), self._reading.scores(label).given(step, right)
-        values = [each.value for each in found]
-        if not wanted:
-            if found and self._is_out_of_turn(at, label, values) and shape(found[0].line):
-                yield Difference("unexpected", at, label, "", found[0].line.strip())
-            return
-        lines = [each.line for each in right.of(label) for _ in each.numbers]
-        if not found:
-            yield Difference(
-                "missing", at, label, lines[0], self.told(min(at, len(self._wanted) - 1))
-            )
-            return
-        places = range(max(len(wanted), len(found)))
-        if len(wanted) > _MOST_NUMBERS_NAMED and not self._focus.number:
-            yield from _line_by_line(at, label, right, found)
-            return
-        for place in [self._focus.number - 1] if self._focus.number else places:
-            ours, theirs = wanted[place : place + 1], values[place : place + 1]
-            if len(ours) != len(theirs) or (ours and not same_number(ours[0], theirs[0])):
-                expected = lines[min(place, len(lines) - 1)]
-                actual = found[min(place, len(found) - 1)].line.strip()
-                # A number with words beside it can be named alone; bare ones need their order.
-                alone = ours and theirs and shape(actual) and len(numbers(actual)) == 1
-                pair = (tuple(ours), tuple(theirs)) if alone else (tuple(wanted), tuple(values))
-                yield Difference("value", at, label, expected, actual, values=pair)
-        watch = self._expected.watches.by_label[label]
-        stated = [line for line in step.lines if watch.in_line(line)]
-        for shown in right.of(label) if stated else ():
-            if not any(all(place_of(text, line) for text in shown.texts) for line in stated):
-                yield Difference("value", at, label, shown.line, stated[0].strip())
-
-    def _is_out_of_turn(self, at: int, label: str, values: list[float]) -> bool:
-        """A number shown again, or as a running total, is harmless; one that decides is not."""
-        if at >= len(self._wanted):
-            return False
-        right = self._wanted[at]
-        before = [each.numbers(label) for each in self._wanted[:at] if each.numbers(label)]
-        return values not in before[-1:] and any(
-            (each.answers, each.prompt) == (right.answers, right.prompt) and each.numbers(label)
-            for each in self._expected.all_steps
-        )
-
     def file_differences(self) -> Iterator[Difference]:
         ours = self._expected.transcripts[self._script].files
         theirs = self._reading.transcripts[self._script].files
+        last = min(len(self._wanted), len(self._steps)) - 1
         for name in self._script.files:
             lines = [
                 [line.strip() for line in files.get(name, "").splitlines() if line.strip()]
                 for files in (ours, theirs)
             ]
             for expected, actual in zip_longest(*lines, fillvalue=""):
-                if _content_of(expected) != _content_of(actual):
-                    yield Difference(
-                        "file", min(len(self._wanted), len(self._steps)) - 1, name, expected, actual
-                    )
+                if _fields(expected) != _fields(actual):
+                    yield Difference("file", last, name, expected, actual)
 
 
-def _line_by_line(
-    at: int, label: str, right: ExpectedStep, found: list[Found]
-) -> Iterator[Difference]:
-    """For a table, where the first wrong line says more than a list of numbers would."""
-    wanted = [(number, each.line) for each in right.of(label) for number in each.numbers]
-    for ours, theirs in zip_longest(wanted, found):
-        if not (ours and theirs and same_number(ours[0], theirs.value)):
-            yield Difference(
-                "value", at, label, ours[1] if ours else "", theirs.line.strip() if theirs else ""
-            )
+def _lines(due: Sequence[Value], shown: Sequence[Value]) -> tuple[str, str]:
+    return due[0].line.strip() if due else "", shown[0].line.strip() if shown else ""
 
 
-def _content_of(line: str) -> tuple[object, ...]:
-    """Its fields, whatever separates them."""
+def _texts(values: Sequence[Value]) -> tuple[str, ...]:
+    return tuple(each.text for each in values)
+
+
+def _slopes(rows: Sequence[Value]) -> list[int]:
+    """Which way a drawing's left edge moves from each line to the next."""
+    margins = [len(row.line) - len(row.line.lstrip()) for row in rows]
+    return [(second > first) - (second < first) for first, second in pairwise(margins)]
+
+
+def _fields(line: str) -> tuple[object, ...]:
+    """Whatever separates them."""
     fields = re.findall(r"-?\d+(?:\.\d+)?(?![^\W_])|[^\W_]+", line.casefold())
     return tuple(float(each) if re.fullmatch(r"-?[0-9.]+", each) else each for each in fields)

@@ -4,15 +4,20 @@ from typing import Literal
 
 from msgspec import Struct
 
-from grader.compare.boards import Board
+from grader.compare.grids import Board
 
 Kind = Literal[
     "stopped",  # a crash or a limit
     "ended",  # it finished when it should have asked
-    "asked",  # it asked for something else, or when it should have finished
+    "asked",  # it asked for something else, or when it should have given its result
+    "unending",  # it gave its result and then began to ask again
     "missing",
     "unexpected",
     "value",
+    "capitals",
+    "indentation",
+    "order",
+    "wording",  # a line is in the right place, but its words may mean something else
     "board",
     "unreadable board",
     "file",
@@ -33,8 +38,11 @@ class Difference(Struct, frozen=True):
     instead: str = ""
     #: A message that the student gave on this step and the reference did not.
     told: str = ""
-    values: tuple[tuple[float, ...], tuple[float, ...]] | None = None
+    #: The numbers that were due and those that were shown.
+    values: tuple[tuple[str, ...], tuple[str, ...]] | None = None
     boards: tuple[Board, Board] | None = None
+    #: The runs cannot tell whether this is a fault, so the teacher must.
+    unsure: bool = False
 
     @property
     def derails(self) -> bool:

@@ -1,17 +1,18 @@
-"""What the reference's runs show of all that a question watches."""
+"""The reference's runs on a question, as events: what each step asks, says and draws."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import permutations
 
 from msgspec import Struct
 
-from grader.compare.boards import Board, BoardReader, reader_for_reference
-from grader.compare.meaning import Meanings
+from grader.compare.grids import Board, BoardReader, reader_for_reference
+from grader.compare.parts import Due, Moment, Part, Value, is_a_set, parts_at
 from grader.compare.steps import Step, steps_of
-from grader.compare.text import Words, find, numbers, shape, words
+from grader.compare.text import Words, is_picture, shape, words
 from grader.compare.watching import Shown, Watches
-from grader.model.paper import BoardSize, Script
+from grader.model.paper import Script, Watching
 from grader.model.transcript import Transcript
 
 #: Stands for every prompt that the paper does not watch.
@@ -25,30 +26,21 @@ class ExpectedStep(Struct, frozen=True):
     prompt: str | None
     shown: tuple[Shown, ...]
     board: Board | None
-    #: The messages whose result is in their words, not in a number.
-    worded: frozenset[str]
+    #: All that has been typed so far.
+    typed: tuple[str, ...]
+    due: Due
 
-    def of(self, label: str) -> list[Shown]:
-        return [each for each in self.shown if each.label == label]
-
-    def numbers(self, label: str) -> list[float]:
-        return [number for each in self.of(label) for number in each.numbers]
+    @property
+    def labels(self) -> frozenset[str]:
+        return frozenset(each.label for each in self.shown)
 
 
 class Expected:
-    """One question's reference runs. They are read only when a student's differ from them."""
+    """Nothing is read until a student's run differs from the reference's."""
 
-    def __init__(
-        self,
-        watch: Sequence[str],
-        size: BoardSize | None,
-        transcripts: Mapping[Script, Transcript],
-        strings: Callable[[], Iterable[str]] = tuple,
-    ) -> None:
-        """`strings` gives all the text in the reference's source."""
-        self.strings = strings
-        self._other_texts: dict[str, list[Words]] = {}
-        self.watches, self.size, self.transcripts = Watches(watch), size, transcripts
+    def __init__(self, watching: Watching, transcripts: Mapping[Script, Transcript]) -> None:
+        self.watching, self.transcripts = watching, transcripts
+        self.watches = Watches(watching.labels, watching.also, watching.ignored)
 
     @cached_property
     def _steps(self) -> dict[Script, tuple[Step, ...]]:
@@ -56,47 +48,68 @@ class Expected:
 
     @cached_property
     def _distinct(self) -> list[Step]:
-        return list(
-            {step.turns[-1].output: step for run in self._steps.values() for step in run}.values()
-        )
+        return list({step.lines: step for run in self._steps.values() for step in run}.values())
 
     @cached_property
     def board_reader(self) -> BoardReader | None:
-        if not self.size:
+        if not self.watching.board:
             return None
         screens = sorted((step.lines for step in self._distinct), key=len, reverse=True)
-        return reader_for_reference(self.size, screens[:3])
+        return reader_for_reference(self.watching.board, screens[:3])
 
     @cached_property
     def prompts(self) -> frozenset[str]:
         """The watched text that asks for input. The rest is messages."""
-        asking = {
-            shown.label
-            for step in self._distinct
-            if step.request
-            for shown in self.watches.in_reference(step.prompt)
-        }
-        return frozenset(label for label in asking if self.watches.by_label[label].words)
+        asking = [step.lines[at] for step in self._distinct for at in step.asking]
+        asking += [steps[0].prompt for steps in self._steps.values()]
+        labels = {shown.label for line in asking for shown in self.watches.in_reference(line)}
+        return frozenset(label for label in labels if self.watches.by_label[label].words)
 
     @cached_property
     def runs(self) -> dict[Script, tuple[ExpectedStep, ...]]:
-        return {script: tuple(self._read(steps)) for script, steps in self._steps.items()}
+        runs = {script: tuple(self._read(steps)) for script, steps in self._steps.items()}
+        moments = [
+            Moment(each.shown, each.typed, before.step.prompt if each.typed else "")
+            for run in runs.values()
+            for before, each in zip((run[0], *run), run, strict=False)
+        ]
+        steps = (step for run in runs.values() for step in run)
+        for step, due in zip(steps, parts_at(moments), strict=True):
+            step.due.update(due)
+        return runs
 
     def _read(self, steps: Sequence[Step]) -> Iterator[ExpectedStep]:
         prompt, reader = None, self.board_reader
+        typed: tuple[str, ...] = ()
         for step in steps:
             board = reader.read(step.lines) if reader else None
-            lines = [
-                line for line in step.lines if not (board and reader and reader.is_drawing(line))
+            found = [
+                shown
+                for at, line in enumerate(step.lines)
+                if not (board and reader and reader.is_drawing(line))
+                for shown in self.watches.in_reference(line)
+                if at not in step.asking or self.watches.by_label[shown.label].words
             ]
-            found = [shown for line in lines for shown in self.watches.in_reference(line)]
-            if step.request and found and not self.watches.by_label[found[-1].label].words:
-                found = [each for each in found if each.line != step.prompt]
             asked = [each.label for each in found if each.label in self.prompts]
             answers, prompt = prompt, (asked[-1] if asked else UNWATCHED) if step.waits else None
             shown = tuple(each for each in found if each.label not in self.prompts)
-            worded = frozenset(each.label for each in shown if not each.numbers)
-            yield ExpectedStep(step, answers, prompt, shown, board, worded)
+            typed += tuple(turn.typed for turn in step.turns if turn.typed is not None)
+            yield ExpectedStep(step, answers, prompt, shown, board, typed, {})
+
+    @cached_property
+    def all_steps(self) -> list[ExpectedStep]:
+        return [step for run in self.runs.values() for step in run]
+
+    @cached_property
+    def values(self) -> dict[Part, list[Value]]:
+        """Every result, with all its values. A message that no run shows is a verdict with none."""
+        found: dict[Part, list[Value]] = defaultdict(list)
+        for step in self.all_steps:
+            for part, values in step.due.items():
+                found[part] += values
+        seen = self.prompts.union(*(step.labels for step in self.all_steps))
+        unseen = [label for label in self.watches.by_label if label not in seen]
+        return {**found, **{Part(label, "verdict"): [] for label in unseen}}
 
     @cached_property
     def showing(self) -> dict[str, list[Script]]:
@@ -104,44 +117,56 @@ class Expected:
         found: dict[str, list[Script]] = {}
         for script, steps in self._steps.items():
             lines = {line for step in steps for line in step.lines}
-            for label in {label for line in lines for label in self.watches.in_line(line)}:
+            for label in {each.label for line in lines for each in self.watches.in_reference(line)}:
                 found.setdefault(label, []).append(script)
         return found
 
     @cached_property
-    def all_steps(self) -> list[ExpectedStep]:
-        return [step for run in self.runs.values() for step in run]
+    def rivals(self) -> dict[str, set[str]]:
+        """For each message, those that the reference gives in its place and never beside it."""
+        after: dict[str | None, set[str]] = defaultdict(set)
+        together = set()
+        for step in self.all_steps:
+            after[step.answers] |= step.labels
+            together |= set(permutations(step.labels, 2))
+        found: dict[str, set[str]] = defaultdict(set)
+        for labels in after.values():
+            for label, other in set(permutations(labels, 2)) - together:
+                found[label].add(other)
+        return found
 
     @cached_property
-    def all_shown(self) -> list[Shown]:
-        return list(dict.fromkeys(shown for step in self.all_steps for shown in step.shown))
+    def same_question(self) -> dict[str | None, set[str | None]]:
+        """For each prompt, those that ask it again in other words: the same things follow them."""
+        follows: dict[str | None, set[object]] = defaultdict(set)
+        for step in self.all_steps:
+            follows[step.answers].add((step.labels, step.prompt))
+        found: dict[str | None, set[str | None]] = defaultdict(set)
+        for first, again in permutations(follows.keys() - {None}, 2):
+            if follows[first] <= follows[again] and len(follows[first]) > 1:
+                found[first].add(again)
+                found[again].add(first)
+        return found
 
     @cached_property
-    def messages(self) -> list[str]:
-        """The labels of the messages that carry no number, even those that no run shows."""
-        worded = {each.label for each in self.all_shown if not each.numbers}
-        rest = self.prompts | set(self.numeric)
-        return [label for label in self.watches.by_label if label in worded or label not in rest]
-
-    @cached_property
-    def numeric(self) -> list[str]:
-        return list(dict.fromkeys(each.label for each in self.all_shown if each.numbers))
-
-    @cached_property
-    def repeated(self) -> frozenset[str]:
-        """The messages whose number of lines differs from one step to another, and so counts."""
-        counts = {
-            (shown.label, len(step.of(shown.label)))
-            for step in self.all_steps
-            for shown in step.shown
-        }
+    def sequences(self) -> frozenset[Part]:
+        """The results that come more than once on a step, so that their count and order matter."""
         return frozenset(
-            label for label, ways in Counter(label for label, _ in counts).items() if ways > 1
+            part for step in self.all_steps for part, values in step.due.items() if values[1:]
         )
 
+    def is_unordered(self, part: Part) -> bool:
+        lines = (value.line for value in self.values[part])
+        return part.label in self.watching.any_order or any(map(is_a_set, lines))
+
     @cached_property
-    def meanings(self) -> Meanings:
-        return Meanings({label: self.watches.by_label[label].words for label in self.messages})
+    def places(self) -> dict[Part, int | None]:
+        """How many decimals each number is given to, or None where it is a count."""
+        return {
+            part: max((each.number.decimals for each in values if each.number), default=0)
+            or (0 if part.label in self.watching.formatted else None)
+            for part, values in self.values.items()
+        }
 
     @cached_property
     def pieces(self) -> frozenset[str]:
@@ -150,44 +175,21 @@ class Expected:
 
     @cached_property
     def varying(self) -> frozenset[str]:
-        """Words that a line may hold on one run and not on the next: inputs, names, results."""
+        """Words and symbols that a line may hold on one run and not on the next."""
         typed = [text for script in self.transcripts for text in script.inputs]
         pinned = [str(value) for script in self.transcripts for _, value in script.pins]
-        values = [text for shown in self.all_shown for text in shown.texts]
-        return frozenset(word for text in (*typed, *pinned, *values) for word in words(text))
+        texts = [each.text for part in self.values.values() for each in part if not each.number]
+        symbols = {mark for text in (*typed, *texts) for mark in text if is_picture(mark)}
+        return frozenset(symbols.union(*map(words, (*typed, *pinned, *texts))))
 
     @cached_property
-    def shapes(self) -> frozenset[Words]:
-        """Of every line that the reference shows."""
-        return frozenset(shape(line, self.varying) for line in self._lines) - {()}
-
-    @cached_property
-    def shapes_with_numbers(self) -> frozenset[Words]:
-        return frozenset(shape(line, self.varying) for line in self._lines if numbers(line)) - {()}
-
-    @property
-    def _lines(self) -> set[str]:
-        return {line for step in self._distinct for line in step.lines}
+    def shapes(self) -> dict[Words, set[str]]:
+        """Of every line of words that the reference shows, with the watched text in it."""
+        found: dict[Words, set[str]] = defaultdict(set)
+        for line in {line for step in self._distinct for line in step.lines}:
+            found[shape(line, self.varying)] |= {s.label for s in self.watches.in_reference(line)}
+        return {key: labels for key, labels in found.items() if key}
 
     @cached_property
     def prompt_shapes(self) -> frozenset[Words]:
         return frozenset(shape(step.prompt, self.varying) for step in self._distinct) - {()}
-
-    @cached_property
-    def yes_or_no_prompts(self) -> frozenset[str | None]:
-        answered = ((step.answers, step.step.turns[0].typed or "") for step in self.all_steps)
-        return frozenset(prompt for prompt, text in answered if text.lower() in ("y", "yes", "no"))
-
-    def says_something_else(self, line: str, label: str) -> bool:
-        """Whether a line is the paper's own text for another occasion, and so no rewording."""
-        if label not in self._other_texts:
-            own = [words(each.line) for each in self.all_shown if each.label == label]
-            self._other_texts[label] = [
-                words(text)
-                for text in set(self.strings())
-                if len(words(text)) > 2
-                and self.prompts.isdisjoint(self.watches.in_line(text))
-                and not any(find(words(text), each, typos=False) for each in own)
-                and label not in self.watches.in_line(text)
-            ]
-        return any(find(text, words(line), typos=False) for text in self._other_texts[label])

@@ -1,32 +1,17 @@
 """Tells which of the reference's prompts each of a student's is, whatever its words."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from grader.compare.expected import Expected, ExpectedStep
 from grader.compare.steps import Step
-from grader.compare.text import Words, shape
+from grader.compare.text import Words, shape, words
 
-Key = tuple[str, Words, str | None]
+#: A place in the code, the words that it shows, and the watched prompt that those are.
+Asker = tuple[str, Words, str | None]
 Pairing = tuple[Sequence[ExpectedStep], Sequence[Step]]
 
-_FAREWELL = re.compile(
-    r"\b(press|hit|any key|exit|quit|close|replay|restart|rematch|"
-    r"(play|go|run|start)\w*( \w+)? again|another (game|go|round|match)|new game)\b"
-    r"|\by(es)? ?(/|or) ?no?\b",
-    re.IGNORECASE,
-)
-YES_OR_NO = re.compile(
-    r"\by(es)?\W{0,3}(/|or|,)\W{0,3}no?\b|\by\W{0,2} for yes\b|\bare you sure\b",
-    re.IGNORECASE,
-)
 _LINES_ABOVE = 3
-
-
-def is_farewell(prompt: str) -> bool:
-    """Whether it reads like a last pause, or an offer to start again."""
-    return bool(_FAREWELL.search(prompt))
 
 
 def prompt_by_its_words(step: Step, expected: Expected) -> str | None:
@@ -43,77 +28,84 @@ class Prompts:
 
     def __init__(self, expected: Expected, pairings: Sequence[Pairing]) -> None:
         self._expected = expected
-        self._labels: dict[Key, frozenset[str]] = {}
-        self._keys: dict[tuple[str, str], Key] = {}
-        self._farewells: set[Key] = set()
-        self._openings = {self._key(steps[0]) for _, steps in pairings}
+        self._labels: dict[Asker, frozenset[str]] = {}
+        self._askers: dict[tuple[str, str], Asker] = {}
         # Until the first count, a run that has gone astray cannot be told from one that has not.
         for _ in range(2):
             self._learn(pairings)
 
     def labels(self, step: Step) -> frozenset[str]:
         """Empty for a prompt that the reference does not have."""
-        key = self._key(step)
-        return self._labels.get(key, frozenset([] if key[2] is None else [key[2]]))
+        asker = self._asker(step)
+        return self._labels.get(asker, frozenset([] if asker[2] is None else [asker[2]]))
 
-    def _key(self, step: Step) -> Key:
+    def fits(self, right: ExpectedStep, step: Step) -> bool:
+        """Whether the student's program is asking what the reference is."""
+        if not step.waits or right.prompt is None:
+            return False
+        labels = self.labels(step)
+        is_the_same = bool(step.request) and step.request == right.step.request
+        again = self._expected.same_question.get(right.prompt, set())
+        return is_the_same or right.prompt in labels or not again.isdisjoint(labels)
+
+    def _asker(self, step: Step) -> Asker:
         turn = step.turns[-1]
-        if (seen := (turn.site, turn.output)) not in self._keys:
-            words = shape(step.unfinished_line, self._expected.varying)
-            self._keys[seen] = turn.site, words, prompt_by_its_words(step, self._expected)
-        return self._keys[seen]
+        if (seen := (turn.site, turn.output)) not in self._askers:
+            own = shape(step.unfinished_line, self._expected.varying)
+            self._askers[seen] = turn.site, own, prompt_by_its_words(step, self._expected)
+        return self._askers[seen]
 
     def _learn(self, pairings: Sequence[Pairing]) -> None:
-        votes: dict[Key, Counter[str | None]] = defaultdict(Counter)
-        proven: dict[Key, Counter[str | None]] = defaultdict(Counter)
+        votes: dict[Asker, Counter[str | None]] = defaultdict(Counter)
+        proven: dict[Asker, Counter[str | None]] = defaultdict(Counter)
         counted = set()
         for wanted, steps in pairings:
-            ends_alike = len(wanted) == len(steps) and not (wanted[-1].prompt or steps[-1].waits)
-            history: tuple[object, ...] = ()
-            for right, step in zip(wanted, steps, strict=False):
+            sound = self._borne_out(wanted, steps)
+            for at, (right, step) in enumerate(zip(wanted, steps, strict=False)):
                 if not step.waits:
                     break
-                key = self._key(step)
-                history += (right.step.turns[0].typed, right.step.lines)
-                if (
-                    right.prompt is not None
-                    and key[2] is None
-                    and self._is_of_another_kind(step, right)
-                ):
-                    votes[key][None] += 1
+                asker = self._asker(step)
+                if (moment := (right.typed, right.step.lines)) not in counted:
+                    counted.add(moment)
+                    votes[asker][right.prompt] += 1
+                if at < sound:
+                    proven[asker][right.prompt] += 1
+                elif self.labels(step) and not self.fits(right, step):
                     break
-                if history not in counted:
-                    counted.add(history)
-                    votes[key][right.prompt] += 1
-                if ends_alike:
-                    proven[key][right.prompt] += 1
-                elif (known := self.labels(step)) and right.prompt not in known:
-                    break
-                if right.prompt is None and is_farewell(step.prompt):
-                    self._farewells.add(key)
-        self._labels = {key: self._elected(key, votes[key], proven[key]) for key in votes}
-        by_words = {key[1]: labels for key, labels in self._labels.items() if key[1] and labels}
-        for key, labels in self._labels.items():
-            self._labels[key] = labels or by_words.get(key[1], labels)
+        openings = {self._asker(steps[0]) for _, steps in pairings}
+        elected = {
+            asker: _elected(asker, votes[asker], proven[asker], asker in openings)
+            for asker in votes.keys() | proven.keys()
+        }
+        by_words = {asker[1]: label for asker, label in elected.items() if label is not None}
+        self._labels = {}
+        for asker, label in elected.items():
+            label = by_words.get(asker[1]) if label is None and asker[1] else label
+            # One line of code may do the asking for several of the reference's.
+            shared = {each for each in proven[asker] if each not in elected.values()}
+            self._labels[asker] = frozenset(each for each in (label, *shared) if each is not None)
 
-    def _is_of_another_kind(self, step: Step, right: ExpectedStep) -> bool:
-        """A question to be answered yes or no is not a rewording of one that takes more."""
-        if not YES_OR_NO.search(step.request) or YES_OR_NO.search(right.step.request):
-            return False
-        return right.prompt not in self._expected.yes_or_no_prompts
+    def _borne_out(self, wanted: Sequence[ExpectedStep], steps: Sequence[Step]) -> int:
+        """How many of a run's prompts must have been the right ones, from what came after them."""
+        if len(wanted) == len(steps) and wanted[-1].prompt is None:
+            asked = [step.turns[-1].site for step in steps[1:-1]]
+            if not steps[-1].waits or steps[-1].turns[-1].site not in asked:
+                return len(steps) - 1
+        for at in reversed(range(min(len(wanted), len(steps)))):
+            due = {word for each in wanted[at].due.values() for v in each for word in words(v.text)}
+            fresh = set(steps[at].lines).difference(steps[0].lines)
+            if due and due <= {word for line in fresh for word in words(line)}:
+                return at
+        return 0
 
-    def _elected(
-        self, key: Key, votes: Counter[str | None], proven: Counter[str | None]
-    ) -> frozenset[str]:
-        ((leader, _),) = votes.most_common(1)
-        if (by_words := key[2]) is not None:
-            # A prompt copied from another, in runs that all end as they should, is only wording.
-            copied = list(proven) == [leader] and proven[leader] > 1
-            return frozenset([leader if copied and leader is not None else by_words])
-        is_last = key in self._farewells or 2 * votes[None] > votes.total()
-        # A program that starts again ends on its first prompt.
-        if is_last and key not in self._openings:
-            return frozenset()
-        # One line of code may ask two things in turn.
-        asked = {label: count for label, count in votes.items() if label is not None}
-        return frozenset(label for label in asked if asked[label] >= 0.8 * max(asked.values()))
+
+def _elected(
+    asker: Asker, votes: Counter[str | None], proven: Counter[str | None], is_opening: bool
+) -> str | None:
+    if asker[2] is not None:
+        # A prompt copied from another, in runs that all end as they should, is only wording.
+        return next(iter(proven)) if len(proven) == 1 and proven.total() > 1 else asker[2]
+    if 2 * votes[None] > votes.total() and not is_opening and not proven:
+        return None
+    asked = [label for label in votes + proven if label is not None]
+    return max(asked, key=lambda label: (votes[label], proven[label]), default=None)

@@ -3,12 +3,15 @@
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 
-from grader.compare.boards import BoardReader, reader_for_student
-from grader.compare.expected import Expected, ExpectedStep
-from grader.compare.messages import Messages, Pair
+from grader.compare.carriers import Carriers, Pair
+from grader.compare.doubts import Verdict, doubts_about
+from grader.compare.expected import Expected
+from grader.compare.grids import BoardReader, reader_for_student
+from grader.compare.parts import Part
 from grader.compare.prompts import Prompts
-from grader.compare.scores import Scores
+from grader.compare.screens import Carrier, Screens
 from grader.compare.steps import Step, steps_of
+from grader.compare.watching import Watch
 from grader.model.paper import Script
 from grader.model.transcript import Transcript
 
@@ -25,7 +28,6 @@ class Reading:
     ) -> None:
         """In the `open_ended` scripts the result is the same however many inputs are read."""
         self.expected, self.transcripts, self._open_ended = expected, transcripts, open_ended
-        self._scores: dict[str, Scores] = {}
 
     def is_identical(self, script: Script) -> bool:
         theirs = self.transcripts.get(script)
@@ -42,75 +44,70 @@ class Reading:
 
     @cached_property
     def board_reader(self) -> BoardReader | None:
-        screens = [(step.lines, right.board) for right, step in self._pairs if right.board]
-        size = self.expected.size
+        size = self.expected.watching.board
+        screens = (
+            [(step.lines, right.board) for right, step in self._pairs if right.board]
+            if size
+            else []
+        )
         return reader_for_student(size, self.expected.pieces, screens) if size and screens else None
 
     @cached_property
-    def messages(self) -> Messages:
-        return Messages(self.expected, self._pairs_on_course, self.is_drawing)
+    def carriers(self) -> Carriers:
+        # With the board wrong, other messages would be due.
+        pairs = list(self._aligned(self.board_reader)) if self.board_reader else self._pairs
+        return Carriers(self.expected, pairs, Screens(self.expected, self.is_drawing))
 
-    def scores(self, label: str) -> Scores:
-        if label not in self._scores:
-            self._scores[label] = Scores(
-                label, self.expected, self._pairs_on_course, self.is_drawing
-            )
-        return self._scores[label]
+    @cached_property
+    def doubts(self) -> dict[tuple[Part, Carrier], Verdict]:
+        return doubts_about(self.expected, self.carriers)
 
     def is_drawing(self, line: str) -> bool:
         return bool(self.board_reader and self.board_reader.is_drawing(line))
-
-    def asks_as_expected(self, right: ExpectedStep, step: Step) -> bool:
-        is_the_same = step.request and step.request == right.step.request
-        return bool(is_the_same) or (step.waits and right.prompt in self.prompts.labels(step))
 
     def wording_of(self, label: str) -> tuple[bool, str | None]:
         """Whether the paper's own words appear, and otherwise what stands in for them, if seen."""
         if any(map(self.is_identical, self.expected.showing.get(label, ()))):
             return True, None
-        stand_in = None
+        watch, stand_in = Watch(label), None
         for right, step in self._pairs:
-            if label != right.prompt and not right.of(label):
+            if label != right.prompt and label not in right.labels:
                 continue
             for line in (*step.lines, " ".join(step.lines[-_LINES_JOINED:])):
-                match = self.expected.watches.in_line(line).get(label)
+                match = label in self.expected.watches.in_line(line) and watch.in_line(line)
                 if match and match.as_written:
                     return True, None
-            if label == right.prompt and self.asks_as_expected(right, step):
+            if label == right.prompt and self.prompts.fits(right, step):
                 stand_in = stand_in or step.request
-            elif label in right.worded and (lines := self.messages.given(step, right).get(label)):
-                stand_in = stand_in or lines[0].strip()
+            for part in (each for each in right.due if each.label == label):
+                if given := self.carriers.given(part, right, step):
+                    stand_in = stand_in or given.values[0].line.strip()
         return False, stand_in
 
     @cached_property
     def _pairs(self) -> list[Pair]:
         """Each distinct step that was reached with the inputs answering the right prompts."""
-        return list(self._aligned(minding_boards=False))
+        return list(self._aligned(None))
 
-    @cached_property
-    def _pairs_on_course(self) -> list[Pair]:
-        """And with the board as it should be, without which other messages would be due."""
-        return list(self._aligned(minding_boards=True)) if self.board_reader else self._pairs
-
-    def _aligned(self, *, minding_boards: bool) -> Iterator[Pair]:
+    def _aligned(self, reader: BoardReader | None) -> Iterator[Pair]:
         seen = set()
+        ends = any(each.ending.kind == "finished" for each in self.transcripts.values())
         for script, steps in self.steps.items():
-            wanted = self.expected.runs[script]
+            wanted, board = self.expected.runs[script], None
             for at, (right, step) in enumerate(zip(wanted, steps, strict=False)):
-                in_step = self.asks_as_expected(right, step) or (
-                    right.prompt is None and not (step.waits and self.prompts.labels(step))
-                )
-                if not in_step and script in self._open_ended:
+                board, is_over = right.board or board, right.prompt is None
+                if not (self.prompts.fits(right, step) or (is_over and not self._goes_on(step))):
                     last = next((s for s in steps[at:] if not self._goes_on(s)), None)
-                    if last and wanted[-1].prompt is None:
+                    if script in self._open_ended and last and wanted[-1].prompt is None:
                         yield wanted[-1], last
-                        break
-                if (key := (script.pins, script.seed, script.inputs[:at])) not in seen:
+                    elif (is_over and not ends) or not step.waits:
+                        yield right, step  # it has only failed to end, or to go on
+                    break
+                if reader and board and reader.read(step.lines) not in (None, board):
+                    break
+                if (key := (script.pins, script.seed, script.arguments, right.typed)) not in seen:
                     seen.add(key)
                     yield right, step
-                reader = self.board_reader if minding_boards and right.board else None
-                if not in_step or (reader and reader.read(step.lines) not in (None, right.board)):
-                    break
 
     def _goes_on(self, step: Step) -> bool:
         return step.waits and bool(self.prompts.labels(step))

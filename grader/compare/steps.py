@@ -1,14 +1,12 @@
 """A transcript cut at the paper's inputs, so that step n of any two runs can be compared."""
 
-import re
-
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.model.transcript import Transcript, Turn
 
 # Output that ran into a limit is read only at its two ends.
 _MOST_LINES = 400
-_ASKS = re.compile(r"[?:>]$|^\W*(please )?(enter|type|choose|select|input|press|pick)\b", re.I)
 
 
 class Step(Struct, frozen=True):
@@ -17,6 +15,8 @@ class Step(Struct, frozen=True):
     turns: tuple[Turn, ...]
     #: Those that are not blank.
     lines: tuple[str, ...]
+    #: The places, among `lines`, of those that ask for something.
+    asking: frozenset[int]
 
     @property
     def waits(self) -> bool:
@@ -34,7 +34,7 @@ class Step(Struct, frozen=True):
     @property
     def request(self) -> str:
         """The prompt, if a person would take it as asking for something."""
-        return self.prompt if self.unfinished_line.strip() or _ASKS.search(self.prompt) else ""
+        return self.prompt if len(self.lines) - 1 in self.asking else ""
 
 
 def steps_of(transcript: Transcript) -> tuple[Step, ...]:
@@ -44,11 +44,24 @@ def steps_of(transcript: Transcript) -> tuple[Step, ...]:
             groups[-1].append(turn)
         else:
             groups.append([turn])
-    is_flood = transcript.ending.kind == "limit"
-    return tuple(Step(tuple(turns), _lines(turns, is_flood)) for turns in groups)
+    return tuple(_step(turns, transcript.ending.kind == "limit") for turns in groups)
 
 
-def _lines(turns: list[Turn], is_flood: bool) -> tuple[str, ...]:
-    lines = [line for turn in turns for line in turn.output.split("\n") if line.strip()]
-    half = _MOST_LINES // 2
-    return tuple(lines[:half] + lines[-half:] if is_flood and len(lines) > _MOST_LINES else lines)
+def as_one_step(transcript: Transcript) -> Transcript:
+    """For a run whose results cannot be tied to turns, as it read its inputs in its own order."""
+    return replace(transcript, turns=tuple(replace(each, extra=True) for each in transcript.turns))
+
+
+def _step(turns: list[Turn], is_flood: bool) -> Step:
+    lines: list[str] = []
+    asking = set()
+    for turn in turns:
+        own = [line for line in turn.output.split("\n") if line.strip()]
+        if is_flood and len(own) > _MOST_LINES:
+            own = own[: _MOST_LINES // 2] + own[-_MOST_LINES // 2 :]
+        lines += own
+        if own and turn.waits:
+            is_unfinished = turn.output.rpartition("\n")[2].strip()
+            if is_unfinished or own[-1].rstrip().endswith(("?", ":", ">")):
+                asking.add(len(lines) - 1)
+    return Step(tuple(turns), tuple(lines), frozenset(asking))

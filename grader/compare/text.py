@@ -1,25 +1,20 @@
 """Text as an examiner reads it: case, spacing, punctuation and a small typo do not count."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Set
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 Words = tuple[str, ...]
 
-NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-NEGATIONS = frozenset(["not", "no", "never", "cannot", "nobody", "neither", "false", "t"])
-
 _LONGEST_LINE = 2000
+_REACH_OF_NOT = 3
 _WORD = re.compile(r"\d+|[^\W\d_]+")
-_SPELT = {str(digit): word for digit, word in enumerate(NUMBER_WORDS)}
-# A hyphen after a digit joins a score such as 1-2; it is not a sign.
-_NUMBER = re.compile(
-    r"(?:(?<![\d])(-{1,2})[$£€]?)?(\d{1,3}(?:,\d{3})+(?![\d,])|\d{1,300})(\.\d+)?(e[-+]\d{1,3})?",
-    re.ASCII,
-)
-PLAIN_PUNCTUATION = " \t.,:;!?'\"()[]{}="
+_DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_SPELT = {str(digit): word for digit, word in enumerate(_DIGITS)}
+# What may stand between the items of a list.
+_LAYOUT = ",'\"()[]{}"
 
 
 class Match(NamedTuple):
@@ -34,11 +29,7 @@ class Match(NamedTuple):
 
 @lru_cache(maxsize=20_000)
 def words(text: str) -> Words:
-    return tuple(_WORD.findall(text[:_LONGEST_LINE].casefold()))
-
-
-def spelt(word: str) -> str:
-    return _SPELT.get(word, word)
+    return tuple(_WORD.findall(re.sub("n['\u2019]t\\b", " not", text[:_LONGEST_LINE].casefold())))
 
 
 @lru_cache(maxsize=20_000)
@@ -48,36 +39,28 @@ def shape(text: str, varying: frozenset[str] = frozenset()) -> Words:
     return tuple(word.removesuffix("s") or word for word in kept)
 
 
-class Number(NamedTuple):
-    value: float
-    #: How many hyphens come straight before it.
-    hyphens: int
-    start: int
-
-
 @lru_cache(maxsize=20_000)
-def numbers(text: str) -> tuple[Number, ...]:
-    found = []
-    for match in _NUMBER.finditer(re.sub("[\u2212\u2013]", "-", text[:_LONGEST_LINE])):
-        sign, whole, fraction, power = match.groups("")
-        digits = whole.replace(",", "")
-        size = float(digits + fraction + power) if fraction or power else int(digits)
-        found.append(Number(-size if sign else size, len(sign), match.start()))
-    return tuple(found)
+def terms(text: str) -> frozenset[str]:
+    """The words that a line asserts. One that it denies counts as another word."""
+    found = set()
+    for clause in re.split(r"[.,;:!?]", text):
+        own = words(clause)
+        for at, word in enumerate(own):
+            denied = "not " * ("not" in own[max(at - _REACH_OF_NOT, 0) : at])
+            found.add(denied + _SPELT.get(word, word.removesuffix("s") or word))
+    return frozenset(found)
 
 
-def same_number(first: float, second: float) -> bool:
-    """Equal but for the rounding that adding in another order brings."""
-    if first == second or (isinstance(first, int) and isinstance(second, int)):
-        return first == second
-    return abs(first - second) <= 1e-9 * max(abs(first), abs(second), 1e-3)
+def likeness(first: Set[str], second: Set[str]) -> float:
+    """From 0 for nothing in common to 1 for everything."""
+    return 2 * len(first & second) / (len(first) + len(second) or 1)
 
 
 @lru_cache(maxsize=50_000)
 def find(phrase: Words, line: Words, after: int = 0, *, typos: bool = True) -> Match | None:
     """The first place where `line` says `phrase`, from the start of a word to the end of one."""
-    wanted = "".join(map(spelt, phrase))
-    pieces = [spelt(word) for word in line]
+    wanted = "".join(_SPELT.get(word, word) for word in phrase)
+    pieces = [_SPELT.get(word, word) for word in line]
     squeezed, edges = "".join(pieces), [0, *accumulate(map(len, pieces))]
     allowed = 0 if len(wanted) < 6 or not typos else 1 if len(wanted) < 20 else 2
     size = max(len(wanted) // (2 * allowed + 1), 1)
@@ -87,13 +70,13 @@ def find(phrase: Words, line: Words, after: int = 0, *, typos: bool = True) -> M
     for start in range(after, len(line)):
         for end in range(start + 1, len(line) + 1):
             excess = edges[end] - edges[start] - len(wanted)
-            if excess > allowed:
+            # Two more letters could be "in" or "un".
+            if excess > min(allowed, 1):
                 break
-            if excess < -allowed:
+            if excess < -min(allowed, 1):
                 continue
-            count = edits(wanted, squeezed[edges[start] : edges[end]], allowed)
-            span = line[start:end]
-            if count > allowed or (count and _carried(span) != _carried(phrase)):
+            count, span = edits(wanted, squeezed[edges[start] : edges[end]]), line[start:end]
+            if count > allowed or (count and _changes_a_code(span, phrase)):
                 continue
             if best is None or count < best.typos:
                 best = Match(start, end, count, _digits(span) == _digits(phrase))
@@ -104,49 +87,53 @@ def _digits(span: Words) -> list[str]:
     return [word for word in span if word.isdigit()]
 
 
-def _carried(span: Words) -> tuple[object, ...]:
-    """What no typo may change, because it could be the result."""
-    letters = [word for word in span if len(word) == 1 and word.isalpha() and word not in "aist"]
-    negative = [
-        word in NEGATIONS or word.startswith(("inv", "ill", "inc", "un", "imp")) for word in span
-    ]
-    return [word for word in _digits(span) if word not in _SPELT], letters, sum(negative)
+def _changes_a_code(span: Words, phrase: Words) -> bool:
+    """No typo may change a number or a lone letter, because that could be the result."""
+    both = span, phrase
+    numbers = [[word for word in _digits(each) if word not in _SPELT] for each in both]
+    letters = [[word for word in each if len(word) == 1 and word.isalpha()] for each in both]
+    is_dropped = len(letters[0]) != len(letters[1]) and len(phrase[-1]) > 1
+    return numbers[0] != numbers[1] or (letters[0] != letters[1] and not is_dropped)
 
 
-def edits(first: str, second: str, most: int) -> int:
-    """Letters added, dropped, changed or swapped; anything over `most` counts as `most` + 1."""
+def edits(first: str, second: str) -> int:
+    """Letters added, dropped, changed or swapped."""
     if first == second:
         return 0
-    if most == 0 or abs(len(first) - len(second)) > most:
-        return most + 1
-    same = next((at for at, (a, b) in enumerate(zip(first, second, strict=False)) if a != b), None)
-    if same is None:
-        return abs(len(first) - len(second))
-    first, second = first[same:], second[same:]
-    ways = [(first[1:], second), (first, second[1:]), (first[1:], second[1:])]
-    if first[:2] == second[1::-1]:
-        ways.append((first[2:], second[2:]))
-    return 1 + min(edits(one, other, most - 1) for one, other in ways)
+    from rapidfuzz.distance import OSA
+
+    return OSA.distance(first, second)
 
 
-def is_pattern(value: str) -> bool:
-    """Whether its symbols matter, as in a row of stars or a half-hidden word."""
-    return bool(re.search(r"[*#_@^~|/\\+<>]|--|^\W+$", value))
+def is_picture(value: str) -> bool:
+    """Whether it is drawn in symbols, as a row of stars is."""
+    return not any(map(str.isalnum, value))
 
 
-def place_of(value: str, line: str, after: int = 0) -> int | None:
-    """Where a message's varying part ends in `line`, counted in a way fit to pass as `after`."""
-    if not is_pattern(value):
-        match = find(words(value), words(line), after, typos=False)
-        return match.end if match else None
-    wanted, squeezed = ("".join(text.casefold().split()) for text in (value, line))
-    symbols = re.escape("".join(set(re.sub(r"[^\W_]", "", wanted))))
-    found = re.compile(f"(?<![{symbols}]){re.escape(wanted)}(?![{symbols}])").search(
-        squeezed, after
-    )
-    return found.end() if found else None
+def locate(value: str, text: str, after: int = 0, typed: str = "") -> re.Match[str] | None:
+    """Where `text` holds a worked-out `value`, whole. Its groups are the gaps between its items.
+
+    Spacing is free, and so are commas, quotes and brackets that the inputs, `typed`, did not bring.
+    """
+    layout = "".join(mark for mark in _LAYOUT if mark not in typed)
+    return _pattern(value, "" if is_picture(value) else layout).search(text, after)
 
 
-def overlap(first: Collection[str], second: Collection[str]) -> float:
-    """The share of `first`'s words that `second` has too."""
-    return len(set(first) & set(second)) / len(set(first)) if first else 0.0
+@lru_cache(maxsize=5000)
+def _pattern(value: str, layout: str) -> re.Pattern[str]:
+    items = re.findall(rf"[^\W_]+|[^\s{re.escape(layout)}]", value) or [value]
+    gap = "[ ]" if is_picture(value) else rf"[\s{re.escape(layout)}]"
+    are_letters = all(len(item) == 1 for item in items)
+    pattern = re.escape(items[0])
+    for before, item in pairwise(items):
+        must_part = before.isalnum() and item.isalnum() and not are_letters
+        pattern += f"({gap}{'+' if must_part else '*'}){re.escape(item)}"
+    # One more of its own symbols, or of any letter, would make it another value.
+    own = re.escape("".join(item for item in items if not item.isalnum()))
+    start, end = (rf"(?<![{own}])(?<![{own}] )", rf"(?! ?[{own}])") if own else ("", "")
+    start += r"(?<![^\W_])" * items[0].isalnum()
+    end += r"(?![^\W_])" * items[-1].isalnum()
+    if len(items) == 1 and len(value) == 1:
+        # A lone "a" in the middle of a sentence is no grade A.
+        pattern = rf"(?:(?-i:{pattern})|{pattern}(?=\W*$))"
+    return re.compile(start + pattern + end, re.IGNORECASE | re.MULTILINE)

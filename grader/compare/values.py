@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from grader.compare.text import same_number
+from grader.compare.numbers import same_number
 
 
 def same_value(expected: Any, actual: Any) -> bool:
@@ -13,6 +13,9 @@ def same_value(expected: Any, actual: Any) -> bool:
         return same_number(expected, actual)
     if isinstance(expected, list) and isinstance(actual, list):
         return len(expected) == len(actual) and all(map(same_value, expected, actual))
+    if isinstance(expected, dict) and isinstance(actual, dict):
+        same_keys = expected.keys() == actual.keys()
+        return same_keys and all(same_value(expected[key], actual[key]) for key in expected)
     return bool(expected == actual)
 
 
@@ -26,4 +29,4 @@ def shape_of(value: Any) -> Any:
     """Its lists and their lengths, without what they hold."""
     if isinstance(value, list):
         return [shape_of(each) for each in value]
-    return dict if isinstance(value, dict) else None
+    return "table" if isinstance(value, dict) else None

@@ -1,17 +1,14 @@
 """A paper's watched text, and how it is found in the reference's lines and in a student's."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from msgspec import Struct
 
-from grader.compare.text import PLAIN_PUNCTUATION, Match, Words, find, numbers, words
+from grader.compare.text import Match, Words, find, words
 
 _SLOT = re.compile(r"(\{\}|\*)")
-# Digits among letters, as in a password, are text. Beside a label's words, "5kg" is a number.
-_DIGIT_IN_A_WORD = re.compile(r"[^\W\d]\d|\d[^\W\d]+\d|\d[^\W\d]{3}")
-_CODE = re.compile(r"[^\W\d]\d+[^\W\d]|\d[^\W\d]+\d")
 
 
 class Shown(Struct, frozen=True):
@@ -19,24 +16,21 @@ class Shown(Struct, frozen=True):
 
     label: str
     line: str
-    texts: tuple[str, ...] = ()
-    numbers: tuple[float, ...] = ()
-    #: How far it is indented.
-    margin: int = 0
+    #: Where each `{}` begins and ends in the line.
+    slots: tuple[tuple[int, int], ...] = ()
 
 
 class Watch:
     """Words that stay the same. `{}` is a part that is checked, and `*` one that is not."""
 
-    def __init__(self, label: str) -> None:
-        self.label = label
-        self._pieces = [piece for piece in _SLOT.split(label) if piece]
+    def __init__(self, text: str) -> None:
+        self._pieces = [piece for piece in _SLOT.split(text) if piece]
         self.phrases = [words(piece) for piece in self._pieces if words(piece)]
         self.words: Words = sum(self.phrases, ())
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
-        pattern, last = "", len(self._pieces) - 1
+        pattern, last = "" if self.words else r"^\s*+", len(self._pieces) - 1
         for at, piece in enumerate(self._pieces):
             if _SLOT.fullmatch(piece):
                 anything = ".*" if at == last else ".*?"
@@ -44,30 +38,18 @@ class Watch:
             elif found := re.findall(r"[^\W_]+", piece):
                 before = r"(?<![^\W\d_])" if found[0][0].isalpha() else r"(?<!\d)"
                 after = r"(?![^\W\d_])" if found[-1][-1].isalpha() else r"(?!\d)"
-                pattern += before + r"[\W_]*".join(map(re.escape, found)) + after
-                # Or in "Bye {} {}" this space would be taken for the one between the slots.
-                pattern += r"(?:[,:]?\s+)?+" if piece[-1].isspace() else ""
+                head, tail = re.match(r"[\W_]*", piece), re.search(r"[\W_]*$", piece)
+                assert head and tail
+                # The label's own punctuation is no part of the slot beside it.
+                pattern += _marks(head[0]) + before + r"[\W_]*".join(map(re.escape, found))
+                pattern += after + _marks(tail[0])
             else:
                 pattern += re.escape(piece.strip()) or r"\s+"
-        return re.compile(pattern, re.IGNORECASE)
+        return re.compile(r"\s*+" + pattern if self.words else pattern, re.IGNORECASE)
 
-    def in_reference(self, line: str) -> Shown | None:
-        if not (match := self._pattern.search(line.strip())):
-            return None
-        slots = match.groups()
-        code = _CODE if self.words else _DIGIT_IN_A_WORD
-        values = [
-            [] if code.search(slot) else [each.value for each in numbers(slot)] for slot in slots
-        ]
-        texts = [slot.strip(PLAIN_PUNCTUATION) for slot in slots]
-        return Shown(
-            self.label,
-            line.strip(),
-            # Beside a number, a unit or a sign of punctuation is wording.
-            tuple(text for text, found in zip(texts, values, strict=True) if text and not found),
-            tuple(value for found in values for value in found),
-            len(line) - len(line.lstrip()),
-        )
+    def slots_in(self, line: str) -> tuple[tuple[int, int], ...] | None:
+        match = self._pattern.search(line.rstrip())
+        return match and tuple(match.span(at + 1) for at in range(self._pattern.groups))
 
     def in_line(self, line: str) -> Match | None:
         """Where a student's line has these words, in order."""
@@ -82,11 +64,27 @@ class Watch:
         return Match(found[0].start, found[-1].end, typos, as_written)
 
 
-class Watches:
-    """All of a question's watched text."""
+def _marks(text: str) -> str:
+    return "".join(r"(?:[,:]?\s+)?+" if c.isspace() else f"{re.escape(c)}?+" for c in text)
 
-    def __init__(self, labels: Iterable[str]) -> None:
+
+class Watches:
+    """All of a question's watched text, and the other forms that the paper accepts for it."""
+
+    def __init__(
+        self,
+        labels: Iterable[str],
+        also: Mapping[str, Sequence[str]] | None = None,
+        ignored: Iterable[str] = (),
+    ) -> None:
+        self._ignored = [".*".join(map(re.escape, each.split("*"))) for each in ignored]
         self.by_label = {label: Watch(label) for label in labels}
+        self._other_forms = [
+            (label, Watch(form))
+            for label, forms in (also or {}).items()
+            if label in self.by_label
+            for form in forms
+        ]
         self._in_line: dict[str, dict[str, Match]] = {}
         self._in_reference: dict[str, list[Shown]] = {}
 
@@ -94,15 +92,16 @@ class Watches:
         """The watched text in a student's line. Where two overlap, the closer or longer counts."""
         if line not in self._in_line:
             found = [
-                (each, match) for each in self.by_label.values() if (match := each.in_line(line))
+                (label, match, -len("".join(watch.words)))
+                for label, watch in (*self.by_label.items(), *self._other_forms)
+                if (match := watch.in_line(line))
             ]
-            found.sort(key=lambda pair: (pair[1].typos, -len("".join(pair[0].words))))
             kept: dict[str, Match] = {}
-            for watch, match in found:
+            for label, match, _ in sorted(found, key=lambda each: (each[1].typos, each[2])):
                 if all(
-                    match.end <= other.start or other.end <= match.start for other in kept.values()
+                    match.end <= each.start or each.end <= match.start for each in kept.values()
                 ):
-                    kept[watch.label] = match
+                    kept.setdefault(label, match)
             if len(self._in_line) > 20_000:
                 self._in_line.clear()
             self._in_line[line] = kept
@@ -111,10 +110,17 @@ class Watches:
     def in_reference(self, line: str) -> list[Shown]:
         """Text with no words of its own, such as `{}`, takes only lines that nothing else does."""
         if line not in self._in_reference:
-            matched = self.in_line(line)
-            worded = [self.by_label[label] for label, match in matched.items() if not match.typos]
-            wordless = [each for each in self.by_label.values() if not each.words]
-            found = [shown for each in worded if (shown := each.in_reference(line))]
-            spare = [shown for each in wordless if (shown := each.in_reference(line))]
+            if any(re.fullmatch(each, line.strip()) for each in self._ignored):
+                return self._in_reference.setdefault(line, [])
+            worded = [label for label, match in self.in_line(line).items() if not match.typos]
+            wordless = [label for label, watch in self.by_label.items() if not watch.words]
+            found, spare = (
+                [
+                    Shown(label, line.rstrip(), slots)
+                    for label in labels
+                    if (slots := self.by_label[label].slots_in(line)) is not None
+                ]
+                for labels in (worded, sorted(wordless, key=len, reverse=True))
+            )
             self._in_reference[line] = found or spare[:1]
         return self._in_reference[line]

@@ -39,7 +39,7 @@ def profiles_of(paper: Paper) -> list[ProgramProfile]:
                 dict.fromkeys(
                     label.replace("*", "{}")
                     for question in paper.questions_on(program)
-                    for label in question.watch
+                    for label in question.watching.labels
                 )
             ),
             is_run=any(question.scripts for question in paper.questions_on(program)),

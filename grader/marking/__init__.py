@@ -1,1 +1,1 @@
-"""Turns each point of a paper into a verdict on a student's program."""
+"""`recording.record` makes a key from a paper, and `marker.mark` marks one answer against it."""

@@ -1,44 +1,96 @@
-"""What is at hand while one student's program is being marked."""
+"""What is at hand while one question of one answer is marked, and what a check finds."""
 
-from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
 
-from grader.marking.answer import Answer
-from grader.marking.finding import Finding
-from grader.marking.model_answer import ModelAnswer
-from grader.marking.running import Replies, Runner
+from msgspec import Struct
+
+from grader.compare.expected import Expected
+from grader.compare.steps import as_one_step
+from grader.marking.attempts.running import Runner
+from grader.model.paper import Point, Question
+from grader.model.result import Evidence, Outcome, Place
+from grader.paper.key import WHOLE, Key, Recording
+from grader.python.batches import batch_for
+from grader.python.code import Code, PaperCode
 from grader.python.source import SourceProblem
-from grader.sandbox.driver import Driver
+from grader.sandbox.job import CallBatch
+
+READ_THE_CODE = "Read the student's code, and give the marks if it does this."
 
 
-class Desk:
-    def __init__(
-        self,
-        answer: Answer,
-        model: ModelAnswer,
-        driver: Driver,
-        standing: Mapping[str, str] | None = None,
-    ) -> None:
-        """`standing` is the teacher's replies to extra prompts, which go before the paper's."""
-        self.answer, self.model, self.driver = answer, model, driver
-        replies = {**(standing or {})} | {
-            key: text for key, text in model.program.replies.items() if key not in (standing or {})
-        }
-        self.runner = Runner(driver, model.program.limits, replies)
-        #: What got past the program's extra prompts on an earlier question.
-        self.replies: Replies = ()
-        #: Remarks for the report, by their subject.
-        self.notes: dict[str, str] = {}
+class Finding(Struct, frozen=True):
+    """What one check found, before it is given the point's marks."""
+
+    outcome: Outcome
+    reason: str = ""
+    advice: str = ""
+    cause: str = ""
+    place: Place | None = None
+    evidence: Evidence | None = None
+    isolated: bool = False
+    #: The check could not get at the code, which is the teacher's to judge if the program works.
+    out_of_reach: bool = False
+
+
+EARNED = Finding("earned")
+
+
+class Desk(NamedTuple):
+    key: Key
+    question: Question
+    code: Code
+    #: The question's own, so that nothing that happens on another can change its marks.
+    runner: Runner
+
+    @property
+    def recording(self) -> Recording:
+        return self.key.recordings[self.question.id]
+
+    def expected(self, way: str = WHOLE, *, in_one_step: bool = False) -> Expected:
+        way = way if way in self.recording.runs else WHOLE
+        return expected_of(self.key, self.question.id, way, in_one_step)
+
+    def batch(self, point: Point) -> CallBatch:
+        return _batch(self.key, self.question.id, point.id)
 
     def unrunnable(self, problem: SourceProblem | None) -> Finding:
         if problem is None:
-            return Finding("missed", f"{self.answer.source.name} has no code in it.", cause="empty")
-        place = self.answer.place(problem.line)
-        return Finding(
-            "missed", problem.reason, problem.advice, f"{problem.kind} {problem.reason}", place
-        )
+            return Finding("missed", f"{self.code.source.name} has no code in it.", cause="empty")
+        outcome: Outcome = "review" if problem.kind == "newer python" else "missed"
+        cause, place = f"{problem.kind} {problem.reason}", self.code.place(problem.line)
+        return Finding(outcome, problem.reason, problem.advice, cause, place)
 
     def undefined(self, name: str) -> Finding:
-        reason = f"{self.answer.source.name} has no subroutine called {name}."
+        reason = f"{self.code.source.name} has no subroutine called {name}."
         advice = f"Write {name}, with that name, as the question describes."
-        is_given = name in self.answer.paper.skeleton.definitions
+        is_given = name in self.code.paper.skeleton.definitions
         return Finding("missed", reason, advice, f"no {name}", out_of_reach=is_given)
+
+
+# These depend on the key alone, so they are worked out once for a whole class.
+
+
+def paper_code(key: Key, question: str) -> PaperCode:
+    program = key.question(question).program
+    return _paper_code(key, next(each.id for each in key.questions if each.program == program))
+
+
+@lru_cache(maxsize=64)
+def _paper_code(key: Key, question: str) -> PaperCode:
+    return PaperCode(key.question(question).program, key.beside(key.question(question)))
+
+
+@lru_cache(maxsize=256)
+def expected_of(key: Key, question: str, way: str = WHOLE, in_one_step: bool = False) -> Expected:
+    asked = key.question(question)
+    runs = key.recordings[question].runs[way]
+    transcripts = map(as_one_step, runs) if in_one_step else runs
+    return Expected(asked.watching, dict(zip(asked.scripts, transcripts, strict=True)))
+
+
+@lru_cache(maxsize=1024)
+def _batch(key: Key, question: str, point: str) -> CallBatch:
+    asked = key.question(question)
+    call = next(each.call for each in asked.points if each.id == point and each.call)
+    return batch_for(call, asked.program.helpers, paper_code(key, question).reference)

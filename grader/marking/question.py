@@ -1,150 +1,139 @@
-"""Marks one question of one student's program."""
+"""Marks one question of one answer."""
 
-import hashlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.marking.answer import Answer
-from grader.marking.call_points import CallPoints
-from grader.marking.desk import Desk
-from grader.marking.finding import EARNED, READ_THE_CODE, Finding
-from grader.marking.run_points import RunPoints
-from grader.marking.source_points import SourcePoints
+from grader.marking.attempts.running import Runner
+from grader.marking.checks.calls import CallChecks
+from grader.marking.checks.runs import RunChecks
+from grader.marking.checks.source import source_checks
+from grader.marking.desk import EARNED, READ_THE_CODE, Desk, Finding, paper_code
 from grader.model.errors import GraderError
 from grader.model.paper import Point, Question
 from grader.model.result import Listing, PointResult, QuestionResult, QuestionStatus, Screen
 from grader.model.wording import printable
+from grader.paper.key import Key
+from grader.python.code import Code
+from grader.sandbox.driver import Driver
 
 
-class Keeping(NamedTuple):
-    """What a result holds beyond its verdicts."""
-
-    #: Source listings, and the screens that the paper asks for.
+class Settings(NamedTuple):
+    #: The teacher's answers to extra prompts, which go before the paper's.
+    replies: Mapping[str, str] = {}
+    #: Keep the source listings, and the screens that the paper asks for.
     answer_document: bool = False
     every_screen: bool = False
+    #: Mark only these of the key's questions.
+    questions: Collection[str] = ()
+    #: For a search, which needs to know only whether anything is lost.
+    until_a_miss: bool = False
+    #: How often code that counts its steps may go round its loops.
+    steps: int = 0
 
 
-class QuestionMarker:
-    def __init__(self, question: Question, desk: Desk) -> None:
-        self._question, self._desk = question, desk
-        self._runs, self._calls = RunPoints(question, desk), CallPoints(question, desk)
-        self._source = SourcePoints(question, desk, self._runs)
+def mark_question(desk: Desk, file: str, settings: Settings) -> QuestionResult:
+    runs = RunChecks(desk, eases=not settings.until_a_miss)
+    found = _findings(desk, runs, until_a_miss=settings.until_a_miss)
+    points = []
+    for point in (each for each in desk.question.points if each.id in found):
+        is_kept = settings.every_screen or (settings.answer_document and point.screen_capture)
+        points.append(_point_result(point, found[point.id], runs.screens(point) if is_kept else ()))
+    is_untouched = not settings.until_a_miss and _is_untouched(desk, found)
+    return replace(
+        _totalled(desk.question, "not attempted" if is_untouched else "attempted", points),
+        file=printable(file),
+        code_digest=desk.code.digest,
+        listings=tuple(_listings(desk)) if settings.answer_document else (),
+    )
 
-    def result(self, file: str, keeping: Keeping) -> QuestionResult:
-        question, answer = self._question, self._desk.answer
-        findings = self.findings()
-        points = [
-            _point_result(
-                point, findings[point.id], self._screens(point, findings[point.id], keeping)
+
+def _findings(desk: Desk, runs: RunChecks, *, until_a_miss: bool = False) -> dict[str, Finding]:
+    points, calls, found = desk.question.points, CallChecks(desk), {}
+    for point in points:
+        found[point.id] = _checked(point, desk, runs, calls)
+        if until_a_miss and found[point.id].outcome == "missed":
+            return found
+    called = [point.id for point in points if point.call]
+    # A program that works, though no call does, is built in some unforeseen way.
+    works = any(found[point.id] == EARNED and point.scripts for point in points)
+    if works and all(found[each].out_of_reach for each in called):
+        for each in called:
+            reason = f"The program runs, but the grader could not test this. {found[each].reason}"
+            found[each] = replace(
+                found[each], outcome="review", reason=reason, advice=READ_THE_CODE
             )
-            for point in question.points
-        ]
-        status: QuestionStatus = "not attempted" if self._is_untouched(findings) else "attempted"
-        return replace(
-            _totalled(question, status, points),
-            file=printable(file),
-            code_digest=hashlib.sha256(answer.source.text.encode("utf-8", "replace")).hexdigest()[
-                :16
-            ],
-            listings=tuple(self._listings()) if keeping.answer_document else (),
-        )
-
-    def findings(self) -> dict[str, Finding]:
-        points = self._question.points
-        found = {point.id: self.check(point) for point in points}
-        calls = [point.id for point in points if point.call]
-        # A program that works, though no call does, is built in some unforeseen way.
-        works = any(found[point.id] == EARNED and point.scripts for point in points)
-        if works and all(found[each].out_of_reach for each in calls):
-            for each in calls:
-                reason = (
-                    f"The program runs, but the grader could not test this. {found[each].reason}"
-                )
-                found[each] = replace(
-                    found[each], outcome="review", reason=reason, advice=READ_THE_CODE
-                )
-        for point in points:
-            needed = [found[each] for each in point.needs]
-            if (
-                needed
-                and found[point.id].outcome == "earned"
-                and all(each.outcome != "earned" for each in needed)
-            ):
-                found[point.id] = min(needed, key=lambda each: each.outcome == "missed")
-        return found
-
-    def check(self, point: Point) -> Finding:
-        """One point by itself, whatever it `needs`."""
-        if point.for_teacher:
-            return Finding("review", "This cannot be marked by running the program.", point.hint)
-        try:
-            isolated = False
-            for finding in self._checks(point):
-                if finding.outcome != "earned":
-                    return finding
-                isolated = isolated or finding.isolated
-            return replace(EARNED, isolated=isolated)
-        except GraderError:
-            raise
-        except Exception as error:  # one point's failure must not cost the student the others
-            return failure(error)
-
-    def _checks(self, point: Point) -> Iterator[Finding]:
-        if self._desk.answer.is_blank:
-            yield self._desk.unrunnable(None)
-        if point.scripts:
-            yield self._runs.check(point)
-        if point.call:
-            yield self._calls.check(point)
-        yield from self._source.checks(point)
-
-    def _screens(self, point: Point, finding: Finding, keeping: Keeping) -> tuple[Screen, ...]:
-        wanted = keeping.every_screen or (keeping.answer_document and point.screen_capture)
-        return self._runs.screens(point) if wanted else ()
-
-    def _is_untouched(self, findings: dict[str, Finding]) -> bool:
-        """Whether the student has done no more than the skeleton does."""
-        question, desk, answer = self._question, self._desk, self._desk.answer
-        if any(each.outcome in ("earned", "error") for each in findings.values()):
-            return False
-        if answer.is_blank:
-            return True
-        if not question.changes or answer.problem_in(question.changes):
-            return False
-        paper = answer.paper
-        new = [
-            name
-            for name in question.changes
-            if name in paper.definitions and name not in paper.skeleton.definitions
-        ]
-        if new:
-            return not any(name in answer.spellings for name in new)
-        if (has_edited := answer.has_edited(question.changes)) is not None:
-            return not has_edited
-        known = desk.model.skeleton_causes
-        if question.id not in known:
-            skeleton = Desk(Answer(paper.skeleton.source, paper), desk.model, desk.driver)
-            known[question.id] = _causes(QuestionMarker(question, skeleton).findings())
-        return _causes(findings) == known[question.id]
-
-    def _listings(self) -> Iterator[Listing]:
-        answer = self._desk.answer
-        by_item: dict[str, tuple[str, ...]] = {}
-        for point in self._question.points:
-            if not (point.screen_capture or point.for_teacher):
-                by_item.setdefault(point.item, self._question.changes_for(point))
-        lines = answer.source.text.split("\n")
-        for item, changes in by_item.items():
-            spans = [span for name in changes for span in answer.lines_of(name)]
-            pieces = ["\n".join(lines[first - 1 : last]) for first, last in spans]
-            code = "\n".join(pieces) if changes else answer.source.text
-            yield Listing(item, printable(answer.source.name), printable(code.rstrip()))
+    for point in points:
+        needed = [found[each] for each in point.needs]
+        if needed and found[point.id].outcome == "earned":
+            nearest = min(
+                needed, key=lambda each: (each.outcome != "earned", each.outcome == "missed")
+            )
+            found[point.id] = found[point.id] if nearest.outcome == "earned" else nearest
+    return found
 
 
-def _causes(findings: dict[str, Finding]) -> list[str]:
-    return [finding.cause for finding in findings.values()]
+def _checked(point: Point, desk: Desk, runs: RunChecks, calls: CallChecks) -> Finding:
+    """One point by itself, whatever it `needs`."""
+    if point.for_teacher:
+        return Finding("review", "This cannot be marked by running the program.", point.hint)
+    if desk.code.is_blank:
+        return desk.unrunnable(None)
+    try:
+        isolated = False
+        for finding in chain(
+            runs.checks(point), calls.checks(point), source_checks(point, desk, runs)
+        ):
+            if finding.outcome != "earned":
+                return finding
+            isolated = isolated or finding.isolated
+        return replace(EARNED, isolated=isolated)
+    except GraderError:
+        raise
+    except Exception as error:  # one point's failure must not cost the student the others
+        return failure(error)
+
+
+def _is_untouched(desk: Desk, found: dict[str, Finding]) -> bool:
+    """Whether the student has done no more than the skeleton does."""
+    changes, code, paper = desk.question.changes, desk.code, desk.code.paper
+    if any(each.outcome in ("earned", "error") for each in found.values()):
+        return False
+    if code.is_blank:
+        return True
+    if not changes or code.problem_in(changes):
+        return False
+    if new := set(changes) & paper.definitions.keys() - paper.skeleton.definitions.keys():
+        return not any(map(code.has, new))
+    if (has_edited := code.has_edited(changes)) is not None:
+        return not has_edited
+    causes = _skeleton_causes(desk.key, desk.question.id, desk.runner.driver)
+    return [each.cause for each in found.values()] == causes
+
+
+@lru_cache(maxsize=64)
+def _skeleton_causes(key: Key, question_id: str, driver: Driver) -> list[str]:
+    question, paper = key.question(question_id), paper_code(key, question_id)
+    runner = Runner(driver, question.program.limits, question.program.replies)
+    desk = Desk(key, question, Code(paper.skeleton.source, paper), runner)
+    return [each.cause for each in _findings(desk, RunChecks(desk)).values()]
+
+
+def _listings(desk: Desk) -> Iterator[Listing]:
+    source = desk.code.source
+    by_item: dict[str, tuple[str, ...]] = {}
+    for point in desk.question.points:
+        if not (point.screen_capture or point.for_teacher):
+            by_item.setdefault(point.item, desk.question.changes_for(point))
+    lines = source.text.split("\n")
+    for item, changes in by_item.items():
+        spans = [span for name in changes for span in desk.code.lines_of(name)]
+        pieces = ["\n".join(lines[first - 1 : last]) for first, last in spans]
+        text = "\n".join(pieces) if changes else source.text
+        yield Listing(item, printable(source.name), printable(text.rstrip()))
 
 
 def failure(error: BaseException) -> Finding:

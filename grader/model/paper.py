@@ -20,6 +20,8 @@ class Script(Struct, frozen=True):
     seed: int = 0
     #: Files to compare when the run is over.
     files: tuple[str, ...] = ()
+    #: Given on the command line.
+    arguments: tuple[str, ...] = ()
 
 
 class Focus(Struct, frozen=True):
@@ -46,9 +48,13 @@ class Call(Struct, frozen=True):
     #: Only the cases for which the reference gives this count.
     expecting: bool | None = None
     says: str = ""
+    #: The name of the type that the result must have.
+    returns: str = ""
+    #: Expressions that are each a case, in place of `expression`, `names` and `columns`.
+    listed: tuple[str, ...] = ()
 
     def case(self, number: int) -> dict[str, Any]:
-        values = next(islice(product(*self.columns), number, None))
+        values = next(islice(product(*self.columns), number, None), ())
         return dict(zip(self.names, values, strict=True))
 
 
@@ -67,6 +73,15 @@ class Point(Struct, frozen=True, kw_only=True):
     variables: tuple[str, ...] = ()
     defines: tuple[str, ...] = ()
     uses: tuple[str, ...] = ()
+    #: Watched text whose numbers must have the reference's decimals and leading noughts.
+    format: tuple[str, ...] = ()
+    #: Names and constructs.
+    requires: tuple[str, ...] = ()
+    forbids: tuple[str, ...] = ()
+    #: It is about the ranges that random numbers are drawn from.
+    draws: bool = False
+    #: Its inputs were made up by `grader new`, so they do not show what the task allows.
+    searched: bool = False
     #: It is earned only along with one of these points.
     needs: tuple[str, ...] = ()
     #: The part of the question's changes that it is about.
@@ -74,8 +89,12 @@ class Point(Struct, frozen=True, kw_only=True):
 
     @property
     def for_teacher(self) -> bool:
-        checks = (self.scripts, self.call, self.wording, self.variables, self.defines, self.uses)
-        return not any(checks)
+        return not (self.scripts or self.call or self.format or self.draws or self.reads_source)
+
+    @property
+    def reads_source(self) -> bool:
+        names = (self.variables, self.defines, self.uses, self.requires, self.forbids)
+        return bool(self.wording) or any(names)
 
 
 class BoardSize(Struct, frozen=True, forbid_unknown_fields=True):
@@ -83,11 +102,30 @@ class BoardSize(Struct, frozen=True, forbid_unknown_fields=True):
     columns: int
 
 
+class Watching(Struct, frozen=True):
+    """What a question compares on the screen, and how strictly."""
+
+    labels: tuple[str, ...] = ()
+    board: BoardSize | None = None
+    #: Other accepted forms of a label.
+    also: dict[str, tuple[str, ...]] = {}
+    #: The labels whose capitals count, whose values may come in any order, and whose numbers
+    #: have a point for their form.
+    capitals: frozenset[str] = frozenset()
+    any_order: frozenset[str] = frozenset()
+    formatted: frozenset[str] = frozenset()
+    #: Whole lines that `{}` is not to take. `*` stands for anything.
+    ignored: tuple[str, ...] = ()
+    #: One point is for ending after the result, so the others do not mind if it does not.
+    ending_apart: bool = False
+
+
 class Program(Struct, frozen=True, kw_only=True):
     name: str
     reference: str
+    #: Other model answers, whose results are accepted too.
+    alternatives: tuple[str, ...] = ()
     skeleton: str | None = None
-    board: BoardSize | None = None
     data: dict[str, bytes] = {}
     helpers: str = ""
     limits: Limits = Limits()
@@ -105,9 +143,12 @@ class Question(Struct, frozen=True, kw_only=True):
     statement: str = ""
     program: Program
     changes: tuple[str, ...] = ()
-    #: The program's watched text, then the question's own.
-    watch: tuple[str, ...] = ()
+    watching: Watching = Watching()
     points: tuple[Point, ...]
+    #: Points that count for nothing until the teacher accepts them.
+    offered: tuple[Point, ...] = ()
+    #: Lines of the reference that no test need reach.
+    untested_lines: tuple[int, ...] = ()
 
     @property
     def marks(self) -> int:

@@ -7,7 +7,8 @@ from msgspec import Struct, field
 from grader.model.limits import Limits
 from grader.model.paper import BoardSize
 
-PAPER_FORMAT = 1
+#: Format 2 only adds keys to format 1, so the same loader reads both.
+PAPER_FORMAT = 2
 
 Value = bool | int | float | str
 Typed = int | float | str
@@ -30,15 +31,23 @@ class PointKeys(Struct, forbid_unknown_fields=True, kw_only=True):
     seed: int | list[int] | None = None
     files: list[str] = []
     screen_capture: bool = False
+    searched: bool = False
+    offered: bool = False
     call: str = ""
+    calls: list[str] = []
     over: dict[str, str | list[Any]] = {}
     where: str = ""
     expecting: bool | None = None
     says: str = ""
+    returns: str = ""
+    format: list[str] = []
+    draws: bool = False
     wording: list[str] = []
     variables: list[str] = []
     defines: list[str] = []
     uses: list[str] = []
+    requires: list[str] = []
+    forbids: list[str] = []
     needs: list[str] = []
     changes: list[str] = []
 
@@ -47,11 +56,16 @@ class QuestionKeys(Struct, forbid_unknown_fields=True, kw_only=True):
     """One question, marked on one program."""
 
     program: str = ""
+    reference: str = ""
     title: str = ""
     statement: str = ""
     marks: int | None = None
     changes: list[str] = []
     watch: list[str] = []
+    capitals: list[str] = []
+    any_order: list[str] = []
+    ignore: list[str] = []
+    untested_lines: list[int] = []
     points: list[PointKeys]
 
 
@@ -59,8 +73,10 @@ class ProgramKeys(Struct, forbid_unknown_fields=True, kw_only=True):
     """One file that students hand in."""
 
     reference: str
+    alternatives: list[str] = []
     skeleton: str = ""
     watch: list[str] = []
+    also: dict[str, list[str]] = {}
     board: BoardSize | None = None
     data: list[str] = []
     pin: dict[str, Value | list[Value]] = {}
@@ -73,7 +89,7 @@ class ProgramKeys(Struct, forbid_unknown_fields=True, kw_only=True):
 class PaperKeys(Struct, forbid_unknown_fields=True, kw_only=True):
     """An exam paper for grader."""
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 1
     title: str = ""
     note: str = ""
     marks: int | None = None

@@ -10,9 +10,9 @@ import msgspec
 
 from grader.files import decode, read_bytes
 from grader.model.errors import PaperError, suggestion
-from grader.model.paper import Paper, Point, Program, Question
+from grader.model.paper import Paper, Point, Program, Question, Watching
 from grader.paper.format import PAPER_FORMAT, PaperKeys, ProgramKeys, QuestionKeys
-from grader.paper.points import Complain, check_python, point_from
+from grader.paper.points import Complain, check_known, check_python, point_from
 
 
 def load_paper(path: Path) -> Paper:
@@ -109,13 +109,21 @@ class _Loader:
         if keys.board and min(keys.board.rows, keys.board.columns) < 2:
             complain("board", "a board has at least 2 rows and 2 columns.")
         check_python("helpers", keys.helpers, "exec", complain)
-        _check_watch(keys.watch, complain)
+        _check_watch(
+            [*keys.watch, *(form for each in keys.also.values() for form in each)], complain
+        )
+        watched = keys.watch + [
+            text for each in self._keys.question.values() for text in each.watch
+        ]
+        check_known("also", keys.also, watched, complain)
         skeleton = self._read(keys.skeleton, "skeleton", complain) if keys.skeleton else None
         return Program(
             name=name,
             reference=decode(self._read(keys.reference, "reference", complain)),
+            alternatives=tuple(
+                decode(self._read(each, "alternatives", complain)) for each in keys.alternatives
+            ),
             skeleton=None if skeleton is None else decode(skeleton),
-            board=keys.board,
             data={
                 self._beside(each).name: self._read(each, "data", complain) for each in keys.data
             },
@@ -133,18 +141,24 @@ class _Loader:
             complain("program", f'there is no program "{chosen}". {suggestion(chosen, programs)}')
             return None
         program, program_keys = programs[chosen], self._keys.program[chosen]
+        if keys.reference:
+            own = decode(self._read(keys.reference, "reference", complain))
+            program = msgspec.structs.replace(program, reference=own)
         if keys.changes and program.skeleton is None:
             complain("changes", f"program {chosen} has no `skeleton` to change. Add one.")
-        if not keys.points:
+        if all(each.offered for each in keys.points):
             complain("points", "the list is empty. Give at least one point.")
         _check_watch(keys.watch, complain)
         watch = list(dict.fromkeys(program_keys.watch + keys.watch))
+        check_known("capitals", keys.capitals, watch, complain)
+        check_known("any_order", keys.any_order, watch, complain)
         points: list[Point] = []
+        offered: list[Point] = []
         for number, point_keys in enumerate(keys.points, start=1):
             complain_of_point = self._complainer(f"question {name}, point {number}")
             point = point_from(point_keys, name, program_keys, watch, complain_of_point)
             _check_among(point, points, keys, complain_of_point)
-            points.append(point)
+            (offered if point_keys.offered else points).append(point)
         known = [point.id.removeprefix(f"{name}.") for point in points if not point.needs]
         for number, point in enumerate(points, start=1):
             for needed in (each.removeprefix(f"{name}.") for each in point.needs):
@@ -154,14 +168,27 @@ class _Loader:
                         "needs", f"{fault} {suggestion(needed, known)}"
                     )
         _check_total(keys.marks, points, complain)
+        if any(each.format or each.draws for each in points) and not any(p.scripts for p in points):
+            complain("points", "`format` and `draws` are judged on the question's runs. Add one.")
         return Question(
             id=name,
             title=keys.title,
             statement=keys.statement.strip(),
             program=program,
             changes=tuple(keys.changes),
-            watch=tuple(watch),
+            watching=Watching(
+                labels=tuple(watch),
+                board=program_keys.board,
+                also={label: tuple(forms) for label, forms in program_keys.also.items()},
+                capitals=frozenset(keys.capitals),
+                any_order=frozenset(keys.any_order),
+                ignored=tuple(keys.ignore),
+                formatted=frozenset(label for point in points for label in point.format),
+                ending_apart=any("ending" in point.focus.only for point in points),
+            ),
             points=tuple(points),
+            offered=tuple(offered),
+            untested_lines=tuple(keys.untested_lines),
         )
 
 

@@ -4,10 +4,12 @@ import keyword
 import re
 import shlex
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from math import prod
 from typing import Any
+
+from msgspec.structs import replace
 
 from grader.model.errors import suggestion
 from grader.model.paper import Call, Focus, Point, Script
@@ -16,11 +18,14 @@ from grader.paper.format import PointKeys, ProgramKeys
 #: Takes the key at fault and a sentence about it.
 Complain = Callable[[str, str], None]
 
-_KINDS_OF_CONTENT = ("prompts", "messages", "board", "outcome")
+_KINDS_OF_CONTENT = ("prompts", "messages", "board", "outcome", "ending")
+#: In a run, it follows the command line's arguments.
+START = "<RUN>"
+_SEED = re.compile(r"<SEED=(\d{1,9})>")
 _MOST_CASES = 100_000
 _RANGE = re.compile(r"\s*(-?\d{1,9})\s*\.\.\s*(-?\d{1,9})\s*")
 _FOR_RUNS = ("number", "pin", "every_pin", "seed", "files", "screen_capture", "runs")
-_FOR_CALLS = ("over", "where", "expecting", "says")
+_FOR_CALLS = ("over", "where", "expecting", "says", "returns")
 
 
 def slug(sentence: str) -> str:
@@ -31,14 +36,15 @@ def point_from(
     keys: PointKeys, question: str, program: ProgramKeys, watch: list[str], complain: Complain
 ) -> Point:
     only = [keys.only] if isinstance(keys.only, str) else keys.only
-    call = _call(keys, complain) if keys.call else None
+    call = _call(keys, complain) if keys.call or keys.calls else None
     scripts = () if call else _scripts(keys, program, complain)
     if keys.marks < 1:
         complain("marks", "a point is worth at least 1.")
     if not slug(keys.for_):
         complain("for", "say in a sentence what the marks are for.")
-    _check_known("only", only, ["returned"] if call else [*_KINDS_OF_CONTENT, *watch], complain)
-    _check_known("wording", keys.wording, watch, complain)
+    check_known("only", only, ["returned"] if call else [*_KINDS_OF_CONTENT, *watch], complain)
+    check_known("wording", keys.wording, watch, complain)
+    check_known("format", keys.format, watch, complain)
     if "board" in only and not program.board:
         complain("only", "the program has no `board`. Give its rows and columns.")
     if scripts and not (watch or program.board or keys.files):
@@ -64,6 +70,11 @@ def point_from(
         variables=tuple(keys.variables),
         defines=tuple(keys.defines),
         uses=tuple(keys.uses),
+        format=tuple(keys.format),
+        requires=tuple(keys.requires),
+        forbids=tuple(keys.forbids),
+        draws=keys.draws,
+        searched=keys.searched,
         needs=tuple(point_id(question, name) for name in keys.needs),
         changes=tuple(keys.changes),
     )
@@ -81,7 +92,7 @@ def check_python(key: str, code: str, mode: str, complain: Complain) -> None:
         complain(key, f"this is not valid Python: {getattr(error, 'msg', error)}.")
 
 
-def _check_known(key: str, names: Iterable[str], known: list[str], complain: Complain) -> None:
+def check_known(key: str, names: Iterable[str], known: list[str], complain: Complain) -> None:
     for name in names:
         if name not in known:
             complain(key, f'"{name}" is not something that is watched. {suggestion(name, known)}')
@@ -103,10 +114,25 @@ def _scripts(keys: PointKeys, program: ProgramKeys, complain: Complain) -> tuple
     seeds = _as_list(program.seed if keys.seed is None else keys.seed)
     if not (seeds and all(pins)):
         complain("pin" if seeds else "seed", "the list is empty. Give at least one value.")
-    return tuple(
-        Script(inputs, pinned, seed, tuple(keys.files))
-        for inputs, pinned, seed in product(typed, product(*pins), seeds)
+    scripts = (
+        script_from(words, Script((), pinned, seed, tuple(keys.files)))
+        for words, pinned, seed in product(typed, product(*pins), seeds)
     )
+    return tuple(dict.fromkeys(scripts))
+
+
+def script_from(words: Sequence[str], settings: Script) -> Script:
+    """A run's words are its inputs, after any seed and any command line."""
+    if words and (seed := _SEED.fullmatch(words[0])):
+        words, settings = words[1:], replace(settings, seed=int(seed[1]))
+    start = words.index(START) + 1 if START in words else 0
+    return replace(settings, inputs=tuple(words[start:]), arguments=tuple(words[:start][:-1]))
+
+
+def words_of(script: Script) -> list[str]:
+    """As `script_from` reads them."""
+    seed = [f"<SEED={script.seed}>"] if script.seed else []
+    return [*seed, *script.arguments, *[START] * bool(script.arguments), *script.inputs]
 
 
 def _as_list(value: Any) -> list[Any]:
@@ -114,7 +140,10 @@ def _as_list(value: Any) -> list[Any]:
 
 
 def _call(keys: PointKeys, complain: Complain) -> Call:
-    check_python("call", f"({keys.call}\n)", "eval", complain)
+    for expression in (keys.call, *keys.calls):
+        check_python("calls" if keys.calls else "call", f"({expression}\n)", "eval", complain)
+    if keys.calls and (keys.call or keys.over or keys.where):
+        complain("calls", "this cannot be used with `call`, `over` or `where`.")
     check_python("where", f"({keys.where}\n)", "eval", complain)
     columns: list[Any] = []
     for name, values in keys.over.items():
@@ -136,4 +165,5 @@ def _call(keys: PointKeys, complain: Complain) -> Call:
             complain("says", f"{{{name}}} is not a name in `over`. {suggestion(name, known)}")
     inputs = tuple(map(str, keys.inputs or ()))
     tried = tuple(map(tuple, columns))
-    return Call(keys.call, tuple(keys.over), tried, keys.where, inputs, keys.expecting, keys.says)
+    judging = keys.expecting, keys.says, keys.returns, tuple(keys.calls)
+    return Call(keys.call or keys.calls[0], tuple(keys.over), tried, keys.where, inputs, *judging)

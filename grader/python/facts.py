@@ -1,6 +1,7 @@
 """Facts about a program's source: its names, its text, and where its parts are."""
 
 import ast
+import keyword
 import re
 from collections.abc import Collection, Iterable
 
@@ -147,3 +148,33 @@ def loop_around(outline: Outline, line: int) -> int:
     ]
     loops = [node for node in around if isinstance(node, ast.While)] or around[:1]
     return max((node.lineno for node in loops), default=line)
+
+
+def is_a_name(text: str) -> bool:
+    """Such as `sorted` or `math.sqrt`."""
+    return all(each.isidentifier() and not keyword.iskeyword(each) for each in text.split("."))
+
+
+def callable_alone(outline: Outline, changes: Collection[str], skeleton: Outline) -> list[str]:
+    """The changed subroutines and methods that give a result from their arguments alone.
+
+    One that only another new subroutine calls is left out, as a student may have done without it.
+    """
+    chosen = {
+        name: node
+        for name, node in outline.definitions.items()
+        if isinstance(node, ast.FunctionDef) and {name, name.partition(".")[0]} & set(changes)
+    }
+    new = [node for name, node in chosen.items() if name not in skeleton.definitions]
+    helpers = {name for node in new for name in _mentions(node) - {node.name}}
+    return [
+        node.name
+        for name, node in chosen.items()
+        if _returns(node)
+        and not node.name.startswith("_")
+        and (name in skeleton.definitions or node.name not in helpers)
+        and all(
+            _mentions(each).isdisjoint(["input", "random", "open"])
+            for each in reached(outline, [node])
+        )
+    ]

@@ -47,7 +47,7 @@ class Grafter:
         """Definitions only: the student's `changes`, or with None all of theirs that are needed."""
         own = self._own([*called, *(changes or ())], changes)
         wanted = {name for each in own for name in each.reads} | set(called)
-        base = _needed(self._skeleton, wanted)
+        base = needed_for(self._skeleton, wanted)
         statements = [*base, *own, *_heirs(base, own)]
         return Graft(statements, statements)
 
@@ -81,7 +81,7 @@ class Grafter:
         tops = {name for name in names if "." not in name}
         return [
             Statement(each.node, _PAPER)
-            for each in _needed(model, tops)
+            for each in needed_for(model, tops)
             if each.name in tops or each.name not in self._skeleton.definitions
         ]
 
@@ -181,7 +181,7 @@ def _heirs(skeleton: list[Statement], grafted: list[Statement]) -> list[Statemen
     return heirs
 
 
-def _needed(outline: Outline, names: Iterable[str]) -> list[Statement]:
+def needed_for(outline: Outline, names: Iterable[str]) -> list[Statement]:
     """The statements that define `names`, and all that those need, in the program's order."""
     queue, found = list(names), set()
     for name in queue:

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import re
 import warnings
 from collections.abc import Container, Iterator
 from typing import Any, NamedTuple
@@ -24,6 +25,7 @@ _ARITHMETIC: dict[type, tuple[type, ...]] = {
     ast.FloorDiv: (ast.Div, ast.Mod),
     ast.Mod: (ast.FloorDiv,),
 }
+_METHODS = {"fullmatch": "match", "match": "search", "rsplit": "split", "rfind": "find"}
 _TWICE = "for _ in (1 for _ in range(2)"
 _DROPPABLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.Break, ast.Continue, ast.Return)
 
@@ -119,11 +121,29 @@ def _expression_slips(node: ast.expr) -> Iterator[ast.expr]:
         if all(isinstance(each, ast.Constant) for each in node.elts):
             for at in range(len(node.elts)):
                 yield _with(node, elts=[*node.elts[:at], *node.elts[at + 1 :]])
-    elif isinstance(node, ast.Call) and getattr(node.func, "id", "") == "abs" and node.args:
+    elif (
+        isinstance(node, ast.Call)
+        and getattr(node.func, "id", "") in ("abs", "sorted")
+        and node.args
+    ):
         yield node.args[0]
+    elif (
+        isinstance(node, ast.Call) and getattr(node.func, "id", "") == "round" and not node.args[1:]
+    ):
+        yield _with(node, func=ast.Name("int"))
+    elif isinstance(node, ast.Constant) and isinstance(node.value, str) and "\\" in node.value:
+        # A regular expression that lacks one of its anchors.
+        for anchor in re.finditer(r"^\^|\$$|\\b", node.value):
+            yield ast.Constant(node.value[: anchor.start()] + node.value[anchor.end() :])
     elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
-        if node.func.attr in ("lower", "upper") and not node.args:
+        if node.func.attr in ("lower", "upper", "title") and not node.args:
             yield node.func.value
+        if method := _METHODS.get(node.func.attr):
+            yield _with(node, func=_with(node.func, attr=method))
+        if node.func.attr in ("startswith", "endswith") and node.args and _is_text(node.args[0]):
+            yield ast.Compare(node.args[0], [ast.In()], [node.func.value])
+        if node.func.attr == "replace" and len(node.args) == 2:
+            yield _with(node, args=[*node.args, ast.Constant(1)])
     elif isinstance(node, ast.BinOp) and getattr(node.right, "value", None) == "\n":
         yield node.left
 

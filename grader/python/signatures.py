@@ -33,7 +33,8 @@ def argument_sources(
     taken = parameters(node)
     meaning = {identifier(each): each for each in given}
     for argument, parameter in zip(_arguments(model, name), given, strict=False):
-        meaning.setdefault(identifier(argument), parameter)
+        if argument:
+            meaning.setdefault(identifier(argument), parameter)
     passed = [*_arguments(student, spelt), *[""] * len(taken)]
     # What the student's own call passes counts for more than what the parameter is called.
     fills = [

@@ -3,8 +3,11 @@
 import shlex
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from grader.model.paper import Paper, Point, Question
 from grader.model.wording import counted, listed, printable
+from grader.paper.points import words_of
 from grader.report.terminal.canvas import BAD, GOOD, QUIET, STRONG, Canvas
 
 
@@ -75,15 +78,22 @@ def _heading(question: Question) -> str:
 
 
 def _inputs(point: Point) -> list[tuple[str, ...]]:
-    return list(dict.fromkeys(script.inputs for script in point.scripts))
+    return list(dict.fromkeys(tuple(words_of(replace(script, seed=0))) for script in point.scripts))
 
 
 def _checks(point: Point) -> list[str]:
     checks = [f"types {shlex.join(inputs) or 'nothing'}" for inputs in _inputs(point)]
     if point.call:
-        checks.append(f"calls {point.call.expression}")
+        checks.append(f"calls {listed(point.call.listed or [point.call.expression])}")
     if point.wording:
         checks.append("looks for " + listed(f'"{text}"' for text in point.wording))
     if names := (*point.variables, *point.defines, *point.uses):
         checks.append(f"looks in the code for {listed(names)}")
+    if point.requires or point.forbids:
+        checks += [f"requires {each}" for each in point.requires]
+        checks += [f"forbids {each}" for each in point.forbids]
+    if point.format:
+        checks.append("checks the form of the numbers in " + listed(f'"{t}"' for t in point.format))
+    if point.draws:
+        checks.append("checks the ranges of the random numbers")
     return checks or ["the teacher decides"]

@@ -10,8 +10,9 @@ from msgspec import Struct
 
 from grader.handins.intake import collect
 from grader.handins.profiles import profiles_of
-from grader.marking.question import Keeping
-from grader.marking.student import Marker
+from grader.marking.marker import failed_student, mark_student
+from grader.marking.question import Settings
+from grader.marking.recording import record
 from grader.marking.workers import Tasks, work_through
 from grader.model.errors import GraderError
 from grader.model.paper import Paper, Question
@@ -136,16 +137,13 @@ def _students(
     hidden: list[Path],
     progress: Progress,
 ) -> tuple[StudentResult, ...]:
-    keeping = Keeping(answer_document=request.out is not None, every_screen=request.every_screen)
-    marker = Marker(paper, questions, request.replies, keeping)
-    marker.hidden = hidden
-    marker.prepare(driver)
+    key = record(paper, questions, driver)
+    settings = Settings(request.replies, request.out is not None, request.every_screen)
     cache = None
     if request.out:
         from grader.results.cache import Cache
 
-        settings = paper.digest, [each.id for each in questions], request.replies, keeping
-        cache = Cache(request.out, settings)
+        cache = Cache(request.out, (key.digest, list(key.recordings), settings))
     done = {each.key: kept for each in students if cache and (kept := cache.get(each))}
     left = [each for each in students if each.key not in done]
 
@@ -155,9 +153,11 @@ def _students(
     progress(0, len(left))
     tasks = Tasks(
         len(left),
-        lambda at, own_driver: kept_with_files(at, marker.mark(left[at], own_driver)),
-        lambda at, error: kept_with_files(at, marker.failed(left[at], error)),
-        marker.new_driver,
+        lambda at, own_driver: kept_with_files(
+            at, mark_student(left[at], key, own_driver, settings)
+        ),
+        lambda at, error: kept_with_files(at, failed_student(left[at], key, error)),
+        lambda: Driver(hidden),
     )
     marked = work_through(tasks, driver, request.jobs)
     with closing(marked):

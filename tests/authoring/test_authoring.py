@@ -78,11 +78,17 @@ def test_verify_fails_a_weak_paper_and_gives_inputs_that_mend_it(grader):
     grader.write("weak.toml", WEAK)
     done = grader("verify", "weak.toml", COLUMNS="200")
     assert done.returncode == 1
-    assert "GuessCount <= 3" in done.stdout
-    assert "No difference in behaviour found" in done.stdout
-    runs = json.dumps(re.findall(r"the inputs: (.*)", done.stdout))
-    grader.write("weak.toml", edited(WEAK, ("}]", f'}}, {{ for = "More", runs = {runs} }}]')))
-    assert grader("verify", "weak.toml").returncode == 0
+    assert "No test reaches line 16" in done.stdout
+    assert "Still earns full marks" in done.stdout
+    assert len(done.stdout.splitlines()) < 50
+    runs = []
+    for _ in range(5):
+        runs += re.findall(r"dd the run: (.*)", done.stdout)
+        more = f'}}, {{ for = "More", runs = {json.dumps(runs)} }}]'
+        grader.write("weak.toml", edited(WEAK, ("}]", more)))
+        if (done := grader("verify", "weak.toml", COLUMNS="200")).returncode == 0:
+            break
+    assert done.returncode == 0, done.stdout
 
 
 @pytest.mark.parametrize(
@@ -94,7 +100,7 @@ def test_verify_fails_a_weak_paper_and_gives_inputs_that_mend_it(grader):
             ["absent.py", "add up to 1"],
         ),
         ([("[0, 5, 5]", '["five"]')], ["the reference fails with ValueError"]),
-        ([("[program", "format = 2\n[program")], ["newer grader"]),
+        ([("[program", "format = 3\n[program")], ["newer grader"]),
         ([('"Test 1"', "\u201cTest 1\u201d")], ["curly"]),
         ([("inputs = [0, 5, 5]", 'defines = ["Main"]')], ['no "Main"']),
     ],

@@ -1,17 +1,13 @@
-"""The pure parts of comparing: text, numbers, meaning and boards."""
-
-import ast
+"""The pure parts of comparing: text, numbers and boards."""
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.compare.boards import reader_for_student
-from grader.compare.meaning import Meanings
-from grader.compare.text import edits, numbers, words
+from grader.compare.grids import reader_for_student
+from grader.compare.numbers import numbers
 from grader.compare.watching import Watches
 from grader.model.paper import BoardSize
-from grader.python.self_contained import is_self_contained
 
 seeded = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 WATCHES = Watches(
@@ -36,13 +32,6 @@ def test_looks_do_not_count_but_the_result_does(line, found):
     assert list(WATCHES.in_line(line)) == found
 
 
-@seeded
-@given(st.text("abc", max_size=6), st.text("abc", max_size=6))
-def test_edits_are_the_same_both_ways_and_zero_only_for_equal_text(first, second):
-    assert edits(first, second, 2) == edits(second, first, 2)
-    assert (edits(first, second, 2) == 0) == (first == second)
-
-
 @pytest.mark.parametrize(
     ("line", "values"),
     [
@@ -55,22 +44,6 @@ def test_edits_are_the_same_both_ways_and_zero_only_for_equal_text(first, second
 )
 def test_numbers_keep_their_sign(line, values):
     assert [number.value for number in numbers(line)] == values
-
-
-@pytest.mark.parametrize(
-    ("line", "claim"),
-    [
-        ("The winner is team 1", 1),
-        ("Team Two has lost", 1),
-        ("Team One did not win", -1),
-        ("The second team won", -1),
-        ("Won in 2 goes", 0),
-        ("If you miss, team two wins", 0),
-    ],
-)
-def test_what_a_reworded_line_claims(line, claim):
-    meanings = Meanings({label: words(label) for label in ("Team One wins", "Team Two wins")})
-    assert meanings.claim(line, "Team One wins") == claim
 
 
 DRAWINGS = [
@@ -101,29 +74,3 @@ def test_any_position_is_read_back_however_it_is_drawn(draw, rows):
 
     reader = reader_for_student(BoardSize(3, 3), frozenset("XO"), [(screen(SAMPLE), cells(SAMPLE))])
     assert reader.read(screen(rows)) == cells(rows)
-
-
-@pytest.mark.parametrize(
-    "code",
-    [
-        "import builtins",
-        "import random\nrandom.seen = 1",
-        "import random as r",
-        "import random\nx = random",
-        "from os import system",
-        "import os\nf = os.system",
-        "input.seen = 1",
-        "open('a', 'w')",
-        "print.__self__",
-        "try: input()\nexcept: pass",
-        "try: input()\nfinally: print()",
-        "class A:\n def __del__(self): print()",
-    ],
-)
-def test_code_that_could_outlast_a_run_is_not_self_contained(code):
-    assert not is_self_contained(list(ast.walk(ast.parse(code))))
-
-
-def test_ordinary_code_is_self_contained():
-    code = "import random\nclass A:\n def __init__(self): choice = random.randint(1, int(input()))"
-    assert is_self_contained(list(ast.walk(ast.parse(code))))

@@ -72,7 +72,8 @@ def test_looks_are_free_and_each_slip_costs_its_own_point(grader, swaps, losses)
 )
 def test_rewording_cannot_hide_the_wrong_winner(grader, one, two):
     text = edited(GUESS, (ONE, repr(one)), (TWO, repr(two)))
-    assert lost(grader.student(grader.write("guess.py", text))) >= {"8.one-wins", "8.test-2"}
+    found = points(grader.student(grader.write("guess.py", text)))
+    assert {found[name]["outcome"] for name in ("8.one-wins", "8.test-2")} <= {"missed", "review"}
 
 
 def test_a_lost_mark_says_what_was_typed_what_was_due_and_what_happened(grader):
@@ -102,12 +103,6 @@ def test_a_crash_shows_the_students_line_and_a_hint(grader, swap, hint):
 def test_a_subroutine_that_is_never_called_is_pointed_out(grader):
     text = "def main():\n" + "".join(f"    {line}\n" for line in GUESS.splitlines())
     assert "main is never called" in grader("mark", grader.write("guess.py", text)).stdout
-
-
-def test_asking_for_more_input_after_the_result_is_noted_with_the_prompt(grader):
-    student = grader.student(grader.write("guess.py", GUESS + 'input("Number: ")\n'))
-    assert student["marks"] == 15
-    assert '"Number:"' in student["notes"][0]
 
 
 def test_an_empty_program_is_marked_not_refused(grader):

@@ -32,7 +32,7 @@ def test_a_download_goes_in_and_a_markbook_comes_out(grader):
     assert done.returncode == 0
     assert {"index.html", "markbook.xlsx", "marks.csv"} <= {each.name for each in folder.iterdir()}
     assert stored(folder, "Ada Invented")["marks"] == 15
-    assert stored(folder, "Ben Invented")["questions"][0]["status"] == "not submitted"
+    assert stored(folder, "Ben Invented")["to_review"] == 15
     (document,) = (folder / "answers").iterdir()
     assert b"Player Two wins" in zipfile.ZipFile(document).read("word/document.xml")
 

@@ -22,8 +22,8 @@ EXPECTED = {
     "memory": ("missed", "memory limit of 20 MB", None if WINDOWS else 3),
     "print_loop": ("missed", "output limit of 100 kB", 2),
     "recursion": ("missed", "RecursionError", 4),
-    "swallow_eof": ("missed", "Name", None),
-    "sys_stdin": ("missed", "Bye Ann 17", None),
+    "swallow_eof": ("missed", "Bye Ann 17", None),
+    "sys_stdin": ("earned", "", None),
     "uses_msvcrt": ("review", "used msvcrt", 3),
     "uses_tkinter": ("review", "used tkinter", 2),
 }

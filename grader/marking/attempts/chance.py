@@ -1,15 +1,45 @@
-"""Lines up a program's chance with the reference's where the paper's pins have no hold on it."""
+"""Lines up a program's chance with the reference's, and compares what each could have drawn."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
 from grader.compare.text import words
 from grader.model.paper import Script
-from grader.model.transcript import Transcript
+from grader.model.transcript import Draw, Transcript
 
 _MOST_SEEDS = 12
+
+
+def draws_for(own: Sequence[Draw], due: Sequence[Draw]) -> tuple[Any, ...]:
+    """The values that the reference drew, as the student's program spells them."""
+    spelt = {str(option).casefold(): option for each in own for option in each.options}
+    return tuple(spelt.get(str(each.value).casefold(), each.value) for each in due)
+
+
+def outcomes(draw: Draw) -> Collection[Any]:
+    if all(type(each) is int for each in draw.options):
+        return set(draw.options) or range(draw.low, draw.high + 1, draw.step)
+    return {str(each).casefold() for each in draw.options}
+
+
+def unlike_draws(own: Sequence[Draw], due: Sequence[Draw]) -> tuple[Draw, Draw] | None:
+    """The first of the student's draws that has other outcomes than the reference's."""
+    for theirs, ours in zip(own, due, strict=False):
+        if type(theirs.value) is type(ours.value) and (
+            stray(theirs, ours) is not None or stray(ours, theirs) is not None
+        ):
+            return theirs, ours
+    return None
+
+
+def stray(draw: Draw, other: Draw) -> Any:
+    """An outcome that one draw has and another has not, or None."""
+    own, others = outcomes(draw), outcomes(other)
+    tried = [*own[:2], *own[-2:]] if isinstance(own, range) and len(own) > 1000 else sorted(own)
+    return next((each for each in tried if each not in others), None)
 
 
 def lined_up(

@@ -1,4 +1,4 @@
-"""What to tell a beginner about the commonest crashes."""
+"""What to tell a beginner about Python's commonest crashes."""
 
 import re
 
@@ -15,6 +15,10 @@ _HINTS = {
     r"TypeError: can only concatenate str": (
         "Text and a number cannot be joined with +. Use str(...) on the number, or int(...) on "
         "the text if you meant to add."
+    ),
+    r"TypeError: unsupported operand type\(s\) for \+=?: '(int|float)' and 'str'": (
+        "A number and text cannot be joined with +. Use str(...) on the number to make a message, "
+        "or int(...) on the text if you meant to add."
     ),
     r"TypeError: (unsupported .*'str'|not all arg|'str' .* interpreted|can't multiply)": (
         "This does arithmetic on text. input() always gives text. Turn it into a number with "
@@ -53,9 +57,13 @@ _HINTS = {
         "you use it, not after."
     ),
     r"KeyError": ("The dictionary has no such key. Add it, or check with `in` first."),
+    r"ValueError: invalid literal for int\(\) with base 10: '-?\d*\.\d+'": (
+        "int(...) takes only whole numbers. Use float(...) for one with a decimal point."
+    ),
+    r"EOFError": "The input has ended here. Catch EOFError with try and except, and stop reading.",
     r"ValueError: (invalid literal|could not convert)": (
-        "The program wanted a number here, and that input is not one. Check that it is asking "
-        "the right question at this moment."
+        "This turns text into a number, but that text is not one. Take off any symbols first, or "
+        "check the text, or catch the ValueError."
     ),
     r"ZeroDivisionError": ("This divides by zero. Check the divisor first."),
     r"RecursionError": ("A subroutine calls itself without end. Give it a case in which it stops."),

@@ -3,17 +3,17 @@
 from typing import NamedTuple
 
 from grader.compare.difference import Difference
+from grader.compare.match import PROMPTS
 from grader.compare.prompts import prompt_by_its_words
-from grader.compare.text import find, words
+from grader.compare.text import find, shape, words
 from grader.compare.watching import Watches
-from grader.marking.attempt import PROMPTS, Attempt
-from grader.marking.desk import Desk
-from grader.marking.endings import stop_of
-from grader.marking.evidence import evidence_of
-from grader.marking.finding import Finding
-from grader.marking.navigation import obstacles
-from grader.marking.sentences import after_typing, quoted, what_happened, what_was_due
-from grader.model.paper import Point, Script
+from grader.marking.attempts.attempt import Attempt
+from grader.marking.attempts.navigation import obstacles
+from grader.marking.desk import Desk, Finding
+from grader.marking.explanations.endings import stop_of
+from grader.marking.explanations.evidence import evidence_of
+from grader.marking.explanations.sentences import after_typing, quoted, what_happened, what_was_due
+from grader.model.paper import Focus, Point, Script
 from grader.model.result import Evidence
 from grader.model.wording import listed
 from grader.python import facts
@@ -28,6 +28,9 @@ class Failure(NamedTuple):
     def reach(self, point: Point) -> tuple[int, ...]:
         """How far the attempt got. The one that got furthest shows the student's own slip best."""
         return (
+            self.difference.unsure,
+            not self.attempt.own_order,
+            bool(self.attempt.replies) or not self.attempt.keeps_main,
             [each.inputs for each in point.scripts].index(self.script.inputs),
             self.script.pins != point.scripts[0].pins,
             self.difference.step,
@@ -36,15 +39,16 @@ class Failure(NamedTuple):
         )
 
 
-def explained(point: Point, failure: Failure, desk: Desk) -> Finding:
+def explained(point: Point, failure: Failure) -> Finding:
     attempt, script, difference = failure
+    desk = attempt.desk
     if difference.kind == "no chance":
         wanted = listed(f"{name} gave {value}" for name, value in script.pins)
         reason = f"Every run of your program goes the same way, and never as if {wanted}."
         return Finding("missed", reason, point.hint or "Choose at random.", "no chance")
-    question, answer, reading = attempt.question, desk.answer, attempt.reading
-    watched = (label for each in desk.model.questions for label in each.watch)
-    foreign = Watches(label for label in watched if label not in question.watch)
+    question, code, reading = desk.question, desk.code, attempt.reading
+    watched = (label for each in desk.key.beside(question) for label in each.watching.labels)
+    foreign = Watches(label for label in watched if label not in question.watching.labels)
     evidence = evidence_of(reading, script, difference, foreign)
     if prompt := _unanswered_prompt(failure):
         return cannot_answer(prompt, evidence)
@@ -55,13 +59,14 @@ def explained(point: Point, failure: Failure, desk: Desk) -> Finding:
         )
         advice = "Try the program yourself, and give the marks if it does this."
         return Finding("review", reason, advice, "prompt left out", evidence=evidence)
-    opening, run = after_typing(script, difference.step), attempt.expected.runs[script]
+    typed = len(script.inputs) if attempt.own_order else difference.step
+    opening, run = after_typing(script, typed), attempt.expected.runs[script]
     right = run[min(difference.step, len(run) - 1)]
     if difference.kind == "stopped":
         ending = reading.transcripts[script].ending
-        if answer.source.problem and ending.name == "NameError":
-            return desk.unrunnable(answer.source.problem)
-        stop = stop_of(ending, answer, question.program.limits)
+        if code.source.problem and ending.name == "NameError":
+            return desk.unrunnable(code.source.problem)
+        stop = stop_of(ending, code)
         reason = f"{opening}, your program {stop.what}."
         reason += "" if stop.outcome == "review" else f" It should have {what_was_due(right)}."
         advice = stop.advice or point.hint
@@ -71,19 +76,34 @@ def explained(point: Point, failure: Failure, desk: Desk) -> Finding:
     if difference.kind == "unreadable board":
         advice = "Give the marks if the boards in this run are right."
         return Finding("review", reason, advice, difference.kind, evidence=evidence)
+    if not difference.unsure and _draws_in_its_own_way(failure):
+        reason = (
+            f"{opening}, your program had made its random choices in another way than the model "
+            "answer, so the two cannot be compared."
+        )
+        advice = "Give the marks if the run is right for the choices that it made."
+        return Finding("review", reason, advice, "own chance", evidence=evidence)
+    if difference.unsure:
+        advice = "Give the marks if the student's words give the same result."
+        cause = f"unsure: {difference.label} / {' '.join(shape(difference.actual))}"
+        return Finding("review", reason, advice, cause, evidence=evidence)
     turn = reading.steps[script][difference.step].turns[-1]
     changes = question.changes_for(point)
     # A prompt outside the question's subroutines is only where the slip came to light.
     is_own = not changes or any(
-        a <= turn.line <= b for name in changes for a, b in answer.lines_of(name)
+        a <= turn.line <= b for name in changes for a, b in code.lines_of(name)
     )
-    asked_at = answer.place(turn.line, turn.file) if difference.kind == "asked" and is_own else None
+    asked_at = (
+        code.place(turn.line, turn.file)
+        if difference.kind in ("asked", "unending") and is_own
+        else None
+    )
     return Finding(
         "missed",
         reason,
         _never_called(failure, desk) or point.hint,
         f"{question.id} {difference.kind} {difference.label} / {difference.instead}",
-        asked_at or answer.place_of(changes),
+        asked_at or code.place_of(changes),
         evidence,
     )
 
@@ -100,8 +120,24 @@ def _unanswered_prompt(failure: Failure) -> str:
     if difference.kind not in ("asked", "stopped"):
         return ""
     sites = {step.turns[-1].site for step in attempt.reading.steps[script][: difference.step + 1]}
+    for other, steps in attempt.reading.steps.items():
+        if not attempt.difference(other, Focus()):
+            sites -= {step.turns[-1].site for step in steps}
     in_the_way = (each for each in obstacles(attempt) if each.step.turns[-1].site in sites)
     return next((each.step.prompt for each in in_the_way if each.is_surely_extra), "")
+
+
+def _draws_in_its_own_way(failure: Failure) -> bool:
+    """Whether it drew at random, but not in a way that can be lined up with the reference's."""
+    attempt, script, difference = failure
+    theirs, ours = attempt.reading.transcripts[script], attempt.expected.transcripts[script]
+    if not (theirs.by_chance and ours.by_chance) or script.pins or attempt.runs_right:
+        return False
+    own, due = ([d for d in each.draws if d.turn <= difference.step] for each in (theirs, ours))
+    if not due and ours.draws:
+        return False
+    kinds = [[type(draw.value) for draw in each[:1]] for each in (own, due)]
+    return kinds[0] != kinds[1] and not (theirs.draws and not own)
 
 
 def _skips_an_opening_prompt(failure: Failure, desk: Desk) -> bool:
@@ -120,19 +156,17 @@ def _skips_an_opening_prompt(failure: Failure, desk: Desk) -> bool:
         texts = (words(text) for text in facts.strings(outline))
         return any(len(text) > 3 and find(text, words(difference.expected)) for text in texts)
 
-    skeleton = desk.answer.paper.skeleton
+    skeleton = desk.code.paper.skeleton
     # A prompt that is in the source but not asked is a slip of the logic.
-    return has_it(skeleton) and not has_it(desk.answer.outline)
+    return has_it(skeleton) and not has_it(desk.code.outline)
 
 
 def _never_called(failure: Failure, desk: Desk) -> str:
-    answer, outline, attempt = desk.answer, desk.answer.outline, failure.attempt
+    code, outline, attempt = desk.code, desk.code.outline, failure.attempt
     did_nothing = len(attempt.reading.steps[failure.script]) == 1
-    names = [
-        answer.spellings[name] for name in attempt.question.changes if name in answer.spellings
-    ]
+    names = [code.spellings[name] for name in desk.question.changes if name in code.spellings]
     names += [name for name in outline.definitions if did_nothing and "." not in name][::-1]
     idle = [name for name in names if "__" not in name and not facts.is_called(outline, name)]
-    if not idle or answer.source.problem:
+    if not idle or code.source.problem:
         return ""
     return f"{idle[0]} is never called, so its code never runs. Call it from the main program."

@@ -3,13 +3,12 @@
 import re
 from typing import NamedTuple
 
-from grader.marking.answer import Answer
-from grader.marking.crash_hints import hint_for
 from grader.model.limits import Limits
 from grader.model.result import Outcome, Place
 from grader.model.transcript import Ending
 from grader.model.wording import printable
-from grader.python.facts import loop_around
+from grader.python.code import Code
+from grader.python.hints import hint_for
 
 
 class Stop(NamedTuple):
@@ -30,13 +29,15 @@ _BLOCKED = {
 }
 
 
-def stop_of(ending: Ending, answer: Answer, limits: Limits) -> Stop:
-    place = answer.place(ending.line, ending.file)
+def stop_of(ending: Ending, code: Code) -> Stop:
+    place = code.place(ending.line, ending.file)
     message = printable(ending.message)
     if ending.kind == "limit":
-        if ending.file == answer.source.name and ending.name != "file_kb":
-            place = answer.place(loop_around(answer.outline, ending.line))
-        what, advice = _limit(ending.name, limits)
+        if ending.file == code.source.name and ending.name != "file_kb":
+            place = code.place(code.loop_around(ending.line))
+        what, advice = _limit(ending.name, code.paper.program.limits)
+        if message:
+            what = f"was stopped after {message} s, in a loop in which another run {what}"
         return Stop(what, advice, f"limit {ending.name}", place)
     if ending.kind == "blocked":
         what = _BLOCKED.get(ending.name, _BLOCKED["system"]) + (f" ({message})" if message else "")
@@ -54,6 +55,10 @@ def stop_of(ending: Ending, answer: Answer, limits: Limits) -> Stop:
 
 def _missing_module(ending: Ending, place: Place | None) -> Stop:
     name = printable("".join(re.findall(r"'(.*?)'", ending.message)[:1]) or ending.name)
+    if ending.kind == "unsupported" and ending.message:
+        what = f"used {ending.name}, which needs {ending.message}, a newer one than the grader's"
+        advice = f"Mark again with the grader installed on {ending.message}, or run it yourself."
+        return Stop(printable(what), printable(advice), f"newer {name}", place, "review")
     if ending.kind == "unsupported":
         what = f"used {name}, but the grader can only type lines and read what is printed"
     else:

@@ -6,18 +6,19 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from grader.compare.expected import Expected, ExpectedStep
-from grader.compare.prompts import YES_OR_NO, prompt_by_its_words
+from grader.compare.prompts import prompt_by_its_words
 from grader.compare.steps import Step
 from grader.compare.text import shape
-from grader.marking.attempt import Attempt
-from grader.marking.running import Replies, Reply
+from grader.marking.attempts.attempt import Attempt
+from grader.marking.attempts.running import Replies, Reply
 from grader.model.paper import Focus, Script
-from grader.python.facts import strings
-from grader.python.outline import Outline
 
 _MOST_SEARCHES = 4
 _MOST_TRIALS = 40
 _MOST_OPTIONS = 6
+_YES_OR_NO = re.compile(
+    r"\by(es)?\W{0,3}(/|or|,)\W{0,3}no?\b|\by\W{0,2} for yes\b|\bare you sure\b", re.IGNORECASE
+)
 _CLOSED_QUESTION = re.compile(
     r"\b(confirm|ready)\b|^\W*(do|would|are|is|shall) (you|this|that|we)\b", re.IGNORECASE
 )
@@ -58,10 +59,22 @@ def navigated(attempt: Attempt) -> Attempt:
         replies = _searched(attempt.with_replies(attempt.replies, list(dict.fromkeys(probes))))
         if replies == attempt.replies:
             break
-        if (further := attempt.with_replies(replies)).progress <= attempt.progress:
+        further = attempt.with_replies(replies)
+        if _promise(further) <= _promise(attempt):
             break
         attempt = further
     return attempt
+
+
+def _has_choices(attempt: Attempt) -> bool:
+    return any(reply.instead_of for each in obstacles(attempt) for reply in each.replies)
+
+
+def _promise(attempt: Attempt) -> tuple[int, bool]:
+    """A reply that gets past a prompt, only to meet a crash, has still shown what is wrong."""
+    endings = [each.ending for each in attempt.reading.transcripts.values()]
+    crashes = all(each.kind == "crashed" and each.name != "ValueError" for each in endings)
+    return attempt.progress, crashes
 
 
 def _searched(start: Attempt) -> Replies:
@@ -73,7 +86,12 @@ def _searched(start: Attempt) -> Replies:
         frontier.remove((current, tried))
         untried = (each for each in obstacles(current) if not tried.issuperset(each.replies))
         if (obstacle := next(untried, None)) is None:
-            if current is best and best is not start:
+            # Its own choice of option may have taken the place of one of the paper's inputs.
+            if (
+                current is best
+                and best is not start
+                and (best.runs_right or not _has_choices(start))
+            ):
                 break
             continue
         frontier.append((current, tried | set(obstacle.replies)))
@@ -82,14 +100,14 @@ def _searched(start: Attempt) -> Replies:
             trials += 1
             # Past one extra prompt there may be another, so getting no further is no failure.
             frontier.append((trial, tried))
-            if trial.progress > best.progress:
+            if _promise(trial) > _promise(best):
                 best = trial
-                if not any(trial.difference(each, Focus()) for each in trial.reading.transcripts):
+                if trial.runs_right == len(trial.reading.transcripts):
                     return best.replies
     return best.replies
 
 
-def held_up_at(attempt: Attempt, source: Outline) -> str:
+def held_up_at(attempt: Attempt) -> str:
     """A prompt that no run gets past, though the source has all the paper's own prompts."""
     reading, expected = attempt.reading, attempt.expected
     if any(map(reading.is_identical, reading.transcripts)):
@@ -101,7 +119,9 @@ def held_up_at(attempt: Attempt, source: Outline) -> str:
     crashes = {each.ending.name for each in reading.transcripts.values()} - {"", "ValueError"}
     if crashes or not expected.prompts or shape(prompt, expected.varying) in expected.prompt_shapes:
         return ""
-    in_source = {label for text in strings(source) for label in expected.watches.in_line(text)}
+    in_source = {
+        label for text in attempt.desk.code.strings() for label in expected.watches.in_line(text)
+    }
     return prompt if expected.prompts <= in_source else ""
 
 
@@ -109,7 +129,7 @@ def obstacles(attempt: Attempt) -> Iterator[Obstacle]:
     """Unanswered prompts that look added, at or before a difference; the earliest first."""
     found: dict[tuple[Reply, ...], Obstacle] = {}
     for script, steps in attempt.reading.steps.items():
-        if difference := attempt.difference(script, Focus()):
+        if (difference := attempt.difference(script, Focus())) and not difference.unsure:
             for at, step in enumerate(steps[: difference.step + 1]):
                 if step.waits and (obstacle := _obstacle(attempt, script, at)):
                     found.setdefault(obstacle.replies, obstacle)
@@ -125,8 +145,7 @@ def _obstacle(attempt: Attempt, script: Script, at: int) -> Obstacle | None:
         return None
     comes_later = _due_prompt_follows(expected, right, steps[at + 1 : at + 2])
     texts, stand_ins = _likely_answers(step)
-    runs = attempt.reading.transcripts
-    never_starts = at == 0 and all(attempt.difference(each, Focus()) for each in runs)
+    never_starts = at == 0 and not attempt.runs_right
     if not texts and step.prompt and (comes_later or never_starts):
         texts = ["1", "Y"]
     replies = [Reply(site, text) for text in texts if not answered]
@@ -150,8 +169,8 @@ def _is_the_papers(step: Step, expected: Expected) -> bool:
 
 def _due_prompt_follows(expected: Expected, right: ExpectedStep, following: Sequence[Step]) -> bool:
     """After a refusal this proves nothing: a second try may be asked for in other words."""
-    usual = {label for step in expected.all_steps if step.board for label in step.worded}
-    if not following or right.worded - usual:
+    usual = {label for step in expected.all_steps if step.board for label in step.labels}
+    if not following or right.labels - usual:
         return False
     by_its_words = (
         bool(right.prompt) and prompt_by_its_words(following[0], expected) == right.prompt
@@ -181,7 +200,7 @@ def _likely_answers(step: Step) -> tuple[Sequence[str], Sequence[str]]:
     prompt = step.prompt
     if _PAUSE.search(prompt):
         return [""], []
-    if YES_OR_NO.search(prompt) or _CLOSED_QUESTION.search(prompt):
+    if _YES_OR_NO.search(prompt) or _CLOSED_QUESTION.search(prompt):
         yes, no = ("yes", "no") if re.search(r"\byes\W{0,3}(/|or)", prompt, re.I) else ("y", "n")
         as_shown = re.findall(rf"\b{yes}\b", prompt, re.I)[:1]
         return list(dict.fromkeys([*as_shown, yes, yes.upper(), no, no.upper()])), []

@@ -1,10 +1,13 @@
 """Puts a difference into words: what was typed, what should have happened, and what did."""
 
+import re
+import shlex
 from collections.abc import Sequence
 
 from grader.compare.difference import Difference
 from grader.compare.expected import ExpectedStep
 from grader.model.paper import Script
+from grader.model.transcript import END_OF_INPUT
 from grader.model.wording import counted, listed, printable, shortened
 
 _MOST_INPUTS_NAMED = 10
@@ -18,11 +21,20 @@ def number_text(number: float) -> str:
     return str(int(number)) if abs(number) < 1e300 and number == int(number) else str(number)
 
 
+def as_typed(text: str) -> str:
+    if text == END_OF_INPUT:
+        return "the end of input (Ctrl-D)"
+    if re.search(r"[\s,]", text) and text.strip():
+        return f'"{shortened(text, 40)}"'
+    return shortened(text, 30) if text.strip() else "an empty line"
+
+
 def after_typing(script: Script, step: int) -> str:
     """The opening of a sentence."""
-    typed = [
-        shortened(text, 30) if text.strip() else "an empty line" for text in script.inputs[:step]
-    ]
+    typed = list(map(as_typed, script.inputs[:step]))
+    if script.arguments:
+        then = f" and the input{'s' * (len(typed) > 1)} {listed(typed)}" if typed else ""
+        return f"With the command line {quoted(shlex.join(script.arguments))}{then}"
     pins = listed(f"{name} giving {value}" for name, value in script.pins)
     chance = f" (with {pins})" if pins and step else ""
     if not typed:
@@ -42,24 +54,37 @@ def what_happened(difference: Difference, right: ExpectedStep, *, in_own_words: 
         asked = f"asked {quoted(actual)}" if actual else "waited for an input"
         more = ", which is more input than the test has" if right.prompt is None else ""
         return f"your program {showed}{asked}{more}. It should have {what_was_due(right)}"
+    if kind == "unending":
+        return f"your program should have ended, but it went on to ask {quoted(actual)} again"
+    if kind == "wording":
+        doubt = "may not mean" if difference.unsure else "does not mean"
+        return f"your program showed {quoted(actual)}, which {doubt} the same as {quoted(expected)}"
+    if kind == "order":
+        doubt = "may be" if difference.unsure else "are"
+        return (
+            f"your program showed the right values, but in {quoted(actual)} they {doubt} in the "
+            f"wrong places: {quoted(expected)} was due first"
+        )
+    if kind == "capitals":
+        return f"your program showed {quoted(actual)}, with other capitals than {quoted(expected)}"
     if kind == "missing":
         wanted = f"a message such as {quoted(expected)}" if in_own_words else quoted(expected)
-        if values := right.numbers(difference.label):
-            wanted = f"{_numbers(values)}, as in {quoted(expected)}"
+        if difference.values and difference.values[0] != (expected,):
+            wanted = f"{_numbers(difference.values[0])}, as in {quoted(expected)}"
         did = f"it showed {quoted(actual)}" if actual else "it did not"
         return f"your program should have shown {wanted}, but {did}"
     if kind == "unexpected":
         return f"your program showed {quoted(actual)}, which is wrong at this point"
-    if kind == "value" and difference.values:
+    if kind == "value" and difference.values and actual:
         ours, theirs = difference.values
-        where = "" if actual.replace(".", "").lstrip("-").isdigit() else f" in {quoted(actual)}"
+        where = "" if (actual,) == theirs else f" in {quoted(actual)}"
         return f"your program showed {_numbers(theirs)}{where}, but it should be {_numbers(ours)}"
     if kind == "file":
         held = f"had the line {quoted(actual)}" if actual else "was missing a line"
         return (
             f"{difference.label} {held}; {quoted(expected) if expected else 'nothing more'} was due"
         )
-    if kind == "value" and expected == actual:
+    if kind == "indentation":
         return (
             f"your program showed the right lines, from {quoted(actual)} on, but indented wrongly"
         )
@@ -84,9 +109,9 @@ def what_was_due(right: ExpectedStep) -> str:
     return listed([*shown, f"asked {quoted(prompt)}" if prompt else "waited for the next input"])
 
 
-def _numbers(values: Sequence[float]) -> str:
+def _numbers(values: Sequence[str]) -> str:
     more = [counted(len(values) - 8, "more number")] if len(values) > 8 else []
-    return listed([*map(number_text, values[:8]), *more], "and then")
+    return listed([*values[:8], *more], "and then")
 
 
 def _board(difference: Difference) -> str:

@@ -1,14 +1,17 @@
-"""One program to be marked, and the forms in which it can be run."""
+"""The code of one program to be marked, and the forms in which it can be run."""
 
 import ast
-from collections.abc import Collection, Mapping
+import hashlib
+import re
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from grader.model.paper import MAIN_BLOCK, Program
+from grader.model.paper import MAIN_BLOCK, Program, Question
 from grader.model.result import Place
 from grader.model.wording import identifier, printable
 from grader.python import facts
+from grader.python.constructs import line_using
 from grader.python.grafting import Graft, Grafter
 from grader.python.outline import Outline, Statement, compiled
 from grader.python.reading import source_from_bytes
@@ -25,12 +28,17 @@ class Isolation(NamedTuple):
     reset: tuple[str, ...] = ()
     borrowed: tuple[str, ...] = ()
 
+    @property
+    def name(self) -> str:
+        return " | ".join(", ".join(each or ()) for each in self)
 
-class PaperProgram:
+
+class PaperCode:
     """A paper's reference and skeleton for one program, parsed once."""
 
-    def __init__(self, program: Program, *, is_pinned: bool) -> None:
-        self.program, self.is_pinned = program, is_pinned
+    def __init__(self, program: Program, questions: Iterable[Question]) -> None:
+        self.program = program
+        self.is_pinned = any(script.pins for each in questions for script in each.scripts)
 
     @cached_property
     def reference(self) -> Outline:
@@ -46,13 +54,14 @@ class PaperProgram:
         return {name: each for each in (self.reference, self.skeleton) for name in each.definitions}
 
 
-class Answer:
+class Code:
     def __init__(
-        self, source: SourceText, paper: PaperProgram, files: Mapping[str, bytes] | None = None
+        self, source: SourceText, paper: PaperCode, files: Mapping[str, bytes] | None = None
     ) -> None:
         """`files` are the student's others. The paper's data files win any clash."""
         self.source, self.paper = source, paper
         self._files = {**(files or {}), **paper.program.data}
+        self._own_files = (files or {}).keys() - paper.program.data.keys()
         self._builds: dict[object, Build] = {}
 
     @cached_property
@@ -64,14 +73,26 @@ class Answer:
         return not (self.source.problem or self.outline.statements)
 
     @cached_property
+    def digest(self) -> str:
+        """Changes whenever the program does, or any file that it imports or names."""
+        digest = hashlib.sha256(self.source.text.encode("utf-8", "replace"))
+        outlines = (self.outline, *self.modules) if self._own_files else ()
+        named = {text for each in outlines for text in (each.source.name, *facts.strings(each))}
+        for name in sorted(named & self._own_files):
+            digest.update(self._files[name])
+        return digest.hexdigest()[:16]
+
+    @cached_property
     def modules(self) -> list[Outline]:
-        """The student's other Python files that the program imports."""
-        imported = facts.imported_modules(self.outline)
-        return [
-            Outline(source_from_bytes(data, name))
-            for name, data in self._files.items()
-            if name.endswith(".py") and name.rpartition("/")[2][:-3] in imported
-        ]
+        """The student's other Python files that the program imports, directly or not."""
+        found = [self.outline]
+        left = [name for name in self._files if name.endswith(".py")]
+        for outline in found if left else ():
+            imported = facts.imported_modules(outline)
+            for name in [name for name in left if name.rpartition("/")[2][:-3] in imported]:
+                left.remove(name)
+                found.append(Outline(source_from_bytes(self._files[name], name)))
+        return found[1:]
 
     @cached_property
     def spellings(self) -> dict[str, str]:
@@ -136,8 +157,44 @@ class Answer:
         code = "".join(text.split("\n")[line - 1 : line])
         return Place(printable(file or self.source.name), line, printable(code.strip()[:500]))
 
+    def loop_around(self, line: int) -> int:
+        return facts.loop_around(self.outline, line)
+
     def lines_of(self, name: str) -> list[tuple[int, int]]:
         return facts.lines_of(self.outline, self.spellings.get(name, name))
+
+    def has(self, name: str) -> bool:
+        """Whether it has one of the paper's subroutines in any form, a lambda included."""
+        outlines = (self.outline, *self.modules)
+        return name in self.spellings or any(
+            each.spelling(name) or facts.lines_of(each, name) for each in outlines
+        )
+
+    def strings(self) -> list[str]:
+        return [text for each in (self.outline, *self.modules) for text in facts.strings(each)]
+
+    def variables_in(self, changes: Collection[str]) -> set[str]:
+        outline = self.outline
+        spelt = [self.spellings.get(name, name) for name in changes]
+        if not changes or any(name in outline.broken for name in spelt):
+            return {name for each in (outline, *self.modules) for name in facts.variables(each)}
+        # The main block counts too: the value may be read there and passed in.
+        return facts.variables(outline, self._reached([*changes, MAIN_BLOCK]))
+
+    def line_using(self, feature: str, changes: Collection[str]) -> int | None:
+        """Where a name or a construct is used in `changes` or, with none, anywhere."""
+        tops = (
+            self._reached(changes) if changes else [each.node for each in self.outline.statements]
+        )
+        return line_using(feature, tops, self.outline)
+
+    def _reached(self, changes: Collection[str]) -> list[ast.AST]:
+        outline, spelt = self.outline, [self.spellings.get(name, name) for name in changes]
+        tops: list[ast.AST] = [outline.definitions[n] for n in spelt if n in outline.definitions]
+        loose = [each for each in outline.statements if not each.name]
+        tops += [each.node for each in loose if MAIN_BLOCK in changes or each.sets & set(spelt)]
+        given = {identifier(name) for name in self.paper.skeleton.definitions}
+        return facts.reached(outline, tops, given)
 
     def place_of(self, changes: Collection[str]) -> Place | None:
         """Where the first subroutine among `changes` begins."""
@@ -174,3 +231,13 @@ class Answer:
                     own = source_from_bytes(piece.encode("utf-8", "replace"), self.source.name)
                     return own.problem if own.problem and "." not in name else problem
         return None
+
+
+def as_importable(data: bytes, name: str) -> bytes:
+    """A student's second Python file is read as forgivingly as their first."""
+    if not name.lower().endswith(".py"):
+        return data
+    text = source_from_bytes(data, name).python3
+    # It is UTF-8 from here on, whatever its coding line says.
+    text = re.sub(r"\A((?:.*\n)??[ \t]*#.*?)coding(?=[:=])", r"\1", text)
+    return text.encode("utf-8", "replace") or data

@@ -1,0 +1,111 @@
+"""Drafts the points that call a model answer's subroutines."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
+
+from grader.authoring.calling import CallSearch, Case
+from grader.authoring.coverage import Goal, Probed
+from grader.authoring.draft_text import DraftPoint
+from grader.authoring.exploring import Trial
+from grader.marking.attempts.running import Runner
+from grader.model.errors import GraderError
+from grader.model.wording import shortened
+from grader.paper.points import slug
+from grader.python import facts
+from grader.python.call_cases import names_called, split_call
+from grader.python.code import Code
+from grader.python.mutation import Mutant
+from grader.sandbox.driver import Driver
+
+_MOST_RUNS_WATCHED = 12
+_MOST_CALLS_SEEN = 12
+
+
+def calls_seen(
+    model: Code, changes: Collection[str], trials: Sequence[Trial], driver: Driver
+) -> list[str]:
+    """How the model answer itself calls the subroutines and methods that a question changes."""
+    names = facts.callable_alone(model.outline, changes, model.paper.skeleton)
+    if not names:
+        return []
+    probed, runner = Probed(model, calls=True), Runner(driver, model.paper.program.limits)
+    found: dict[str, dict[str, None]] = defaultdict(dict)
+    for trial in trials[:_MOST_RUNS_WATCHED]:
+        for note in probed.covered(runner.run(probed.code.build(), trial.script).notes).notes:
+            # An argument with no literal form is shown in angle brackets.
+            for call in (each for each in note.values if note.way == "C" and "<" not in each):
+                found[next(names_called(call))][call] = None
+    return [call for name in names for call in list(found[name])[:_MOST_CALLS_SEEN]]
+
+
+def call_points(
+    search: CallSearch, asked: Sequence[str], seen: Sequence[str], faulty: Sequence[Mutant]
+) -> tuple[list[DraftPoint], set[Goal]]:
+    """Points for the calls that the teacher `asked` for and those `seen`, and what they reach."""
+    by_name: dict[str, list[Case]] = defaultdict(list)
+    for case in [*search.cases(asked, keep_fragile=True), *search.cases(seen)]:
+        by_name[search.subject(case.expression)].append(case)
+    points, reached = [], set[Goal]()
+    for name, given in by_name.items():
+        chosen = search.chosen(given, faulty)
+        for kind, cases, sentence in (
+            ("calls", given, f"{name} gives the right results for the calls in the question"),
+            ("results", chosen.others, f"{name} gives the right results for other arguments"),
+            ("boundaries", chosen.boundaries, f"{name} is right at each boundary, and beside it"),
+        ):
+            is_asked = kind == "calls" and any(each.expression in asked for each in cases)
+            if kind == "calls" and not is_asked:
+                sentence = f"{name} gives the right results when the program calls it"
+            keys: dict[str, Any] = {
+                "calls": [each.expression for each in cases],
+                "searched": not is_asked,
+            }
+            points += [DraftPoint(slug(f"{name} {kind}"), sentence, keys=keys)] if cases else []
+        points += _offered(name, chosen.offers)
+        reached.update(
+            goal for cases in (given, *chosen) for each in cases for goal in each.covered.goals
+        )
+    return points, reached
+
+
+def _offered(name: str, cases: Sequence[Case]) -> Iterator[DraftPoint]:
+    for number, case in enumerate(cases, start=1):
+        yield DraftPoint(
+            slug(f"{name} offer {number}"),
+            f"{case.expression} gives {shortened(repr(case.value), 40)}",
+            keys={"calls": [case.expression], "searched": True, "offered": True},
+            comment=f"Only offered, as an argument {case.doubt}.",
+        )
+
+
+def checked(search: CallSearch, asked: Sequence[str]) -> None:
+    """Raises GraderError for a call that cannot be a test."""
+    for expression in asked:
+        try:
+            split_call(expression)
+        except (SyntaxError, ValueError) as error:
+            raise GraderError(
+                f"--call {expression} is not a Python expression: {error.args[0]}."
+            ) from None
+        if not search.subject(expression):
+            raise GraderError(f"--call {expression} calls nothing that the model answer defines.")
+    results = search.results(search.probed.code, asked) if asked else None
+    for at, expression in enumerate(asked):
+        assert results
+        if ending := results.crashes.get(at) or (
+            results.ending if at >= len(results.values) else None
+        ):
+            what = (
+                "asks for input"
+                if ending.name == "OutOfInputError"
+                else f"fails with {ending.name}: {ending.message}"
+            )
+            raise GraderError(f"In --call {expression} the model answer {what.removesuffix(': ')}.")
+    cases = search.cases(asked, keep_fragile=True)
+    for name in dict.fromkeys(search.subject(each.expression) for each in cases):
+        if all(each.value is None for each in cases if search.subject(each.expression) == name):
+            raise GraderError(
+                f"{name} returns nothing, so a call of it has no result to compare. Test what it "
+                "shows with --test, or write a --call that gives what it has changed."
+            )

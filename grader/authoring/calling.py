@@ -1,0 +1,246 @@
+"""Searches for arguments to a model answer's subroutines, like those that the teacher gave."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from random import Random
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from grader.authoring.coverage import MOST_STEPS, Covered, Goal, Probed
+from grader.authoring.shapes import Shape
+from grader.compare.values import same_value
+from grader.model.paper import Call
+from grader.model.transcript import CallResults
+from grader.python.batches import batch_for
+from grader.python.call_cases import joined_call, names_called, split_call
+from grader.python.code import Code
+from grader.python.literals import Literals, literals_of
+from grader.python.mutation import Mutant
+from grader.python.probes import with_steps
+from grader.sandbox.driver import Driver
+from grader.sandbox.job import Job
+
+_ROUNDS, _CASES_A_ROUND = 3, 150
+_MOST_FOR_VARIETY = 16
+
+
+class Case(NamedTuple):
+    expression: str
+    value: Any
+    covered: Covered
+    #: As an input's: the lower the fairer.
+    doubt: str = ""
+    reach: int = 0
+
+
+class ChosenCalls(NamedTuple):
+    boundaries: list[Case]
+    others: list[Case]
+    offers: list[Case]
+
+
+class CallSearch:
+    def __init__(self, model: Code, driver: Driver, lines: Collection[int]) -> None:
+        self._model, self._driver, self._lines = model, driver, lines
+        self.probed, self._literals = Probed(model), literals_of(model.outline)
+
+    def results(self, code: Code, expressions: Sequence[str]) -> CallResults:
+        program = self._model.paper.program
+        batch = batch_for(Call("", listed=tuple(expressions)), program.helpers, self._model.outline)
+        limits = replace(program.limits, cpu_seconds=program.limits.cpu_seconds * 5)
+        job = Job(code.library(batch.subroutines, None), limits, calls=batch, steps=MOST_STEPS)
+        return self._driver.call(job)
+
+    def subject(self, expression: str) -> str:
+        """The model answer's subroutine or method that a call is of, or nothing."""
+        own = {name.rpartition(".")[2] for name in self._model.outline.definitions}
+        return next((name for name in names_called(expression) if name in own), "")
+
+    def cases(self, expressions: Sequence[str], *, keep_fragile: bool = False) -> list[Case]:
+        """Those that the model answer can do by itself, without asking for anything."""
+        found: list[Case] = []
+        for _ in range(_ROUNDS):
+            if not expressions:
+                break
+            results = self.results(self.probed.code, expressions)
+            found += [
+                Case(expressions[at], value, covered)
+                for at, value in enumerate(results.values)
+                if at not in results.crashes
+                for covered in [self.probed.covered(results.notes.get(at, {}))]
+                if keep_fragile or not covered.is_fragile
+            ]
+            expressions = expressions[len(results.values) + 1 :]  # after one that never ended
+        return found
+
+    def chosen(self, given: Sequence[Case], faulty: Sequence[Mutant]) -> ChosenCalls:
+        pool = sorted(self._searched(given), key=lambda c: (bool(c.doubt), max(c.reach, 1)))
+        chosen, taken = ChosenCalls([], [], []), list(given)
+        goals = dict.fromkeys(goal for case in pool for goal in case.covered.goals)
+        for goal in (each for each in goals if self.probed.probes[each.probe].line in self._lines):
+            reaching = [case for case in (*taken, *pool) if goal in case.covered.goals]
+            best = min(reaching, key=lambda c: _rank(c, goal, c in taken))
+            if best.doubt and goal.way == "B" and best not in chosen.offers:
+                chosen.offers.append(best)
+            elif not best.doubt and best not in taken:
+                is_edge = self.probed.probes[goal.probe].kind == "order" and goal.way in "<=>"
+                (chosen.boundaries if is_edge else chosen.others).append(best)
+                taken.append(best)
+        fair = [case for case in pool if not case.doubt and case not in taken]
+        seen = {trait for case in taken for trait in _traits(case)}
+        for case in (each for each in fair if each.reach < 2):
+            if len(chosen.others) < _MOST_FOR_VARIETY and not seen.issuperset(_traits(case)):
+                seen.update(_traits(case))
+                chosen.others.append(case)
+                taken.append(case)
+        for mutant in faulty:
+            text = with_steps(mutant.text)
+            code = Code(replace(self._model.source, text=text, python3=text), self._model.paper)
+            if not self._first_wrong(code, taken) and (exposing := self._first_wrong(code, fair)):
+                chosen.others.append(exposing)
+                taken.append(exposing)
+        return chosen
+
+    def _first_wrong(self, code: Code, cases: Sequence[Case]) -> Case | None:
+        results = (
+            self.results(code, [each.expression for each in cases]) if cases else CallResults()
+        )
+        for at, case in enumerate(cases):
+            is_done = at < len(results.values) and at not in results.crashes
+            if not (is_done and same_value(case.value, results.values[at])):
+                return case
+        return None
+
+    def _searched(self, given: Sequence[Case]) -> list[Case]:
+        examples: dict[str, list[list[Any]]] = defaultdict(list)
+        for frame, values in (split_call(each.expression) for each in given):
+            examples[frame].append(values)
+        kinds = {
+            frame: [_Argument(column, self._literals) for column in zip(*rows, strict=True)]
+            for frame, rows in examples.items()
+        }
+        chance, pool, bases = Random(0), list[Case](), list(given)
+        tried = {each.expression for each in given}
+        reached = {goal for each in given for goal in each.covered.goals}
+        for _ in range(_ROUNDS):
+            fresh = []
+            for _ in range(_CASES_A_ROUND):
+                base = chance.choice(bases)
+                frame, values = split_call(base.expression)
+                if not values or frame not in kinds:
+                    continue
+                near = [
+                    n
+                    for note in base.covered.notes
+                    if note.way in "<=>N"
+                    for pair in note.values
+                    for n in pair
+                ]
+                for at in chance.sample(range(len(values)), chance.choice([1, len(values)])):
+                    values[at] = kinds[frame][at].varied(values[at], near, chance)
+                if (expression := joined_call(frame, values)) not in tried:
+                    tried.add(expression)
+                    fresh.append(expression)
+            for case in self.cases(fresh):
+                frame, values = split_call(case.expression)
+                pairs = zip(kinds.get(frame, ()), values, strict=False)
+                own = [kind.standing(value, case.covered.at_limits) for kind, value in pairs]
+                doubt, reach = (max(each) for each in zip(("", 0), *own, strict=True))
+                pool.append(case._replace(doubt=doubt, reach=reach))
+                if not doubt and not reached.issuperset(case.covered.goals):
+                    reached.update(case.covered.goals)
+                    bases.append(case)
+        return pool
+
+
+class _Argument:
+    """What one argument may be, going by the teacher's calls."""
+
+    def __init__(self, examples: Sequence[Any], literals: Literals) -> None:
+        self._examples = examples
+        plain = [str(each) for each in examples if type(each) in (int, float, str)]
+        is_text = any(isinstance(each, str) for each in examples)
+        self._shape = Shape(
+            plain, literals._replace(reads_numbers=literals.reads_numbers or not is_text)
+        )
+        self._lists = [each for each in examples if isinstance(each, list | tuple)]
+        items = [item for each in self._lists for item in each]
+        self._item = _Argument(items, literals) if items else None
+        is_flat = len({type(each) for each in items}) == 1 and type(items[0]) in (int, float, str)
+        # What holds for all the teacher's lists may be something that the task promises.
+        self._is_sorted = is_flat and all(list(each) == sorted(each) for each in self._lists)
+        self._is_distinct = all(len(set(map(repr, each))) == len(each) for each in self._lists)
+        is_tuple = all(isinstance(each, tuple) for each in self._lists)
+        same_size = len({len(each) for each in self._lists}) == 1
+        is_mixed = len({type(each) for each in items}) > 1
+        self._fields: list[_Argument] = []
+        if items and same_size and (is_mixed or (is_tuple and len(self._lists[0]) < 4)):
+            self._fields = [_Argument(each, literals) for each in zip(*self._lists, strict=True)]
+
+    def varied(self, value: Any, near: Sequence[Any], chance: Random) -> Any:
+        if type(value) is bool:
+            return chance.random() < 0.5
+        if isinstance(value, str):
+            return self._shape.varied(value, chance)
+        if isinstance(value, int | float):
+            others = [each for each in near if type(each) in (int, float)]
+            if others and chance.random() < 0.5:
+                return type(value)(chance.choice(others) + chance.choice([-1, 0, 0, 1]))
+            return (
+                type(value)(float(self._shape.varied(str(value), chance)))
+                if self._is_numeric
+                else value
+            )
+        if not isinstance(value, list | tuple) or not self._item:
+            return chance.choice(self._examples)
+        items, at = list(value), chance.randrange(len(value) or 1)
+        if self._fields:
+            items[at] = self._fields[at].varied(items[at], near, chance)
+            return type(value)(items)
+        like = items[at] if items else chance.choice(self._item._examples)
+        other = self._item.varied(like, near, chance)
+        items = chance.choice(
+            [
+                [*items[:at], other, *items[at + 1 :]],
+                [*items[:at], other, *items[at:]],
+                [*items, other],
+                [*items, like],
+                items[:at] + items[at + 1 :],
+                items[: at + 1],
+                chance.sample(items, len(items)),
+                [],
+            ]
+        )
+        return type(value)(sorted(items) if self._is_sorted else items)
+
+    @property
+    def _is_numeric(self) -> bool:
+        return not any(isinstance(each, str) for each in self._examples)
+
+    def standing(self, value: Any, at_limits: Collection[float]) -> tuple[str, int]:
+        if value in self._examples or type(value) is bool:
+            return "", 0
+        if not isinstance(value, list | tuple):
+            return self._shape.standing(str(value), at_limits)[:2]
+        if not value:
+            return "is empty, as no call of the teacher's is", 0
+        if self._is_distinct and not self._fields and len(set(map(repr, value))) < len(value):
+            return "repeats an item, as no call of the teacher's does", 0
+        kinds = self._fields or [self._item or self] * len(value)
+        own = [kind.standing(each, at_limits) for kind, each in zip(kinds, value, strict=True)]
+        return max(doubt for doubt, _ in own), max(reach for _, reach in own)
+
+
+def _rank(case: Case, goal: Goal, is_taken: bool) -> tuple[object, ...]:
+    gap = case.covered.goals[goal]
+    return bool(case.doubt), max(case.reach, 1), gap, not is_taken, case.reach, len(case.expression)
+
+
+def _traits(case: Case) -> Iterator[object]:
+    yield frozenset(goal[:2] for goal in case.covered.goals)
+    for at, value in enumerate([*split_call(case.expression)[1], case.value]):
+        if isinstance(value, list | tuple | str):
+            yield at, min(len(value), 5), min(len(value) - len(set(map(repr, value))), 2)
+        elif isinstance(value, int | float):
+            yield at, len(str(value)), value > 0, value % 2

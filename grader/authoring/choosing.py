@@ -1,0 +1,120 @@
+"""Chooses a question's runs from all that were tried."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import combinations, groupby
+from typing import NamedTuple
+
+from grader.authoring.coverage import Goal
+from grader.authoring.exploring import Explorer, Trial
+from grader.authoring.shapes import fields, is_number
+from grader.compare.expected import Expected, ExpectedStep
+from grader.compare.text import words
+
+_MOST_FOR_VARIETY = 50
+_MOST_INPUTS_FOR_VARIETY = 120
+_MOST_LINES = 80
+_MOST_OFFERS = 4
+
+
+class Choice(NamedTuple):
+    trial: Trial
+    #: It was chosen because two numbers that the model compares are equal in it, or nearly.
+    is_a_boundary: bool = False
+
+
+def for_coverage(explorer: Explorer) -> tuple[list[Choice], list[Trial]]:
+    """Fair runs that between them reach every goal, and doubtful ones for the branches left."""
+    chosen = [Choice(each) for each in explorer.trials.values() if each.is_the_teachers]
+    given, offers = len(chosen), list[Trial]()
+    probes = explorer.probed.probes
+    wanted = sorted(filter(explorer.is_wanted, explorer.best), key=lambda goal: goal.way != "B")
+    for goal in wanted:
+        best = explorer.best[goal]
+        gap = best.covered.goals[goal]
+        if best.standing.doubt:
+            if goal.way in "BTF" and not any(goal in each.covered.goals for each in offers):
+                offers += [best] if goal.way == "B" or len(offers) < _MOST_OFFERS else []
+        elif not any(each.trial.covered.goals.get(goal, float("inf")) <= gap for each in chosen):
+            is_met = Goal(goal.probe, "=") in explorer.best
+            chosen.append(
+                Choice(best, probes[goal.probe].kind == "order" and goal.way in "<=>" and is_met)
+            )
+    return chosen[given:], offers
+
+
+def for_variety(explorer: Explorer, expected: Expected, chosen: Sequence[Trial]) -> list[Choice]:
+    """For the mistakes that are more than one small change away from the model answer."""
+    traits = {
+        script: set(_traits(explorer, trial, expected.runs[script]))
+        for script, trial in sorted(explorer.trials.items(), key=lambda each: each[1].rank())
+        if script in expected.runs
+    }
+    seen = set[object]().union(*(traits.get(each.script, ()) for each in chosen))
+    left = {
+        script: own
+        for script, own in traits.items()
+        if _is_plain(explorer, explorer.trials[script])
+    }
+    found: list[Choice] = []
+    room = _MOST_INPUTS_FOR_VARIETY
+    while left and len(found) < _MOST_FOR_VARIETY and room > 0:
+        best = max(left, key=lambda each: len(left[each] - seen) / (len(each.inputs) + 3))
+        if left[best] <= seen:
+            break
+        seen |= left.pop(best)
+        room -= min(len(best.inputs) ** 2, 10)
+        found.append(Choice(explorer.trials[best]))
+    return found
+
+
+def _is_plain(explorer: Explorer, trial: Trial) -> bool:
+    lines = sum(turn.output.count("\n") for turn in trial.transcript.turns)
+    is_whole = trial.transcript.ending.kind == "finished" or not explorer.ends
+    is_in_point = any(map(explorer.is_wanted, trial.covered.goals)) or not explorer.probed.probes
+    is_near = not trial.standing.doubt and trial.standing.reach < 2
+    return is_near and is_whole and is_in_point and lines <= _MOST_LINES
+
+
+def _traits(explorer: Explorer, trial: Trial, run: Sequence[ExpectedStep]) -> Iterator[object]:
+    route = frozenset(
+        g[:2] for g in trial.covered.goals if explorer.is_wanted(g) and g.way in "BTF"
+    )
+    yield route
+    yield run[-1].labels, min(len(run), 7)
+    typed = [*trial.script.arguments, *trial.script.inputs]
+    amounts = [float(field) for text in typed for field in fields(text) if is_number(field)]
+    for at, (first, second) in enumerate(combinations(amounts[:4], 2)):
+        yield at, (first > second) - (first < second)
+    yield (
+        "repeats",
+        min(max(Counter(map(str.casefold, typed)).values(), default=0), 3),
+        len(set(typed)) > 1,
+    )
+    for (asker, text), step in zip(trial.plan, run[1:], strict=False):
+        kinds = re.sub("[a-z]", "a", re.sub("[A-Z]", "A", re.sub(r"[1-9]", "9", text)))
+        yield asker[0], step.labels, "".join(kind for kind, _ in groupby(kinds))[:8]
+        yield asker[0], step.labels, re.sub(r"(.)\1+", r"\1\1", kinds) if len(text) < 7 else ""
+        yield asker[0], step.labels, min(len(text), 9)
+        yield asker[0], step.labels, kinds[-2:]
+        yield from (
+            (asker[0], step.labels, at, len(each))
+            for at, each in enumerate(fields(text)[:6])
+            if is_number(each)
+        )
+        yield from (
+            (asker[0], letter, min(count, 2))
+            for letter, count in Counter(text).items()
+            if letter.isalpha() and len(typed) < 3
+        )
+    for step in run:
+        for part, values in step.due.items():
+            yield part, min(len(values), 4)
+            for value in values[:2]:
+                yield (
+                    part,
+                    re.sub(r"[1-9]", "9", value.text)
+                    if value.number
+                    else min(len(words(value.text)), 4),
+                )

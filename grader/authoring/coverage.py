@@ -1,0 +1,80 @@
+"""What a run or a call shows of the model answer: its branches, options and boundaries."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from grader.python.code import Code
+from grader.python.probes import Note, notes_in, with_probes
+
+#: How often the model answer, or a faulty version of it, may go round its loops in one run.
+MOST_STEPS = 30_000
+_NEARLY = 1e-9
+
+
+class Goal(NamedTuple):
+    """One way in which one of the model's decisions can come out."""
+
+    probe: int
+    way: str
+    #: Which option was matched.
+    option: object = None
+
+
+class Covered(NamedTuple):
+    #: For each goal that was reached, how far its two numbers were from being equal.
+    goals: dict[Goal, float]
+    notes: Sequence[Note]
+    #: A result hangs on how the computer rounds, so that right answers could differ.
+    is_fragile: bool
+
+    @property
+    def at_limits(self) -> set[float]:
+        pairs = (pair for note in self.notes if note.way in "<=>" for pair in note.values)
+        near = [side for pair in pairs if abs(pair[0] - pair[1]) <= 1 for side in pair]
+        return {*near, *(each // 1 for each in near)}
+
+
+class Probed:
+    """A model answer that reports on itself."""
+
+    def __init__(self, model: Code, *, calls: bool = False) -> None:
+        text, self.probes = with_probes(model.source.python3, calls=calls)
+        self.code = Code(replace(model.source, text=text, python3=text), model.paper)
+
+    def covered(self, noted: Mapping[str, Sequence[Any]]) -> Covered:
+        goals: dict[Goal, float] = {}
+        notes, is_fragile = list(notes_in(noted)), False
+        for probe, way, values in notes:
+            if way in "<>":
+                gap = min((abs(left - right) for left, right in values), default=1)
+                is_fragile |= gap < _NEARLY
+                goals[Goal(probe, way)] = gap if self.probes[probe].kind == "order" else 0
+            elif way == "M":
+                goals |= {Goal(probe, way, repr(each[0])): 0 for each in values}
+            elif way != "C":
+                is_fragile |= way == "~"
+                goals[Goal(probe, way)] = 0
+        # Another answer may compare before it rounds.
+        rounded = {value for note in notes if note.way in "UD" for value in note.values}
+        is_fragile |= any(pair[0] in rounded for n in notes if n.way == "=" for pair in n.values)
+        return Covered(goals, notes, is_fragile)
+
+    def unreached(self, reached: Iterable[Goal], lines: Collection[int]) -> list[range]:
+        """The outermost branches that begin among `lines` and were never taken."""
+        taken = {goal.probe for goal in reached}
+        missed = [
+            probe.lines
+            for number, probe in enumerate(self.probes)
+            if probe.lines and number not in taken and probe.line in lines
+        ]
+        return sorted(
+            {each for each in missed if not any(o.start < each.start < o.stop for o in missed)},
+            key=lambda each: each.start,
+        )
+
+    def runs_line(self, goals: Collection[Goal], line: int) -> bool:
+        """Whether the innermost branch that holds a line was taken."""
+        around = [at for at, probe in enumerate(self.probes) if line in probe.lines]
+        return not around or Goal(around[-1], "B") in goals

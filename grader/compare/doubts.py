@@ -1,0 +1,129 @@
+"""Weighs the words of a line that is in the right place, in case they mean something else.
+
+Where a line occurs cannot show that two messages have been swapped. The evidence for that is a
+word that tells the reference's two messages apart, in the student's line for the other one.
+"""
+
+from collections.abc import Iterator, Set
+from typing import Literal
+
+from grader.compare.carriers import Carriers
+from grader.compare.expected import Expected
+from grader.compare.numbers import numbers
+from grader.compare.parts import Part, Value
+from grader.compare.screens import Carrier
+from grader.compare.text import find, likeness, terms, words
+
+Verdict = Literal["same", "unsure", "different"]
+Terms = Set[str]
+
+
+def doubts_about(expected: Expected, carriers: Carriers) -> dict[tuple[Part, Carrier], Verdict]:
+    found: dict[tuple[Part, Carrier], Verdict] = {}
+    for part, own in carriers.of.items():
+        for carrier in own:
+            verdicts = set(_weighed(expected, carriers, part, carrier))
+            if verdicts and not carrier.states:
+                found[part, carrier] = "different" if "different" in verdicts else "unsure"
+    return found
+
+
+def _weighed(
+    expected: Expected, carriers: Carriers, part: Part, carrier: Carrier
+) -> Iterator[Verdict]:
+    line, message = carriers.sample(part, carrier), terms(part.label)
+    own_words = carrier.template.words if carrier.template else ()
+    rivals, is_the_only = expected.rivals[part.label], len(carriers.of[part]) == 1
+    stated = {
+        each
+        for each in rivals
+        if part.form != "verdict" and words(each) and find(words(each), own_words)
+    }
+    if labels := expected.shapes.get(own_words) or (stated if not message & line else None):
+        if part.label not in labels and not labels.isdisjoint(rivals):
+            yield "unsure" if is_the_only else "different"
+        return
+    for other, theirs in carriers.of.items():
+        if other.label in rivals:
+            rival = terms(other.label)
+            for their_line in [carriers.sample(other, each) for each in theirs] or [frozenset()]:
+                ours, others = _leanings(message, rival, line, their_line)
+                if ours < 0 and others < 0:
+                    yield "different" if rival <= line and message <= their_line else "unsure"
+                elif ours < 0 and others == 0 and likeness(line, rival) >= 0.5:
+                    yield "unsure"
+    if part.form != "verdict":
+        return
+    if message and {f"not {term}" for term in message} & line and message <= _undenied(line):
+        yield "unsure"
+    figures = [{term for term in each if term.isdigit()} for each in (message, line)]
+    if all(figures) and figures[0].isdisjoint(figures[1]):
+        yield "unsure"
+    # The program tells apart two cases for which the reference has one answer.
+    has_the_papers = any(each.states for each in carriers.of[part])
+    refuses = all(r.prompt == r.answers for r, _ in carriers.pairs if part in r.due)
+    telling = message.difference(*map(terms, rivals))
+    if (
+        has_the_papers
+        and not refuses
+        and line.isdisjoint(telling)
+        and likeness(line, message) < 0.5
+    ):
+        yield "unsure"
+
+
+def _undenied(line: Terms) -> Terms:
+    return {term.removeprefix("not ") for term in line}
+
+
+def _leanings(first: Terms, second: Terms, for_first: Terms, for_second: Terms) -> tuple[int, int]:
+    """For each of the student's two lines: above 0 if it leans to its own message, below if not."""
+
+    def leaning(line: Terms, own: Terms, other: Terms) -> int:
+        denied = {term.removeprefix("not ") for term in line if term.startswith("not ")}
+        return len(line & own) + len(denied & other) - len(line & other) - len(denied & own)
+
+    return (
+        leaning(for_first - for_second, first - second, second - first),
+        leaning(for_second - for_first, second - first, first - second),
+    )
+
+
+def placed(due: tuple[Value, Value], shown: tuple[Value, Value]) -> Verdict:
+    """Whether two right values, due in this order, are each given as what they are."""
+    ours, theirs = _names(*due), _names(*shown)
+    are_unnamed = ours[0] == ours[1]
+    if are_unnamed:
+        ours = terms("1"), terms("2")
+    leanings = _leanings(*ours, *theirs)
+    if max(leanings) < 0:
+        is_swapped = ours[0] - ours[1] == theirs[1] - theirs[0]
+        return "different" if is_swapped else "unsure"
+    if sum(leanings) > 0 or shown[0].at <= shown[1].at:
+        return "same"
+    if theirs[0] == theirs[1] or not all(map(_has_words, shown)):
+        return "different" if are_unnamed or due[0].line == due[1].line else "unsure"
+    return "unsure" if are_unnamed else "same"
+
+
+def _has_words(value: Value) -> bool:
+    return any(map(str.isalpha, value.line.replace(value.text, "")))
+
+
+def _names(first: Value, second: Value) -> tuple[Terms, Terms]:
+    """The words that say what each of two values is."""
+    if first.at[0] != second.at[0] or first.line != second.line:
+        return _rest_of_line(first), _rest_of_line(second)
+    if first.at > second.at:
+        return _names(second, first)[::-1]
+    line = first.line
+    between = terms(line[first.at[1] + len(first.text) : second.at[1]])
+    before = line[: first.at[1]]
+    if any(map(str.isalpha, before)):
+        return terms(before), between
+    after = line[second.at[1] + len(second.text) :]
+    return between, terms(after[: next((each.start for each in numbers(after)), None)])
+
+
+def _rest_of_line(value: Value) -> Terms:
+    return terms(f"{value.line[: value.at[1]]} {value.line[value.at[1] + len(value.text) :]}")

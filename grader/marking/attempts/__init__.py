@@ -1,0 +1,1 @@
+"""The ways of running an answer: as it is, in the skeleton, past extra prompts."""

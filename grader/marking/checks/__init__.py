@@ -1,0 +1,1 @@
+"""One module for each kind of check that a point can make."""

@@ -1,0 +1,212 @@
+"""Checks that call a student's subroutines directly."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from grader.compare.values import as_truth, same_value, shape_of
+from grader.marking.attempts.isolation import own_for_calls
+from grader.marking.desk import READ_THE_CODE, Desk, Finding
+from grader.marking.explanations.endings import stop_of
+from grader.marking.explanations.sentences import number_text
+from grader.model.paper import MAIN_BLOCK, Call, Point
+from grader.model.transcript import CallResults
+from grader.model.wording import counted, listed, printable, shortened
+from grader.paper.key import WHOLE
+from grader.python.batches import batch_for, written_out
+from grader.sandbox.job import CallBatch
+
+
+class _Trial(NamedTuple):
+    expected: CallResults
+    results: CallResults
+    isolated: bool
+    #: The cases that count, and those of them that went wrong.
+    cases: list[int]
+    wrong: list[int]
+
+
+class CallChecks:
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._code = desk, desk.code
+
+    def checks(self, point: Point) -> Iterator[Finding]:
+        if point.call:
+            yield self._check(point, point.call)
+
+    def _check(self, point: Point, call: Call) -> Finding:
+        desk, code = self._desk, self._code
+        own = [name for name in desk.question.changes_for(point) if name != MAIN_BLOCK]
+        own = own or list(desk.batch(point).subroutines) or [call.expression]
+        if problem := code.problem_in(own):
+            return desk.unrunnable(problem)
+        if absent := [n for n in own if n in code.paper.definitions and not code.has(n)]:
+            return desk.undefined(absent[0])
+        trials = []
+        for trial in self._trials(point, call):
+            if not trial.wrong:
+                return self._unless_hollow(point, call, trial, own)
+            trials.append(trial)
+        finding = self._explained(point, call, min(trials, key=lambda each: len(each.wrong)), own)
+        if maker := self._laid_out_differently():
+            reason = (
+                f"Your {maker} lays out its data differently from the skeleton's, so the "
+                "grader's calls may not be a fair test."
+            )
+            return replace(finding, outcome="review", reason=reason, advice=READ_THE_CODE)
+        return finding
+
+    def _laid_out_differently(self) -> str:
+        """A subroutine that builds the program's data, if the student's builds another shape."""
+        code = self._code
+        for name, layout in self._desk.recording.layouts.items():
+            if code.spellings.get(name) in code.outline.definitions:
+                results = self._run(batch_for(Call(f"{name}()"), "", code.paper.reference), None)
+                if not results.crashes and shape_of(results.values) != layout:
+                    return name
+        return ""
+
+    def _trials(self, point: Point, call: Call) -> Iterator[_Trial]:
+        """With all the student's code and then with only the point's, each in all ways that fit."""
+        recorded = self._desk.recording.calls[point.id]
+        batch = replace(self._desk.batch(point), numeric=recorded[WHOLE].numeric)
+        for own in dict.fromkeys([None, own_for_calls(self._desk.question, point) or None]):
+            models = [each for way, each in recorded.items() if way != "isolated" or own]
+            for results in self._ways(batch, own):
+                for expected in models:
+                    cases = _cases(call, expected)
+                    wrong = (
+                        [at for at in cases if not _agrees(call, expected, results, at)]
+                        if results != expected
+                        else []
+                    )
+                    yield _Trial(expected, results, own is not None, cases, wrong)
+
+    def _ways(self, batch: CallBatch, own: tuple[str, ...] | None) -> Iterator[CallResults]:
+        results = self._run(batch, own)
+        yield results
+        if any(each.name == "OutOfInputError" for each in results.crashes.values()):
+            for spare in dict.fromkeys([*self._desk.runner.standing.values(), "Y", "yes", ""]):
+                yield self._run(replace(batch, spare_input=spare), own)
+        if results.several_numbers:
+            yield from (self._run(replace(batch, pick=pick), own) for pick in (0, 1))
+
+    def _run(self, batch: CallBatch, own: tuple[str, ...] | None) -> CallResults:
+        return self._desk.runner.call(self._code.library(batch.subroutines, own), batch)
+
+    def _unless_hollow(self, point: Point, call: Call, trial: _Trial, own: list[str]) -> Finding:
+        """A right answer earns nothing if it is the only one given, or is never handed back."""
+        name, place = own[0], self._code.place_of(own)
+        if "returned" in point.focus.only and trial.results.only_displayed:
+            reason = f"{name} displays its result but does not return it."
+            return Finding("missed", reason, point.hint, f"{name} not returned", place)
+        if call.expecting is not None and trial.results != trial.expected:
+            ours, theirs = (
+                {
+                    as_truth(value)
+                    for at, value in enumerate(each.values)
+                    if at not in each.skipped and at not in each.crashes
+                }
+                for each in (trial.expected, trial.results)
+            )
+            if len(ours) > len(theirs):
+                reason = f"{name} gives the same answer, {theirs.pop()}, whatever it is asked."
+                return Finding("missed", reason, point.hint, f"{name} is constant", place)
+        return Finding("earned", isolated=trial.isolated)
+
+    def _explained(self, point: Point, call: Call, trial: _Trial, own: list[str]) -> Finding:
+        code, results, first = self._code, trial.results, trial.wrong[0]
+        name, place = code.spellings.get(own[0], own[0]), code.place_of(own)
+        spelt = {each: code.spellings.get(each, each) for each in code.paper.definitions}
+        given = listed(f"{key} = {_text(value)}" for key, value in call.case(first).items())
+        written = shortened(printable(written_out(call, first, spelt)), 300)
+        ending = results.crashes.get(first) or (
+            results.ending if first >= len(results.values) else None
+        )
+        if ending is None:
+            asked = written or (f"With {given}, " if given else "") + call.expression
+            reason = _sentence(call, trial, asked)
+            if len(trial.cases) > 1:
+                reason += (
+                    f" It was wrong in {len(trial.wrong):,} of {counted(len(trial.cases), 'case')}."
+                )
+            advice, theirs = point.hint, results.values[first]
+            if theirs is None and not any(results.values):
+                advice = f"{name} returns nothing. End it with a return statement."
+            return Finding("missed", reason, advice, f"{point.id} {first} {theirs}", place)
+        everywhere = len(results.crashes) + len(results.skipped) >= len(results.values)
+        when = written or f"When {name} was called{f' with {given}' if given else ''}, it"
+        if ending.name == "NoNumberError":
+            instead = printable(ending.message)
+            reason = f"{written or name} should return a number, but it returns {instead}."
+            advice = "End it with a return statement that gives the result."
+            return Finding(
+                "missed", reason, advice, f"{name} no number", place, out_of_reach=everywhere
+            )
+        if ending.name == "OutOfInputError":
+            reason = f"{when} kept asking for input."
+            return Finding(
+                "missed", reason, point.hint, f"{name} asks", place, out_of_reach=everywhere
+            )
+        if code.source.problem and ending.name == "NameError":
+            return self._desk.unrunnable(code.source.problem)
+        stop = stop_of(ending, code)
+        return Finding(
+            stop.outcome,
+            f"{when} {stop.what}.",
+            stop.advice or point.hint,
+            stop.cause,
+            stop.place or place,
+            out_of_reach=everywhere and ending.kind == "crashed",
+        )
+
+
+def _cases(call: Call, expected: CallResults) -> list[int]:
+    return [
+        at
+        for at, value in enumerate(expected.values)
+        if at not in expected.skipped and call.expecting in (None, as_truth(value))
+    ]
+
+
+def _agrees(call: Call, expected: CallResults, results: CallResults, at: int) -> bool:
+    if at >= len(results.values) or at in results.crashes:
+        return False
+    if call.returns and results.types[at : at + 1] not in ([], [call.returns]):
+        return False
+    read_enough = results.inputs_read.get(at, 0) >= expected.inputs_read.get(at, 0)
+    return read_enough and same_value(expected.values[at], results.values[at])
+
+
+def _sentence(call: Call, trial: _Trial, asked: str) -> str:
+    at = trial.wrong[0]
+    expected, actual = trial.expected.values[at], trial.results.values[at]
+    ours, theirs = (
+        printable(each.shown[at]) if each.shown and value is not None else _text(value)
+        for each, value in ((trial.expected, expected), (trial.results, actual))
+    )
+    if same_value(expected, actual) and call.returns:
+        kind = printable(trial.results.types[at])
+        return f"{asked} should give a {call.returns}, {ours}, but gave a {kind}, {theirs}."
+    if not call.says:
+        return f"{asked} should give {ours}, but gave {theirs}."
+    if isinstance(expected, bool) and actual is not None:
+        actual = as_truth(actual)
+    values = dict(call.case(at), expected=expected, actual=actual)
+
+    def filled(slot: re.Match[str]) -> str:
+        value = values.get(slot[1])
+        return slot[2 if value else 3] if slot[2] is not None else _text(value, quotes=False)
+
+    sentence = re.sub(r"\{(\w+)(?::([^|{}]*)\|([^{}]*))?\}", filled, call.says).strip()
+    return sentence[:1].upper() + sentence[1:].removesuffix(".") + "."
+
+
+def _text(value: Any, *, quotes: bool = True) -> str:
+    if value is None:
+        return "nothing (None)"
+    if isinstance(value, float):
+        return number_text(value)
+    return shortened(printable(repr(value) if quotes else str(value)), 200)

@@ -1,0 +1,1 @@
+"""Puts a lost mark into classroom words, with its evidence."""

@@ -1,0 +1,189 @@
+"""Records a paper's key, by running its reference on every test."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from msgspec.structs import replace
+
+from grader.compare.values import shape_of
+from grader.marking.attempts.isolation import lent_by, model_isolations, own_for_calls
+from grader.marking.attempts.running import Runner
+from grader.model.errors import PaperError, suggestion
+from grader.model.paper import MAIN_BLOCK, Call, Paper, Program, Question
+from grader.model.transcript import CallResults, Ending, Transcript
+from grader.paper.key import WHOLE, Key, Recording
+from grader.python import facts
+from grader.python.batches import batch_for
+from grader.python.code import Code, PaperCode
+from grader.python.constructs import CONSTRUCTS
+from grader.python.interface import interface_of
+from grader.python.reading import source_from_bytes
+from grader.sandbox.driver import Driver
+
+
+def record(paper: Paper, questions: Sequence[Question], driver: Driver) -> Key:
+    """Raises PaperError with every fault, so that a faulty paper marks nobody."""
+    names = {each.program.name for each in questions}
+    beside = [each for each in paper.questions if each.program.name in names]
+    # A question may have a reference of its own.
+    programs = {(each.program.name, each.program.reference): each.program for each in beside}
+    recorders = {name: _Recorder(paper, each, driver) for name, each in programs.items()}
+    recordings, faults = {}, list[str]()
+    for question in questions:
+        try:
+            recordings[question.id] = recorders[
+                question.program.name, question.program.reference
+            ].recording(question)
+        except PaperError as error:
+            faults += error.faults
+    if faults:
+        raise PaperError(paper.path, dict.fromkeys(faults))
+    programs = {name: each.without_the_answer() for name, each in recorders.items()}
+    return Key(
+        paper=paper.id,
+        title=paper.title,
+        digest=paper.digest,
+        questions=tuple(
+            replace(each, program=programs[each.program.name, each.program.reference])
+            for each in beside
+        ),
+        recordings=recordings,
+    )
+
+
+def model_code(paper: Paper, program: Program) -> Code:
+    """The reference itself, to be run."""
+    parsed = PaperCode(program, paper.questions_on(program))
+    for key, outline in (("reference", parsed.reference), ("skeleton", parsed.skeleton)):
+        if problem := outline.source.problem:
+            line = f" (line {problem.line})" if problem.line else ""
+            raise PaperError(
+                paper.path, [f"program {program.name}, `{key}`: {problem.reason}{line}"]
+            )
+    code = Code(parsed.reference.source, parsed)
+    code.outline = parsed.reference
+    return code
+
+
+class _Recorder:
+    def __init__(self, paper: Paper, program: Program, driver: Driver) -> None:
+        self._path, self._program = paper.path, program
+        self._beside = paper.questions_on(program)
+        self._runner = Runner(driver, program.limits)
+        self._model = model_code(paper, program)
+        self._alternatives = {}
+        for number, text in enumerate(program.alternatives, start=1):
+            source = source_from_bytes(text.encode(), f"<alternative {number}>")
+            if source.problem:
+                fault = f"program {program.name}, `alternatives`: {source.problem.reason}"
+                raise PaperError(paper.path, [fault])
+            self._alternatives[f"alternative {number}"] = Code(source, self._model.paper)
+
+    def without_the_answer(self) -> Program:
+        parsed = self._model.paper
+        lent = lent_by(self._beside, parsed.skeleton.definitions)
+        interface = interface_of(parsed.reference, parsed.skeleton, lent)
+        return replace(self._program, reference=interface, alternatives=())
+
+    def recording(self, question: Question) -> Recording:
+        if faults := list(self._unknown_names(question)):
+            raise PaperError(self._path, faults)
+        calls = {}
+        for point in question.points:
+            if call := point.call:
+                whole = self._called(question, call, self._model)
+                ways = {
+                    name: self._called(question, call, c) for name, c in self._alternatives.items()
+                }
+                with suppress(PaperError):
+                    own = own_for_calls(question, point)
+                    if own and self._leans_on_others(call, own):
+                        ways["isolated"] = self._called(question, call, self._model, own)
+                calls[point.id] = {WHOLE: whole} | {n: v for n, v in ways.items() if v != whole}
+        return Recording(self._runs(question), calls, self._layouts(question) if calls else {})
+
+    def _runs(self, question: Question) -> dict[str, tuple[Transcript, ...]]:
+        runs = {}
+        for name, code in {WHOLE: self._model, **self._alternatives}.items():
+            transcripts = self._runner.run_all(code.build(), question.scripts)
+            faults = [
+                self._fault(question, each.ending, f"on the inputs {list(script.inputs)}", name)
+                for script, each in transcripts.items()
+                if not each.ending.normal
+            ]
+            if faults:
+                raise PaperError(self._path, faults)
+            runs[name] = tuple(transcripts.values())
+        for isolation in model_isolations(question, self._beside):
+            build = self._model.build(isolation)
+            found = tuple(self._runner.run_all(build, question.scripts).values())
+            # An answer that does not stand without the others is compared with the whole.
+            stands = all(each.ending.normal for each in found)
+            if stands and not all(map(Transcript.looks_like, found, runs[WHOLE])):
+                runs[isolation.name] = found
+        return runs
+
+    def _leans_on_others(self, call: Call, own: Sequence[str]) -> bool:
+        """Whether the call reaches something that another point or question changes."""
+        subroutines = batch_for(call, self._program.helpers, self._model.outline).subroutines
+        statements = self._model.grafter.library(subroutines, None).statements
+        reached = {name for each in statements for name in each.sets}
+        others = {name for each in self._beside for name in each.changes} - set(own)
+        return any(name.partition(".")[0] in reached for name in others)
+
+    def _called(
+        self, question: Question, call: Call, code: Code, own: Sequence[str] | None = None
+    ) -> CallResults:
+        batch = batch_for(call, self._program.helpers, self._model.outline)
+        results = self._runner.call(code.library(batch.subroutines, own), batch)
+        for case, ending in [*results.crashes.items(), (None, results.ending)]:
+            if not ending.normal:
+                values = "" if case is None or not call.names else f" with {call.case(case)}"
+                expression = call.listed[case] if call.listed and case else call.expression
+                fault = self._fault(question, ending, f"in `{expression}`{values}")
+                raise PaperError(self._path, [fault])
+        if call.returns and (others := set(results.types) - {call.returns, ""}):
+            fault = f"`{call.expression}` gives a {min(others)}, not a {call.returns}."
+            raise PaperError(self._path, [f"question {question.id}, `returns`: {fault}"])
+        return results
+
+    def _layouts(self, question: Question) -> dict[str, Any]:
+        found = {}
+        for name in facts.data_makers(self._model.paper.skeleton):
+            with suppress(PaperError):
+                found[name] = shape_of(
+                    self._called(question, Call(f"{name}()"), self._model).values
+                )
+        return found
+
+    def _unknown_names(self, question: Question) -> Iterator[str]:
+        outline, points = self._model.outline, question.points
+        named = {
+            "changes": [*question.changes, *(name for each in points for name in each.changes)],
+            "defines": [name for each in points for name in each.defines],
+            "uses": [name for each in points for name in each.uses],
+            "pin": [name for script in question.scripts for name, _ in script.pins],
+        }
+        for key, names in named.items():
+            for name in dict.fromkeys(names):
+                if name not in outline.definitions and not (
+                    key == "changes" and facts.lines_of(outline, name)
+                ):
+                    fix = suggestion(name, [*outline.definitions, MAIN_BLOCK])
+                    yield f'question {question.id}, `{key}`: the reference has no "{name}". {fix}'
+        for name in (name for each in points for name in (*each.requires, *each.forbids)):
+            if name not in CONSTRUCTS and not facts.is_a_name(name):
+                fix = suggestion(name, CONSTRUCTS)
+                yield f'question {question.id}: "{name}" is neither a name nor a construct. {fix}'
+
+    def _fault(self, question: Question, ending: Ending, where: str, who: str = WHOLE) -> str:
+        what = {"limit": "reaches the limit", "blocked": "is blocked:"}.get(
+            ending.kind, "fails with"
+        )
+        line = f" at line {ending.line}" if ending.line else ""
+        detail = f"{ending.name}: {ending.message}".removesuffix(": ")
+        return (
+            f"question {question.id}: {who or 'the reference'} {what} {detail}{line} {where}. "
+            "Correct the reference or the test."
+        )

@@ -1,0 +1,67 @@
+"""Gets a point's call ready to run. The paper's Python is compiled here, but never run here."""
+
+import ast
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from msgspec.structs import replace
+
+from grader.model.paper import Call
+from grader.python.outline import Outline, Statement, compiled, parameters
+from grader.sandbox.job import CallBatch
+
+
+@lru_cache(maxsize=32)
+def _helpers(text: str) -> tuple[list[Statement], bytes]:
+    nodes = ast.parse(text).body
+    return [Statement(node, "<helpers>") for node in nodes], compiled(nodes, "<helpers>")
+
+
+def batch_for(call: Call, helpers: str, reference: Outline) -> CallBatch:
+    helping, helpers_code = _helpers(helpers)
+    if call.listed:
+        cases = ", ".join(f"lambda: ({each}\n)" for each in call.listed)
+        places = tuple(range(len(call.listed)))
+        call = replace(call, expression=f"[{cases}][__at]()", names=("__at",), columns=(places,))
+    names = ", ".join(call.names)
+    text = (
+        f"__call__ = lambda {names}: ({call.expression}\n)\n"
+        f"__where__ = lambda {names}: ({call.where or True}\n)"
+    )
+    nodes = ast.parse(text).body
+    own = [Statement(node, "<call>") for node in nodes]
+    by_name = {each.name: each for each in helping if each.name}
+    used = [*own, *(each for each in helping if not each.name)]
+    for statement in used:
+        used += [by_name.pop(name) for name in sorted(statement.reads) if name in by_name]
+    read = sorted({name for statement in used for name in statement.reads})
+    known = reference.definitions
+    return CallBatch(
+        code=compiled(nodes, "<call>"),
+        names=call.names,
+        columns=call.columns,
+        subroutines={name: parameters(known[name]) for name in read if name in known},
+        helpers=helpers_code,
+        repeatable=all(each.is_self_contained for each in (*own, *helping)),
+        inputs=call.inputs,
+    )
+
+
+def written_out(call: Call, case: int, names: Mapping[str, str]) -> str:
+    """One case as a student could type it, with their `names` for the paper's subroutines.
+
+    It is empty if the call goes through the paper's helpers, which students never see.
+    """
+    tree = ast.parse(f"({call.listed[case] if call.listed else call.expression}\n)", mode="eval")
+    values = call.case(case)
+    if not any(isinstance(node, ast.Name) and node.id in names for node in ast.walk(tree)):
+        return ""
+
+    class Filled(ast.NodeTransformer):
+        def visit_Name(self, node: ast.Name) -> Any:
+            if node.id in values:
+                return ast.Constant(values[node.id])
+            return ast.Name(names.get(node.id, node.id))
+
+    return ast.unparse(Filled().visit(tree))

@@ -1,0 +1,47 @@
+"""Reduces a reference to what marking needs of its code: the headings of its subroutines."""
+
+import ast
+import copy
+from collections.abc import Collection
+
+from grader.python.grafting import needed_for
+from grader.python.outline import Outline
+
+
+def interface_of(reference: Outline, skeleton: Outline, lent: Collection[str]) -> str:
+    """Only the `lent` definitions keep their bodies, with whatever of the reference they need."""
+    tops = {name.partition(".")[0] for name in lent}
+    needed = [
+        each
+        for each in needed_for(reference, tops)
+        if each.name in lent or each.name not in skeleton.definitions
+    ]
+    nodes = [
+        each.node if each in needed else _heading(each.node, "", lent)
+        for each in reference.statements
+        if each.name or each in needed
+    ]
+    # What the reference passes to each tells which of a student's parameters is which.
+    calls = [
+        f"    {name}({', '.join(getattr(each, 'id', '...') for each in call.args)})"
+        for name, call in reference.first_calls.items()
+        if name in reference.definitions
+    ]
+    return "\n".join(["if False:", *calls, "    pass", *map(ast.unparse, nodes), ""])
+
+
+def _heading(node: ast.stmt, owner: str, lent: Collection[str]) -> ast.stmt:
+    assert isinstance(node, ast.FunctionDef | ast.ClassDef)
+    if owner + node.name in lent:
+        return node
+    bare = copy.copy(node)
+    if isinstance(node, ast.ClassDef):
+        methods = [each for each in node.body if isinstance(each, ast.FunctionDef)]
+        bare.body = [_heading(each, f"{node.name}.", lent) for each in methods] or [ast.Pass()]
+        return bare
+    # Its constants, and whether it returns anything, let it be recognised under another name.
+    inner = list(ast.walk(node))
+    constants = ast.Tuple([each for each in inner if isinstance(each, ast.Constant)])
+    returns = any(isinstance(each, ast.Return) and each.value for each in inner)
+    bare.body = [ast.Return(constants) if returns else ast.Expr(constants)]
+    return bare

@@ -1,0 +1,217 @@
+"""Rewrites a model answer to note what it decides as it runs, and reads those notes."""
+
+import ast
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+# Put in front of the program. A probe's notes are keyed by its number and one letter or sign.
+_HELPERS = """
+__operands = {}
+__made = []
+def __probe_truth__(probe, value):
+    __note__(str(probe) + ("T" if value else "F"), None)
+    return value
+def __probe_left__(probe, value):
+    __operands[probe] = value
+    return value
+def __probe_right__(probe, right):
+    left = __operands.get(probe)
+    if type(left) in (int, float) and type(right) in (int, float):
+        way = "<" if left < right else ">" if left > right else "="
+        __note__(str(probe) + way, (left, right))
+    elif type(left) is str and type(right) is str:
+        __note__(str(probe) + ("M" if left == right else "N"), (left, right))
+    return right
+def __probe_among__(probe, among):
+    left = __operands.get(probe)
+    if type(among) in (list, tuple, set, dict) or type(among) is type(left) is str:
+        if type(left) in (int, str):
+            __note__(str(probe) + ("M" if left in among else "N"), (left, None))
+    return among
+def __probe_entry__(probe, key):
+    __note__(str(probe) + "M", (key, None))
+    return key
+def __probe_rounding__(probe, value, places=0):
+    if type(value) is float and type(places) is int and abs(value) < 1e12:
+        rest = abs(value) * 10**places % 1
+        off_half = abs(rest - 0.5)
+        way = "~" if off_half < 1e-4 else "E" if off_half > 0.4999 else "UD"[rest < 0.5]
+        __note__(str(probe) + way, round(value, places))
+    return value
+def __probe_written__(value):
+    if type(value) in (list, tuple):
+        items = [__probe_written__(each) for each in value]
+        inner = ", ".join(items) + "," * (type(value) is tuple and len(items) == 1)
+        return "[" + inner + "]" if type(value) is list else "(" + inner + ")"
+    return next((text for made, text in __made if made is value), repr(value))
+def __probe_call__(probe, name, own, *arguments):
+    written = ", ".join(map(__probe_written__, arguments))
+    if name.endswith(".__init__"):
+        if not any(made is own for made, _ in __made):
+            __made.append((own, name[:-9] + "(" + written + ")"))
+    else:
+        owner = __probe_written__(own) + "." if "." in name else ""
+        __note__(str(probe) + "C", owner + name.rpartition(".")[2] + "(" + written + ")")
+""".replace("__operands", "__probe_operands__").replace("__made", "__probe_made__")
+
+
+class Probe(NamedTuple):
+    kind: Literal["branch", "handler", "test", "order", "equality", "rounding", "call"]
+    line: int
+    #: The lines that a branch or a handler holds.
+    lines: range = range(0)
+
+
+class Note(NamedTuple):
+    """One way in which a probe came out, and the values that it saw."""
+
+    probe: int
+    #: B reached; T and F a test's truth; <, = and > numbers compared; M and N a match or none;
+    #: U, D and E rounded up, down or exactly, and ~ too near a half to say; C called.
+    way: str
+    values: Sequence[Any]
+
+
+def notes_in(noted: Mapping[str, Sequence[Any]]) -> Iterator[Note]:
+    return (Note(int(key[:-1]), key[-1], values) for key, values in noted.items())
+
+
+def with_probes(text: str, *, calls: bool = False) -> tuple[str, list[Probe]]:
+    """With `calls`, each subroutine also notes how it was called, as an expression."""
+    tree = ast.parse(text)
+    prober = _Prober(tree, calls)
+    tree = _Stepper().visit(prober.visit(tree))
+    futures = sum(getattr(node, "module", "") == "__future__" for node in tree.body)
+    tree.body[futures:futures] = ast.parse(_HELPERS).body
+    return ast.unparse(tree), prober.probes
+
+
+def with_steps(text: str) -> str:
+    """Each loop counts its turns, so that one that never ends is stopped by a count."""
+    return ast.unparse(_Stepper().visit(ast.parse(text)))
+
+
+class _Stepper(ast.NodeTransformer):
+    def visit_While(self, node: ast.While | ast.For) -> ast.AST:
+        self.generic_visit(node)
+        node.body.insert(0, ast.Expr(_called("__step__")))
+        return node
+
+    visit_For = visit_While  # noqa: N815
+
+
+def _called(name: str, *arguments: Any) -> ast.Call:
+    nodes = [each if isinstance(each, ast.expr) else ast.Constant(each) for each in arguments]
+    return ast.Call(ast.Name(name, ast.Load()), nodes, [])
+
+
+class _Prober(ast.NodeTransformer):
+    def __init__(self, tree: ast.Module, calls: bool) -> None:
+        self.probes: list[Probe] = []
+        self._notes_calls = calls
+        self._owners = {
+            id(member): f"{node.name}."
+            for node in tree.body
+            if isinstance(node, ast.ClassDef)
+            for member in node.body
+        } | {id(node): "" for node in tree.body}
+        self._tables = {
+            target.id
+            for node in ast.walk(tree)
+            if isinstance(node, ast.Assign)
+            and (getattr(node.value, "keys", None) or getattr(node.value, "elts", None))
+            for target in node.targets
+            if isinstance(target, ast.Name)
+        }
+
+    def _new(self, kind: Any, node: ast.expr | ast.stmt, lines: range = range(0)) -> int:
+        self.probes.append(Probe(kind, node.lineno, lines))
+        return len(self.probes) - 1
+
+    def generic_visit(self, node: ast.AST) -> ast.AST:
+        blocks = [
+            (name, self._new(kind, block[0], range(block[0].lineno, block[-1].end_lineno + 1)))
+            for kind in ["handler" if isinstance(node, ast.ExceptHandler) else "branch"]
+            for name in ("body", "orelse")
+            if isinstance(block := getattr(node, name, None), list)
+            and block
+            and not isinstance(node, ast.Module | ast.ClassDef)
+        ]
+        super().generic_visit(node)
+        for name, probe in blocks:
+            getattr(node, name).insert(0, ast.Expr(_called("__note__", f"{probe}B", None)))
+        if isinstance(node, ast.If | ast.While | ast.IfExp):
+            node.test = self._truth(node.test)
+        elif isinstance(node, ast.BoolOp):
+            node.values = list(map(self._truth, node.values))
+        elif isinstance(node, ast.comprehension):
+            node.ifs = list(map(self._truth, node.ifs))
+        return node
+
+    def _truth(self, node: ast.expr) -> ast.expr:
+        if isinstance(node, ast.Constant | ast.BoolOp):
+            return node
+        return ast.copy_location(_called("__probe_truth__", self._new("test", node), node), node)
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        self.generic_visit(node)
+        if self._notes_calls and id(node) in self._owners and not node.decorator_list:
+            owner = self._owners[id(node)]
+            given: list[Any] = [ast.Name(each.arg, ast.Load()) for each in node.args.args]
+            own = [] if owner and given else [None]
+            noting = _called(
+                "__probe_call__", self._new("call", node), owner + node.name, *own, *given
+            )
+            node.body.insert(0, ast.Expr(noting))
+        return node
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        self.generic_visit(node)
+        operands = [node.left, *node.comparators]
+        for at, operator in enumerate(node.ops):
+            is_among = isinstance(operator, ast.In | ast.NotIn)
+            is_order = isinstance(operator, ast.Lt | ast.LtE | ast.Gt | ast.GtE)
+            probe = self._new("order" if is_order else "equality", node)
+            operands[at] = _called("__probe_left__", probe, operands[at])
+            right = "__probe_among__" if is_among else "__probe_right__"
+            operands[at + 1] = _called(right, probe, operands[at + 1])
+        node.left, *node.comparators = operands
+        return node
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        self.generic_visit(node)
+        is_plain = isinstance(node.ctx, ast.Load) and not isinstance(
+            node.slice, ast.Slice | ast.Tuple
+        )
+        if is_plain and getattr(node.value, "id", "") in self._tables:
+            node.slice = _called("__probe_entry__", self._new("equality", node), node.slice)
+        return node
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        if not node.args or isinstance(node.args[0], ast.Starred):
+            return node
+        method = node.func if isinstance(node.func, ast.Attribute) else None
+        if (
+            method
+            and method.attr in ("get", "index")
+            and getattr(method.value, "id", "") in self._tables
+        ):
+            node.args[0] = _called("__probe_entry__", self._new("equality", node), node.args[0])
+        elif getattr(node.func, "id", "") == "round":
+            places = getattr(node.args[1], "value", 0) if node.args[1:] else 0
+            node.args[0] = self._rounding(node, node.args[0], places)
+        return node
+
+    def visit_FormattedValue(self, node: ast.FormattedValue) -> ast.AST:
+        node.value = self.visit(node.value)
+        if places := re.search(
+            r"\.(\d)f", ast.unparse(node.format_spec) if node.format_spec else ""
+        ):
+            node.value = self._rounding(node, node.value, int(places[1]))
+        return node
+
+    def _rounding(self, node: ast.expr, value: ast.expr, places: object) -> ast.Call:
+        places = places if isinstance(places, int) else 0
+        return _called("__probe_rounding__", self._new("rounding", node), value, places)
