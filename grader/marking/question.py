@@ -160,6 +160,7 @@ def _point_result(point: Point, finding: Finding, screens: tuple[Screen, ...] = 
         evidence=finding.evidence,
         isolated=finding.isolated,
         screen_capture=point.screen_capture,
+        held_back=point.held_back,
         screens=screens,
     )
 
@@ -174,5 +175,6 @@ def _totalled(
         marks=sum(point.marks for point in points),
         out_of=question.marks,
         to_review=sum(point.out_of for point in points if point.outcome == "review"),
+        still_to_test=sum(point.marks for point in question.withheld),
         points=tuple(points),
     )

@@ -82,6 +82,8 @@ class Point(Struct, frozen=True, kw_only=True):
     draws: bool = False
     #: Its inputs were made up by `grader new`, so they do not show what the task allows.
     searched: bool = False
+    #: It is left out of the student edition.
+    held_back: bool = False
     #: It is earned only along with one of these points.
     needs: tuple[str, ...] = ()
     #: The part of the question's changes that it is about.
@@ -149,6 +151,8 @@ class Question(Struct, frozen=True, kw_only=True):
     offered: tuple[Point, ...] = ()
     #: Lines of the reference that no test need reach.
     untested_lines: tuple[int, ...] = ()
+    #: In a student edition, the points that only the teacher's paper tests. They have no checks.
+    withheld: tuple[Point, ...] = ()
 
     @property
     def marks(self) -> int:

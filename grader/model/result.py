@@ -103,6 +103,8 @@ class PointResult(Struct, frozen=True, kw_only=True):
     isolated: bool = False
     #: The paper asks for a screen capture of this point's runs.
     screen_capture: bool = False
+    #: The student edition does not test it.
+    held_back: bool = False
     #: Kept for screen captures and, on request, for every run.
     screens: tuple[Screen, ...] = ()
     decision: Decision | None = None
@@ -147,6 +149,8 @@ class QuestionResult(Struct, frozen=True, kw_only=True):
     marks: int
     out_of: int
     to_review: int
+    #: Marks that a student edition leaves for the teacher's paper. They are not in `out_of`.
+    still_to_test: int = 0
     #: The file that was marked, as the user would look for it.
     file: str = ""
     #: Changes whenever the code marked for this question does.

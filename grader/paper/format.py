@@ -33,6 +33,7 @@ class PointKeys(Struct, forbid_unknown_fields=True, kw_only=True):
     screen_capture: bool = False
     searched: bool = False
     offered: bool = False
+    held_back: bool = False
     call: str = ""
     calls: list[str] = []
     over: dict[str, str | list[Any]] = {}

@@ -75,6 +75,7 @@ def point_from(
         forbids=tuple(keys.forbids),
         draws=keys.draws,
         searched=keys.searched,
+        held_back=keys.held_back,
         needs=tuple(point_id(question, name) for name in keys.needs),
         changes=tuple(keys.changes),
     )
