@@ -13,7 +13,7 @@ from grader.model.errors import GraderError
 from grader.model.wording import shortened
 from grader.paper.points import slug
 from grader.python import facts
-from grader.python.call_cases import names_called, split_call
+from grader.python.call_cases import split_call
 from grader.python.code import Code
 from grader.python.mutation import Mutant
 from grader.sandbox.driver import Driver
@@ -26,17 +26,17 @@ def calls_seen(
     model: Code, changes: Collection[str], trials: Sequence[Trial], driver: Driver
 ) -> list[str]:
     """How the model answer itself calls the subroutines and methods that a question changes."""
-    names = facts.callable_alone(model.outline, changes, model.paper.skeleton)
-    if not names:
+    lines = facts.callable_alone(model.outline, changes, model.paper.skeleton)
+    if not lines:
         return []
     probed, runner = Probed(model, calls=True), Runner(driver, model.paper.program.limits)
-    found: dict[str, dict[str, None]] = defaultdict(dict)
+    found: dict[int, dict[str, None]] = defaultdict(dict)
     for trial in trials[:_MOST_RUNS_WATCHED]:
         for note in probed.covered(runner.run(probed.code.build(), trial.script).notes).notes:
             # An argument with no literal form is shown in angle brackets.
             for call in (each for each in note.values if note.way == "C" and "<" not in each):
-                found[next(names_called(call))][call] = None
-    return [call for name in names for call in list(found[name])[:_MOST_CALLS_SEEN]]
+                found[probed.probes[note.probe].line][call] = None
+    return [call for line in lines for call in list(found[line])[:_MOST_CALLS_SEEN]]
 
 
 def call_points(
@@ -48,7 +48,9 @@ def call_points(
         by_name[search.subject(case.expression)].append(case)
     points, reached = [], set[Goal]()
     for name, given in by_name.items():
-        chosen = search.chosen(given, faulty)
+        chosen = search.chosen(
+            given, faulty, invents_text=any(each.expression in asked for each in given)
+        )
         for kind, cases, sentence in (
             ("calls", given, f"{name} gives the right results for the calls in the question"),
             ("results", chosen.others, f"{name} gives the right results for other arguments"),

@@ -74,8 +74,13 @@ class CallSearch:
             expressions = expressions[len(results.values) + 1 :]  # after one that never ended
         return found
 
-    def chosen(self, given: Sequence[Case], faulty: Sequence[Mutant]) -> ChosenCalls:
-        pool = sorted(self._searched(given), key=lambda c: (bool(c.doubt), max(c.reach, 1)))
+    def chosen(
+        self, given: Sequence[Case], faulty: Sequence[Mutant], *, invents_text: bool
+    ) -> ChosenCalls:
+        """Text that the program passes to itself is its own data, and is not to be made up."""
+        pool = sorted(
+            self._searched(given, invents_text), key=lambda c: (bool(c.doubt), max(c.reach, 1))
+        )
         chosen, taken = ChosenCalls([], [], []), list(given)
         goals = dict.fromkeys(goal for case in pool for goal in case.covered.goals)
         for goal in (each for each in goals if self.probed.probes[each.probe].line in self._lines):
@@ -112,7 +117,7 @@ class CallSearch:
                 return case
         return None
 
-    def _searched(self, given: Sequence[Case]) -> list[Case]:
+    def _searched(self, given: Sequence[Case], invents_text: bool) -> list[Case]:
         examples: dict[str, list[list[Any]]] = defaultdict(list)
         for frame, values in (split_call(each.expression) for each in given):
             examples[frame].append(values)
@@ -121,6 +126,7 @@ class CallSearch:
             for frame, rows in examples.items()
         }
         chance, pool, bases = Random(0), list[Case](), list(given)
+        known = set(_texts_in(list(examples.values())))
         tried = {each.expression for each in given}
         reached = {goal for each in given for goal in each.covered.goals}
         for _ in range(_ROUNDS):
@@ -138,7 +144,9 @@ class CallSearch:
                     for n in pair
                 ]
                 for at in chance.sample(range(len(values)), chance.choice([1, len(values)])):
-                    values[at] = kinds[frame][at].varied(values[at], near, chance)
+                    other = kinds[frame][at].varied(values[at], near, chance)
+                    is_fair = invents_text or known.issuperset(_texts_in(other))
+                    values[at] = other if is_fair else values[at]
                 if (expression := joined_call(frame, values)) not in tried:
                     tried.add(expression)
                     fresh.append(expression)
@@ -230,6 +238,13 @@ class _Argument:
         kinds = self._fields or [self._item or self] * len(value)
         own = [kind.standing(each, at_limits) for kind, each in zip(kinds, value, strict=True)]
         return max(doubt for doubt, _ in own), max(reach for _, reach in own)
+
+
+def _texts_in(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | tuple):
+        yield from (text for each in value for text in _texts_in(each))
 
 
 def _rank(case: Case, goal: Goal, is_taken: bool) -> tuple[object, ...]:

@@ -15,7 +15,7 @@ from grader.compare.text import words
 _MOST_FOR_VARIETY = 50
 _MOST_INPUTS_FOR_VARIETY = 120
 _MOST_LINES = 80
-_MOST_OFFERS = 4
+MOST_OFFERS = 4
 
 
 class Choice(NamedTuple):
@@ -35,7 +35,7 @@ def for_coverage(explorer: Explorer) -> tuple[list[Choice], list[Trial]]:
         gap = best.covered.goals[goal]
         if best.standing.doubt:
             if goal.way in "BTF" and not any(goal in each.covered.goals for each in offers):
-                offers += [best] if goal.way == "B" or len(offers) < _MOST_OFFERS else []
+                offers += [best] if goal.way == "B" or len(offers) < MOST_OFFERS else []
         elif not any(each.trial.covered.goals.get(goal, float("inf")) <= gap for each in chosen):
             is_met = Goal(goal.probe, "=") in explorer.best
             chosen.append(
@@ -98,6 +98,11 @@ def _traits(explorer: Explorer, trial: Trial, run: Sequence[ExpectedStep]) -> It
         yield asker[0], step.labels, re.sub(r"(.)\1+", r"\1\1", kinds) if len(text) < 7 else ""
         yield asker[0], step.labels, min(len(text), 9)
         yield asker[0], step.labels, kinds[-2:]
+        yield asker[0], step.labels, len(fields(text)[:12]), kinds[1:2] in "aA9"
+        for at, piece in enumerate(explorer.literals.fragments):
+            if piece.casefold() in (own := text.casefold()):
+                ends = own.startswith(piece.casefold()), own.endswith(piece.casefold())
+                yield at % 4, ends, min(own.count(piece.casefold()), 2), piece.isalpha()
         yield from (
             (asker[0], step.labels, at, len(each))
             for at, each in enumerate(fields(text)[:6])

@@ -30,6 +30,11 @@ class Covered(NamedTuple):
     is_fragile: bool
 
     @property
+    def matched(self) -> set[str]:
+        """The values that were found to be one of the model's options."""
+        return {str(pair[0]).casefold() for n in self.notes if n.way in "M=" for pair in n.values}
+
+    @property
     def at_limits(self) -> set[float]:
         pairs = (pair for note in self.notes if note.way in "<=>" for pair in note.values)
         near = [side for pair in pairs if abs(pair[0] - pair[1]) <= 1 for side in pair]
@@ -73,6 +78,11 @@ class Probed:
             {each for each in missed if not any(o.start < each.start < o.stop for o in missed)},
             key=lambda each: each.start,
         )
+
+    def runs_any(self, goals: Collection[Goal], lines: Collection[int]) -> bool:
+        """A heading, which is run whatever happens, counts only if there is nothing else."""
+        inner = [line for line in lines if any(line in probe.lines for probe in self.probes)]
+        return not inner or any(self.runs_line(goals, line) for line in inner)
 
     def runs_line(self, goals: Collection[Goal], line: int) -> bool:
         """Whether the innermost branch that holds a line was taken."""

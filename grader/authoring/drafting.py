@@ -10,18 +10,18 @@ from msgspec.structs import replace
 
 from grader.authoring.call_points import call_points, calls_seen, checked
 from grader.authoring.calling import CallSearch
-from grader.authoring.choosing import Choice, for_coverage, for_variety
+from grader.authoring.choosing import MOST_OFFERS, Choice, for_coverage, for_variety
 from grader.authoring.draft_text import Draft, DraftPoint, new_paper, with_question
 from grader.authoring.exploring import Explorer, Trial
 from grader.authoring.run_points import run_points
 from grader.authoring.setting_out import claimed, first_draft
-from grader.authoring.survivors import Hunt, faulty_versions, own_lines
+from grader.authoring.survivors import Hunt, faulty_versions, foreign_lines, own_lines
 from grader.authoring.watch_list import watching_for
 from grader.compare.expected import Expected
 from grader.marking.marker import HandedIn, mark
 from grader.marking.question import Settings
 from grader.marking.recording import model_code, record
-from grader.model.errors import GraderError, PaperError
+from grader.model.errors import GraderError, PaperError, suggestion
 from grader.model.paper import Paper, Question, Script, Watching
 from grader.model.transcript import END_OF_INPUT
 from grader.model.wording import counted, listed
@@ -33,6 +33,8 @@ from grader.python.literals import files_written, literals_of
 from grader.sandbox.driver import Driver
 
 _MOST_ROUNDS = 4
+# Runs for variety. Most of what they would vary is the skeleton's own work.
+_MOST_ON_A_SKELETON = 10
 
 
 class Order(NamedTuple):
@@ -43,6 +45,8 @@ class Order(NamedTuple):
     skeleton: Path | None = None
     tests: Sequence[str] = ()
     calls: Sequence[str] = ()
+    #: Which of the model answer's changes to its skeleton the question is about.
+    changes: Sequence[str] = ()
     #: The paper's text so far, if a question is to be added to it.
     earlier: str | None = None
     #: Multiplies the number of runs and of faulty versions that are tried.
@@ -85,15 +89,18 @@ class _Drafter:
         checked(CallSearch(model, self._driver, ()), order.calls)
         tests = self._tests()
         self._narrow_changes(tests)
-        lines = own_lines(model, self._loaded()[1])
+        lines, foreign = (each(model, self._loaded()[1]) for each in (own_lines, foreign_lines))
         progress("Searching for inputs")
-        explorer = Explorer(model, self._driver, lines)
+        explorer = Explorer(model, self._driver, lines, foreign)
         explorer.explore([each.script for each in tests], order.effort)
         fair = [each for each in explorer.trials.values() if not each.standing.doubt]
         watching = watching_for(model.outline, fair) if fair else Watching()
         everything = Expected(watching, {each.script: each.transcript for each in fair})
         choices, offers = for_coverage(explorer)
-        choices += for_variety(explorer, everything, [*tests, *(each.trial for each in choices)])
+        chosen = [*tests, *(each.trial for each in choices)]
+        choices += for_variety(explorer, everything, chosen)[
+            : _MOST_ON_A_SKELETON if draft.changes else None
+        ]
         faulty, possible = faulty_versions(model, lines, order.effort)
         search = CallSearch(model, self._driver, lines)
         seen = calls_seen(model, draft.changes, [*tests, *(c.trial for c in choices)], self._driver)
@@ -105,25 +112,39 @@ class _Drafter:
                 f"{order.reference} shows no result in any test, so there is nothing to mark. Give "
                 "a --test that goes on until it does or, to test a subroutine, use --call."
             )
-        left = faulty
-        for number in range(_MOST_ROUNDS):
-            draft.watching, points = run_points(model, everything, tests, choices, offers)
+
+        def set_points() -> None:
+            draft.watching, points = run_points(
+                model, draft.changes, everything, tests, choices, offers
+            )
             draft.points = sorted([*called, *points], key=lambda each: "offered" in each.keys)
+
+        left, unexposed = faulty, 0
+        for number in range(_MOST_ROUNDS):
+            set_points()
             progress(f"Trying {counted(len(left), 'faulty version')}")
             key, question = self._recorded()
             survivors = Hunt(key, [question], model, explorer, self._new_driver).survivors(
                 left, self._driver
             )
-            left = [each.mutant for each in survivors]
+            left = [each.mutant for each in survivors if each.exposed_by]
+            unexposed += len(survivors) - len(left)
             exposing = {t.script: t for each in survivors if (t := each.exposed_by)}
+            more = {
+                t.script: t for each in survivors if (t := each.doubtfully_by) and t not in offers
+            }
+            offers += list(more.values())[: max(MOST_OFFERS - len(offers), 0)]
             if not exposing or number + 1 == _MOST_ROUNDS:
                 break
             choices += map(Choice, exposing.values())
+        set_points()
         draft.untested_lines = [each.start for each in explorer.probed.unreached(reached, lines)]
         self._tie_to_the_change()
         self._remark_on(explorer, len(faulty) < possible)
         text = with_question(self._start, draft)
-        return Drafted(text, self._loaded()[1], len(faulty), len(faulty) - len(left), self._remarks)
+        return Drafted(
+            text, self._loaded()[1], len(faulty), len(faulty) - len(left) - unexposed, self._remarks
+        )
 
     def _loaded(self) -> tuple[Paper, Question]:
         paper = paper_from_text(with_question(self._start, self._draft), self._order.path)
@@ -177,7 +198,12 @@ class _Drafter:
     def _narrow_changes(self, tests: Sequence[Trial]) -> None:
         """One model answer may hold several questions' changes. This one's are those it tests."""
         draft, paper = self._draft, self._model.paper
-        if not draft.changes:
+        for name in self._order.changes:
+            if name not in draft.changes:
+                fix = suggestion(name, draft.changes)
+                raise GraderError(f'The model answer does not change "{name}" in a skeleton. {fix}')
+        if self._order.changes or not draft.changes:
+            draft.changes = self._order.changes
             return
         search = CallSearch(self._model, self._driver, ())
         ran = [each.covered.goals for each in tests]
@@ -185,8 +211,8 @@ class _Drafter:
         tested = [
             name
             for name in draft.changes
-            if not (lines := new_lines(paper.skeleton, paper.reference, name))
-            or any(search.probed.runs_line(goals, line) for goals in ran for line in lines)
+            for lines in [new_lines(paper.skeleton, paper.reference, name)]
+            if any(search.probed.runs_any(goals, lines) for goals in ran)
         ]
         taken = claimed(self._earlier, draft, self._model.outline)
         own = [name for name in tested if name not in taken] or tested
@@ -198,6 +224,10 @@ class _Drafter:
                 "question. To ask for them, draft another question with --add."
             )
         draft.changes = own
+        if own[1:]:
+            self._remarks.append(
+                f"The question is about {listed(own)}. To narrow that, use --changes."
+            )
 
     def _tie_to_the_change(self) -> None:
         """What the skeleton does already earns marks only once the change has been made."""

@@ -3,7 +3,7 @@
 The search is bounded by a count of runs, and is the same every time.
 """
 
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from random import Random
@@ -12,7 +12,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.authoring.coverage import MOST_STEPS, Covered, Goal, Probed
-from grader.authoring.shapes import Shape, Standing, fields, is_number
+from grader.authoring.shapes import NEGATIVE, Shape, Standing, fields, is_number
 from grader.compare.text import shape
 from grader.model.paper import Script
 from grader.model.transcript import END_OF_INPUT, Transcript, Turn
@@ -56,20 +56,25 @@ class Trial(NamedTuple):
 
 
 class Explorer:
-    def __init__(self, model: Code, driver: Driver, lines: Collection[int]) -> None:
-        """It looks hardest at the decisions on `lines`."""
+    def __init__(
+        self, model: Code, driver: Driver, lines: Collection[int], foreign: Collection[int] = ()
+    ) -> None:
+        """It looks hardest at the decisions on `lines`, and keeps clear of `foreign` ones."""
+        self._foreign = set(foreign)
         self.probed, self._driver, self._lines = Probed(model), driver, lines
-        self._literals, self._limits = literals_of(model.outline), model.paper.program.limits
+        self.literals, self._limits = literals_of(model.outline), model.paper.program.limits
         self._chance, self._steps = Random(0), MOST_STEPS
         self.trials: dict[Script, Trial] = {}
         self.best: dict[Goal, Trial] = {}
         self.stopped_short = self.ends = False
         self._shapes: dict[object, Shape] = {}
+        self._sites: set[str] = set()
         self._tried: set[object] = set()
         self._novel: deque[Trial] = deque()
         self._runs = self._time_outs = self._longest = 0
-        #: The ways in which the teacher's tests are refused, and what a misshapen one is told.
+        #: The ways in which the teacher's tests are refused, and what they and a misshapen one are told.
         self._refusals: set[object] = set()
+        self._replies: set[tuple[Asker, str]] = set()
         self._rebuffs: set[tuple[Asker, str]] = set()
 
     def explore(self, tests: Sequence[Script], effort: int = 1) -> None:
@@ -110,18 +115,22 @@ class Explorer:
         for asker, text in (each for trial in trials for each in trial.plan):
             for key in (asker, *filter(None, asker)):
                 examples[key].append(text)
-        self._shapes = {key: Shape(each, self._literals) for key, each in examples.items()}
+        self._sites = {"", *(turn.site for trial in trials for turn in trial.transcript.turns)}
+        self._shapes = {key: Shape(each, self.literals) for key, each in examples.items()}
         replies: dict[object, set[tuple[Asker, str]]] = defaultdict(set)
         for trial in trials:
             self._longest = max(self._longest, len(trial.plan))
             self._refusals |= self._refusals_in(trial)
             for asker, text, reply in _replies(trial):
                 replies[asker, self._shapes[asker].pattern(text)].add((asker, reply))
+            self._foreign -= self._branches_in(trial)
             self._keep(trial)
             self._novel.append(trial)
-        told = Counter(each for found in replies.values() for each in found)
+        self._replies = set[tuple[Asker, str]]().union(*replies.values())
+        # What the model says, and ends with, to a test that is not laid out as most are.
+        usual = max(replies, key=lambda each: len(replies[each]), default=None)
         self._rebuffs = {
-            min(found) for found in replies.values() if len(found) == 1 and told[min(found)] > 1
+            min(found) for key, found in replies.items() if key != usual and len(found) == 1
         }
 
     def _shape(self, asker: Asker, before: Sequence[tuple[Asker, str]] = ()) -> Shape:
@@ -130,7 +139,7 @@ class Explorer:
                 return self._shapes[key]
         # No test gets here. It may be the last question again, or one for some small number.
         like = self._shape(before[-1][0]).examples if before else []
-        return self._shapes.setdefault(asker, Shape(["3", "12", *like], self._literals))
+        return self._shapes.setdefault(asker, Shape(["3", "12", *like], self.literals))
 
     def _aim_from(self, base: Trial, budget: int) -> None:
         """Put in place of each input what the model compares it with."""
@@ -169,6 +178,11 @@ class Explorer:
         asker, text = base.plan[at]
         own, field = self._shape(asker), fields(text)[place]
         value, step, before = float(field), _step_of(field), _gaps(base)
+        if any(
+            g.way == "=" and self.best[g] is base and self.is_wanted(g) for g in base.covered.goals
+        ):
+            for beside in (value - step, value + step):
+                self._play(base.script, _with(base.plan, at, own.with_number(text, place, beside)))
         unmet = [
             probe
             for probe in before
@@ -256,20 +270,33 @@ class Explorer:
         trial = Trial(
             replace(script, inputs=transcript.inputs), transcript, typed, covered, Standing()
         )
-        if transcript.ending.normal and not covered.is_fragile:
+        is_apart = self._foreign.isdisjoint(self._branches_in(trial))
+        if transcript.ending.normal and is_apart and not covered.is_fragile:
             self._keep(trial._replace(standing=self._standing(trial)))
         return trial
+
+    def _branches_in(self, trial: Trial) -> set[int]:
+        probes = (self.probed.probes[goal.probe] for goal in trial.covered.goals)
+        return {each.line for each in probes if each.lines}
 
     def _standing(self, trial: Trial) -> Standing:
         doubt, reach, at_limits = "", 0, trial.covered.at_limits
         refusals = self._refusals_in(trial) - self._refusals
         is_refused = any(isinstance(each, Goal) for each in refusals)
         for asker, text, reply in _replies(trial):
-            own = self._shape(asker).standing(text, at_limits)
+            own = self._shape(asker).standing(text, at_limits, trial.covered.matched)
+            is_last = (
+                reply is trial.transcript.turns[-1].output and not trial.transcript.turns[-1].waits
+            )
+            if own.is_misshapen and is_last and (asker, reply) in self._rebuffs:
+                own = Standing(reach=1)
+            # The other end of a range, one end of which a test has gone past.
+            if own.doubt == NEGATIVE and own.reach == 1 and (asker, reply) in self._replies:
+                own = Standing(reach=1)
             reach = max(reach, own.reach)
             # A value among the teacher's own is no bad input, even if it is followed by another.
             is_refused |= own.reach > 0 and asker[0] in refusals
-            if own.doubt and not (own.is_misshapen and (asker, reply) in self._rebuffs):
+            if own.doubt:
                 doubt = doubt or f"{text or 'an empty line'} {own.doubt}"
         if is_refused:
             doubt = doubt or "the model answer refuses an input in a way that no test shows"
@@ -284,7 +311,10 @@ class Explorer:
             goal for goal in trial.covered.goals if probes[goal.probe].kind == "handler"
         }
         turns = trial.transcript.turns
-        return found | {a.site for a, b in pairwise(turns) if a.site == b.site}
+        # A prompt that no test gets to may be the same question in other words.
+        return found | {
+            a.site for a, b in pairwise(turns) if b.site == a.site or b.site not in self._sites
+        }
 
     def _keep(self, trial: Trial) -> None:
         if trial.script in self.trials:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from grader.authoring.choosing import Choice
 from grader.authoring.draft_text import DraftPoint
 from grader.authoring.exploring import Trial
-from grader.authoring.watch_list import labels_in
+from grader.authoring.watch_list import given_text
 from grader.compare.expected import Expected, ExpectedStep
 from grader.compare.text import words
 from grader.marking.explanations.sentences import as_typed
@@ -21,13 +21,14 @@ _MOST_OUTCOMES = 8
 
 def run_points(
     model: Code,
+    changes: Sequence[str],
     everything: Expected,
     tests: Sequence[Trial],
     choices: Sequence[Choice],
     offers: Sequence[Trial],
 ) -> tuple[Watching, list[DraftPoint]]:
     """The points, and so much of what `everything` watches as they show."""
-    given = labels_in(model.paper.skeleton)
+    given = given_text(model, changes)
     runs = {each.script: each.transcript for each in (*tests, *(c.trial for c in choices))}
     steps = [step for script in runs for step in everything.runs[script]]
     shown = {step.prompt for step in steps}.union(*(step.labels for step in steps))
@@ -46,7 +47,7 @@ def run_points(
         )
         for number, test in enumerate(tests, start=1)
     ]
-    points += _grouped(choices, everything)
+    points += _grouped(choices, everything, given)
     before = {
         name: data.decode("utf-8", "replace") for name, data in model.paper.program.data.items()
     }
@@ -98,7 +99,9 @@ def _offered(
         )
 
 
-def _grouped(choices: Sequence[Choice], expected: Expected) -> list[DraftPoint]:
+def _grouped(
+    choices: Sequence[Choice], expected: Expected, given: set[tuple[str, ...]]
+) -> list[DraftPoint]:
     """By what they test, so that one mistake costs one point."""
     counts = Counter(
         label for run in expected.runs.values() for label in {x for s in run for x in s.labels}
@@ -109,20 +112,25 @@ def _grouped(choices: Sequence[Choice], expected: Expected) -> list[DraftPoint]:
         shown = sorted(
             {label for step in run for label in step.labels}, key=lambda x: (counts[x], x)
         )
+        shown = [
+            label for label in shown if not given or (words(label) and words(label) not in given)
+        ]
         if refused := next((step for step in run if _is_a_refusal(step, expected)), None):
-            key = "refuses", refused.answers or ""
+            key = "asks-again", refused.answers or ""
+        elif given and not (shown or is_a_boundary):
+            key = "results", ""
         else:
             key = ("boundaries", "") if is_a_boundary else ("shows", shown[0] if shown else "")
         found[key].append(trial.script)
     outcomes = [each for each in found if each[0] == "shows"]
     if len(outcomes) > _MOST_OUTCOMES:
-        found["results", ""] = [script for each in outcomes for script in found.pop(each)]
-    elif len(outcomes) == 1:
-        found["results", ""] = found.pop(outcomes[0])
+        found["results", ""] += [script for each in outcomes for script in found.pop(each)]
+    elif len(outcomes) == 1 and not given:
+        found["results", ""] += found.pop(outcomes[0])
     numbers = Counter[str]()
     groups = []
     for (kind, label), scripts in sorted(
-        found.items(), key=lambda each: each[0][0] in ("boundaries", "refuses")
+        found.items(), key=lambda each: each[0][0] in ("boundaries", "asks-again")
     ):
         numbers[kind] += 1
         name = kind if numbers[kind] == 1 else f"{kind}-{numbers[kind]}"
@@ -149,8 +157,8 @@ def _is_a_refusal(step: ExpectedStep, expected: Expected) -> bool:
 
 def _purpose(kind: str, label: str) -> str:
     named = _quoted(label.replace("{}", "...").replace("*", "..."))
-    if kind == "refuses":
-        return f"Refuses a bad answer{f' to {named}' if label else ''}, and asks again"
+    if kind == "asks-again":
+        return f"Asks {named + ' ' if label else ''}again when it should"
     if kind == "boundaries":
         return "Is right at each boundary, and on either side of it"
     if kind == "results":
@@ -164,9 +172,12 @@ def _purpose(kind: str, label: str) -> str:
 
 def _described(script: Script, run: Sequence[ExpectedStep], given: set[tuple[str, ...]]) -> str:
     """What one run types and shows. `given` is the skeleton's own text, which says less."""
-    steps = [[each for each in step.shown if words(each.label) not in given] for step in run]
+    steps = [
+        [each for each in step.shown if words(each.label) not in (*given, *[()] * bool(given))]
+        for step in run
+    ]
     at = max((at for at, shown in enumerate(steps) if shown), default=len(run) - 1)
-    shown = steps[at] or run[at].shown
+    shown = sorted(steps[at] or run[at].shown, key=lambda each: not words(each.label))
     typed = list(map(as_typed, (*script.arguments, *script.inputs)))
     doings = [f"shows {listed(_quoted(each.line) for each in shown[:2])}"] if shown else []
     if run[-1].prompt is None:

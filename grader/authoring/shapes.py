@@ -15,6 +15,8 @@ _PANGRAM = "five quacking zephyrs jolt my wax bed"
 _STYLES = (str.lower, str.upper, str.title, str.capitalize)
 _ALPHABETS = {"a": "aeioubcdhmnstxyz", "A": "AEIOUBCDHMNSTXYZ", "9": "00123459"}
 
+NEGATIVE = "is negative"
+
 Pattern = tuple[str, ...]
 
 
@@ -51,12 +53,13 @@ class Shape:
         for text in filter(self._has_fields, typed):
             for at, field in enumerate(fields(text)):
                 self._seen[self.pattern(text), at].append(field)
+                if fields(text)[at - 1 : at] == [":"] and re.fullmatch(r"[0-5]\d", field):
+                    self._seen[self.pattern(text), at] += ["00", "59"]  # minutes or seconds
         self._free = [each for each in typed if not self._has_fields(each)]
         self._pairs = {pair for each in self._free for pair in _class_pairs(each)}
         self._words = [each for each in typed if each.lower() != each.upper()]
         #: Every test picks one of the model's own options, as at a menu.
         self._is_closed = bool(typed) and all(each.casefold() in self._options for each in typed)
-        self._is_closed &= not (self._seen and set(map(str, literals.limits)) - self._options)
 
     def _has_fields(self, text: str) -> bool:
         has_digits = any(map(str.isdecimal, text))
@@ -70,12 +73,16 @@ class Shape:
 
         return tuple(map(kind, fields(text)))
 
-    def standing(self, text: str, at_limits: Collection[float] = ()) -> Standing:
-        """`at_limits` has the numbers that the model found to be at or beside a limit."""
+    def standing(
+        self, text: str, at_limits: Collection[float] = (), matched: Collection[str] = ()
+    ) -> Standing:
+        """The model found some numbers to be `at_limits`, and `matched` some of its options."""
         if text in self.examples:
             return Standing()
         is_an_option = text.casefold() in self._options
-        if self._is_closed and not is_an_option:
+        if self._is_closed and not (
+            is_an_option and text.casefold() in (matched or [text.casefold()])
+        ):
             return Standing("is none of the choices")
         if self._has_fields(text) and (self.pattern(text), 0) in self._seen:
             return self._standing_of_fields(text, at_limits)
@@ -109,7 +116,7 @@ class Shape:
             if whole[1:] and "." in field and value.is_integer() and (whole, 0) in self._seen:
                 doubt = "may be read as a whole number"
             if value < 0 <= low:
-                doubt = "is negative"
+                doubt = NEGATIVE
             if not low <= value <= high:
                 is_beside = value in at_limits and fields(text).count(field) == 1
                 reach = max(reach, 1 if is_beside else 2)
@@ -164,6 +171,8 @@ class Shape:
             or (text.casefold() in self._options and chance.random() < 0.6)
         ):
             return chance.choice([*self._restyled(text), *self.with_options(text), text])
+        if chance.random() < 0.05:
+            return chance.choice([text.capitalize(), text.swapcase()])
         for _ in range(5):
             if not self.standing(other := self._retyped(text, chance)).doubt:
                 break
@@ -171,8 +180,9 @@ class Shape:
 
     def _with_other_fields(self, text: str, chance: Random) -> str:
         own = fields(text)
-        if len(own) > 1 and chance.random() < 0.06:
-            cut = ["".join(own[:-2]), text + "".join(own[-2:]), f"{text} x", f"x {text}"]
+        if len(own) > 1 and chance.random() < 0.1:
+            cut = ["".join(own[:-2]), "".join(own[:-1]), text + "".join(own[-2:])]
+            cut += [f"{text} x", f"x {text}", text.replace(own[1], ",")]
             return chance.choice(cut) or text
         places = [at for at, field in enumerate(own) if is_number(field)]
         for at in chance.sample(places, chance.choice([1, len(places)])):

@@ -1,6 +1,7 @@
 """Finds faulty versions of a reference that keep full marks, and inputs that expose them."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
@@ -17,10 +18,10 @@ from grader.marking.desk import expected_of, paper_code
 from grader.marking.marker import HandedIn, mark
 from grader.marking.question import Settings
 from grader.marking.workers import Tasks, work_through
-from grader.model.paper import Focus, Question
+from grader.model.paper import Focus, Question, Script
 from grader.paper.key import Key
 from grader.python.code import Code
-from grader.python.differences import new_lines
+from grader.python.differences import changes_between, new_lines
 from grader.python.mutation import Mutant, mutants
 from grader.python.probes import with_steps
 from grader.python.source import SourceText
@@ -29,12 +30,16 @@ from grader.sandbox.driver import Driver
 _MOST_MUTANTS = 150
 _MOST_RUNS_TRIED = 150
 _MOST_CLOSE_LOOKS = 8
+_FIRST_FEW = 3
+_MOST_DOUBTFUL = 25
 
 
 class Survivor(NamedTuple):
     mutant: Mutant
     #: A fair run on which what is watched differs from the reference's, if one was found.
     exposed_by: Trial | None = None
+    #: Failing that, one that the task may not allow.
+    doubtfully_by: Trial | None = None
 
 
 def own_lines(model: Code, question: Question) -> set[int]:
@@ -45,6 +50,15 @@ def own_lines(model: Code, question: Question) -> set[int]:
     return {
         n for name in question.changes for n in new_lines(paper.skeleton, paper.reference, name)
     }
+
+
+def foreign_lines(model: Code, question: Question) -> set[int]:
+    """Those that the reference adds to its skeleton for other questions."""
+    paper = model.paper
+    others = set(changes_between(paper.skeleton, paper.reference)) - set(question.changes)
+    names = others if question.changes else ()
+    found = {line for name in names for line in new_lines(paper.skeleton, paper.reference, name)}
+    return found - own_lines(model, question)
 
 
 def faulty_versions(model: Code, lines: Collection[int], effort: int) -> tuple[list[Mutant], int]:
@@ -68,13 +82,20 @@ class Hunt(Struct, frozen=True):
             if self._keeps_its_marks(self.model.source.python3, MOST_STEPS, driver)
             else 0
         )
-        fair = (each for each in self.explorer.trials.values() if not each.standing.doubt)
-        trials = sorted(fair, key=Trial.rank)
+        ranked = sorted(self.explorer.trials.values(), key=Trial.rank)
+        trials = [each for each in ranked if not each.standing.doubt]
+        doubtful = ranked[len(trials) :: (len(ranked) - len(trials)) // _MOST_DOUBTFUL + 1]
 
         def tried(at: int, own: Driver) -> Survivor | None:
+            if self._soon_fails(among[at], steps, own):
+                return None
             if not self._keeps_its_marks(among[at].text, steps, own):
                 return None
-            return Survivor(among[at], next(self._exposing(among[at], trials, steps, own), None))
+            if exposing := next(self._exposing(among[at], trials, steps, own), None):
+                return Survivor(among[at], exposing)
+            return Survivor(
+                among[at], None, next(self._exposing(among[at], doubtful, steps, own), None)
+            )
 
         found = dict(work_through(Tasks(len(among), tried, _reraise, self.new_driver), driver))
         return [survivor for at in sorted(found) if (survivor := found[at])]
@@ -83,6 +104,25 @@ class Hunt(Struct, frozen=True):
         counting = with_steps(text)
         name = self.questions[0].program.file_name
         return replace(self.model.source, name=name, text=counting, python3=counting)
+
+    def _soon_fails(self, mutant: Mutant, steps: int, driver: Driver) -> bool:
+        """Whether it loses a mark on the first few tests that it changes. Most do."""
+        question, trials = self.questions[0], self.explorer.trials
+        build = Code(self._counting(mutant.text), paper_code(self.key, question.id)).build()
+        runner = Runner(driver, question.program.limits, steps=steps)
+        runs = expected_of(self.key, question.id).transcripts
+        near = (
+            script
+            for script in runs
+            if script not in trials
+            or self.explorer.probed.runs_line(trials[script].covered.goals, mutant.line)
+        )
+        changed = (each for each in near if not runs[each].looks_like(runner.run(build, each)))
+        if not (kept := list(islice(changed, 1))):
+            return False
+        narrow = _narrowed(self.key, question, {*kept, *islice(runs, _FIRST_FEW)})
+        hunt = replace(self, key=narrow, questions=[narrow.question(question.id)])
+        return not hunt._keeps_its_marks(mutant.text, steps, driver)
 
     def _keeps_its_marks(self, text: str, steps: int, driver: Driver) -> bool:
         answer = {self.questions[0].program.name: HandedIn(self._counting(text))}
@@ -116,6 +156,22 @@ class Hunt(Struct, frozen=True):
                 reading, question.watching.formatted
             ):
                 yield trial
+
+
+def _narrowed(key: Key, question: Question, kept: Collection[Script]) -> Key:
+    """The key with only some of one question's runs, and no other checks."""
+    points = (
+        replace(each, scripts=scripts, call=None, needs=(), wording=(), every_pin=False)
+        for each in question.points
+        if (scripts := tuple(script for script in each.scripts if script in kept))
+    )
+    narrow, recording = replace(question, points=tuple(points)), key.recordings[question.id]
+    places = list(map(question.scripts.index, narrow.scripts))
+    runs = {way: tuple(each[at] for at in places) for way, each in recording.runs.items()}
+    questions = tuple(narrow if each.id == question.id else each for each in key.questions)
+    return replace(
+        key, questions=questions, recordings={question.id: replace(recording, runs=runs)}
+    )
 
 
 def _reraise(_task: int, error: Exception) -> None:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from grader.authoring.coverage import Goal
 from grader.authoring.exploring import Explorer
-from grader.authoring.survivors import Hunt, Survivor, faulty_versions, own_lines
+from grader.authoring.survivors import Hunt, Survivor, faulty_versions, foreign_lines, own_lines
 from grader.marking.attempts.running import Runner
 from grader.marking.desk import expected_of
 from grader.marking.marker import HandedIn, mark
@@ -147,7 +147,7 @@ class _Proof:
             model = self._models[question.id]
             lines = own_lines(model, question) - taken[model]
             taken[model] |= lines
-            explorer = Explorer(model, self._driver, lines)
+            explorer = Explorer(model, self._driver, lines, foreign_lines(model, question))
             given = [s for point in question.points if not point.searched for s in point.scripts]
             explorer.explore(list(dict.fromkeys(given)) if lines else [], effort)
             same = [each for each in self._key.questions if self._models[each.id] is model]

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from grader.authoring.exploring import Trial
@@ -13,7 +13,8 @@ from grader.compare.text import words
 from grader.model.paper import Watching
 from grader.model.transcript import END_OF_INPUT
 from grader.python import facts
-from grader.python.literals import SLOT, literals_of, templates_in
+from grader.python.code import Code
+from grader.python.literals import SLOT, acknowledgements, literals_of, templates_in
 from grader.python.outline import Outline
 
 _EDGE = " \t.,:;!?>=-"
@@ -36,11 +37,11 @@ class _Showing(NamedTuple):
 
 def watching_for(model: Outline, trials: Sequence[Trial]) -> Watching:
     prompts, showings, steps = _sorted_out(model, trials)
-    texts = set(facts.strings(model))
+    texts = {*facts.strings(model), "True", "False"}
     for template in list(showings):
         showings |= _spelt_out(template, showings.pop(template), texts)
     checked = {template: _checked_slots(template, own) for template, own in showings.items()}
-    telling = _telling(showings, checked, steps) or list(showings)
+    telling = _telling(showings, checked, steps, acknowledgements(model)) or list(showings)
     labels = [_label(template, []) for template in prompts if any(map(str.isalpha, template))]
     labels += [
         _label(
@@ -59,16 +60,19 @@ def watching_for(model: Outline, trials: Sequence[Trial]) -> Watching:
     return _with_strictness(Watching(tuple(labels), ignored=tuple(ignored)), model, trials)
 
 
-def labels_in(outline: Outline) -> set[tuple[str, ...]]:
-    """The words of every prompt and message that a program's source could give rise to."""
-    return set(map(words, templates_in(outline))) - {()}
+def given_text(model: Code, changes: Collection[str]) -> set[tuple[str, ...]]:
+    """The words of each prompt and message that is the skeleton's, or another question's."""
+    if not changes:
+        return set()
+    own = templates_in(model.nodes_in(changes)) - templates_in(model.paper.skeleton.nodes)
+    return set(map(words, templates_in(model.outline.nodes))) - set(map(words, own)) - {()}
 
 
 def _sorted_out(
     model: Outline, trials: Sequence[Trial]
 ) -> tuple[list[str], dict[str, list[_Showing]], list[_Showing]]:
     """The templates that ask, where each of the others is shown, and every step."""
-    known = {re.sub(rf"[^\W_]*{SLOT}[^\W_]*", SLOT, each) for each in templates_in(model)}
+    known = {re.sub(rf"[^\W_]*{SLOT}[^\W_]*", SLOT, each) for each in templates_in(model.nodes)}
     known = {
         each
         for each in known
@@ -163,7 +167,10 @@ def _checked_slots(template: str, own: Sequence[_Showing]) -> list[bool]:
 
 
 def _telling(
-    showings: dict[str, list[_Showing]], checked: dict[str, list[bool]], steps: Iterable[_Showing]
+    showings: dict[str, list[_Showing]],
+    checked: dict[str, list[bool]],
+    steps: Sequence[_Showing],
+    acknowledging: Collection[str],
 ) -> list[str]:
     """The messages that are results. The rest are titles, menus, headings and farewells."""
     where = {text: {(each.run, each.step) for each in own} for text, own in showings.items()}
@@ -186,7 +193,16 @@ def _telling(
         )
         return not is_always and not (is_a_menu and not is_a_refusal)
 
-    found = list(filter(is_a_result, showings))
+    def is_a_courtesy(text: str) -> bool:
+        """Beside the real results, it only says goodbye or that something has been done."""
+        if checked[text] or not any(map(any, checked.values())):
+            leads_to = {each.before for each in steps if each.after == showings[text][0].after}
+            return not checked[text] and where[text] == before[None] and len(leads_to) > 2
+        return where[text] == before[None] or (
+            text in acknowledging and where[text].isdisjoint(before[None])
+        )
+
+    found = [text for text in showings if is_a_result(text) and not is_a_courtesy(text)]
     for text in [each for each in reversed(found) if not checked[each]]:
         beside = [where[each] for each in found if each != text and where[each] <= where[text]]
         if set().union(*beside) == where[text]:

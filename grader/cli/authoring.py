@@ -42,6 +42,12 @@ _EFFORT = click.option(
     type=PATH,
     help="The program that students start from, if they change one.",
 )
+@click.option(
+    "--changes",
+    metavar="NAME",
+    multiple=True,
+    help="A changed subroutine that the question is about, if not all are. Repeat it for more.",
+)
 @click.option("--add", is_flag=True, help="Add a question to the paper that is already there.")
 @_EFFORT
 def new(file: Path, add: bool, **options: Any) -> None:

@@ -10,13 +10,14 @@ from grader.compare.numbers import has_value, numbers
 from grader.compare.parts import Part, Value
 from grader.compare.screens import Carrier, Line, Screens, Template, numbers_in
 from grader.compare.steps import Step
-from grader.compare.text import likeness, shape, terms, words
+from grader.compare.text import likeness, locate, shape, terms, words
 from grader.compare.texts import TextReader
 
 Pair = tuple[ExpectedStep, Step]
 
-_MOST_WORDINGS = 4
+_MOST_WORDINGS = 12
 _MOST_COLUMNS = 6
+_FEW_VALUES = 6
 
 
 class Given(NamedTuple):
@@ -54,6 +55,8 @@ class Carriers:
         return self._given[key]
 
     def _looked_for(self, part: Part, right: ExpectedStep, step: Step) -> Given | None:
+        if part.form == "verdict" and (listed := self._listed(part, step)):
+            return Given(Carrier(None, part.label), listed)
         if part.form == "verdict":
             found = {
                 line.at: (carrier, Value("", line.text, (line.at, 0)))
@@ -69,6 +72,32 @@ class Carriers:
             return Given(ordered[0][0], [value for _, value in ordered]) if found else None
         read = (Given(each, self._read(each, part, right, step)) for each in self.of[part])
         return next((each for each in read if each.values), None)
+
+    def _listed(self, part: Part, step: Step) -> list[Value]:
+        """A message that is one item of a sequence, where the student has that on one line."""
+        lines = self.screens.of(step).get(None, []) if part in self._expected.sequences else []
+        item = re.compile(rf"\b{re.escape(part.label)}\b", re.IGNORECASE)
+        return [
+            Value("", line.text, (line.at, match.start()))
+            for line in lines
+            if len(numbers(line.text)) > 1 or len(item.findall(line.text)) > 1
+            for match in item.finditer(line.text)
+        ]
+
+    def in_words(self, part: Part, right: ExpectedStep, step: Step) -> Line | None:
+        """A line that stands for one value wherever it is shown, as "There are none" does for 0."""
+        values = [each.text for each in self._expected.values[part]]
+        due = [each.text for each in right.due[part]]
+        if part.form == "number":
+            can_be = due in (["0"], ["1"]) and bool(self.of[part])
+        else:
+            can_be = not due[1:] and len(set(values)) <= min(_FEW_VALUES, len(values) // 2)
+        for line in self.screens.of(step).get(None, ()) if can_be else ():
+            where = [r for r, s in self.pairs if line.template in self.screens.of(s)]
+            is_its_own = all([v.text for v in r.due.get(part, ())] == due for r in where)
+            if where and is_its_own and line.template.words and not line.template.has_numbers:
+                return None if any(locate(each, line.text) for each in set(values)) else line
+        return None
 
     def agrees(self, part: Part, due: Sequence[Value], shown: Sequence[Value]) -> bool:
         return self.first_wrong(part, due, shown) is None
@@ -164,7 +193,7 @@ class Carriers:
     def _may_be_a_verdict(self, line: Line, right: ExpectedStep) -> bool:
         if any(self.is_word_for_word(line, label) for label in line.states):
             return False
-        if line.template.words in self._expected.shapes:
+        if line.template.words in self._expected.shapes.keys() | self._expected.prompt_shapes:
             return False  # the reference has these words for another occasion
         if not re.search(r"[^\W\d_]|[^\x00-\x7f]", line.text):
             return False

@@ -54,6 +54,15 @@ class Content:
                 continue
             if part in given:
                 yield from self._wrong_values(at, part, due, given[part])
+            elif part.form != "verdict" and (
+                said := self._reading.carriers.in_words(part, right, step)
+            ):
+                usual = (
+                    each.template.words for each in self._reading.carriers.of[part] if each.template
+                )
+                if not any(likeness(set(said.template.words), set(each)) >= 0.5 for each in usual):
+                    lines = due[0].line.strip(), said.text.strip()
+                    yield Difference("wording", at, part.label, *lines, unsure=True)
             else:
                 instead, line = astray[0] if astray else ("", self._likeliest(part, step))
                 values = (_texts(due), ()) if part.form == "number" else None
@@ -177,7 +186,7 @@ class Content:
             for ours, theirs in zip(right.due[part], sound[part], strict=True)
         )
         for (_, label, line, theirs), (_, next_label, _, following) in pairwise(rows):
-            if label != next_label and following.at[0] < theirs.at[0]:
+            if label != next_label and following.at < theirs.at:
                 yield Difference("order", at, label, line.strip(), following.line.strip())
 
     def _board(self, at: int, right: ExpectedStep, step: Step) -> Iterator[Difference]:

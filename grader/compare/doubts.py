@@ -4,12 +4,12 @@ Where a line occurs cannot show that two messages have been swapped. The evidenc
 word that tells the reference's two messages apart, in the student's line for the other one.
 """
 
+import re
 from collections.abc import Iterator, Set
 from typing import Literal
 
 from grader.compare.carriers import Carriers
 from grader.compare.expected import Expected
-from grader.compare.numbers import numbers
 from grader.compare.parts import Part, Value
 from grader.compare.screens import Carrier
 from grader.compare.text import find, likeness, terms, words
@@ -66,7 +66,7 @@ def _weighed(
     if (
         has_the_papers
         and not refuses
-        and line.isdisjoint(telling)
+        and 2 * len(line & telling) < len(telling)
         and likeness(line, message) < 0.5
     ):
         yield "unsure"
@@ -91,39 +91,44 @@ def _leanings(first: Terms, second: Terms, for_first: Terms, for_second: Terms) 
 
 def placed(due: tuple[Value, Value], shown: tuple[Value, Value]) -> Verdict:
     """Whether two right values, due in this order, are each given as what they are."""
-    ours, theirs = _names(*due), _names(*shown)
+    ours = _names(*due)[_reads_on(*due)]
     are_unnamed = ours[0] == ours[1]
     if are_unnamed:
         ours = terms("1"), terms("2")
-    leanings = _leanings(*ours, *theirs)
-    if max(leanings) < 0:
-        is_swapped = ours[0] - ours[1] == theirs[1] - theirs[0]
-        return "different" if is_swapped else "unsure"
-    if sum(leanings) > 0 or shown[0].at <= shown[1].at:
+    # A name may come before its value or after it.
+    leanings = {names: _leanings(*ours, *names) for names in _names(*shown)}
+    for (first, second), both in leanings.items():
+        if max(both) < 0 and not any(min(each) > 0 for each in leanings.values()):
+            return "different" if ours[0] - ours[1] == second - first else "unsure"
+    if any(sum(each) > 0 for each in leanings.values()) or shown[0].at <= shown[1].at:
         return "same"
-    if theirs[0] == theirs[1] or not all(map(_has_words, shown)):
+    between = (
+        shown[1].line[shown[1].at[1] : shown[0].at[1]] if shown[0].at[0] == shown[1].at[0] else None
+    )
+    are_bare = not _has_words(between) if between is not None else any(a == b for a, b in leanings)
+    if are_bare or not all(_has_words(each.line.replace(each.text, "")) for each in shown):
         return "different" if are_unnamed or due[0].line == due[1].line else "unsure"
     return "unsure" if are_unnamed else "same"
 
 
-def _has_words(value: Value) -> bool:
-    return any(map(str.isalpha, value.line.replace(value.text, "")))
+def _reads_on(first: Value, second: Value) -> bool:
+    """Whether the names follow the values, as in "2 hours and 5 minutes"."""
+    after = second.line[second.at[1] + len(second.text) :]
+    is_labelled = first.line[: first.at[1]].rstrip().endswith((":", "="))
+    return first.at[0] == second.at[0] and _has_words(after) and not is_labelled
 
 
-def _names(first: Value, second: Value) -> tuple[Terms, Terms]:
-    """The words that say what each of two values is."""
-    if first.at[0] != second.at[0] or first.line != second.line:
-        return _rest_of_line(first), _rest_of_line(second)
-    if first.at > second.at:
-        return _names(second, first)[::-1]
-    line = first.line
-    between = terms(line[first.at[1] + len(first.text) : second.at[1]])
-    before = line[: first.at[1]]
-    if any(map(str.isalpha, before)):
-        return terms(before), between
-    after = line[second.at[1] + len(second.text) :]
-    return between, terms(after[: next((each.start for each in numbers(after)), None)])
+def _names(first: Value, second: Value) -> list[tuple[frozenset[str], frozenset[str]]]:
+    """The words before each of two values, and then those after each."""
+    pieces = [(v.line[: v.at[1]], v.line[v.at[1] + len(v.text) :]) for v in (first, second)]
+    if first.at[0] != second.at[0]:
+        ours, theirs = (terms(" ".join(each)) for each in pieces)
+        return [(ours, theirs)] * 2
+    # Back to the last number that has words after it, so that the 1 of "Player 1: 3" is kept.
+    before = [terms(re.split(r"\d(?=\D*[^\W\d]\D*(?:\d+\W*)?$)", lead)[-1]) for lead, _ in pieces]
+    after = [terms(re.split(r"\d", trail)[0]) for _, trail in pieces]
+    return [(before[0], before[1]), (after[0], after[1])]
 
 
-def _rest_of_line(value: Value) -> Terms:
-    return terms(f"{value.line[: value.at[1]]} {value.line[value.at[1] + len(value.text) :]}")
+def _has_words(text: str) -> bool:
+    return any(map(str.isalpha, text))

@@ -184,9 +184,12 @@ class Expected:
 
     @cached_property
     def shapes(self) -> dict[Words, set[str]]:
-        """Of every line of words that the reference shows, with the watched text in it."""
+        """Of every line of words that the reference says, with the watched text in it."""
         found: dict[Words, set[str]] = defaultdict(set)
-        for line in {line for step in self._distinct for line in step.lines}:
+        said = (
+            line for s in self._distinct for at, line in enumerate(s.lines) if at not in s.asking
+        )
+        for line in set(said):
             found[shape(line, self.varying)] |= {s.label for s in self.watches.in_reference(line)}
         return {key: labels for key, labels in found.items() if key}
 

@@ -140,7 +140,9 @@ def _needless_echoes(
         outcomes[moment.prompt][frozenset(each.label for each in moment.shown)] += 1
 
     def is_a_choice(label: str) -> bool:
-        return any(len({label in each for each in seen}) == 2 for seen in outcomes.values())
+        return bool(shape(label)) and any(
+            len({label in each for each in seen}) == 2 for seen in outcomes.values()
+        )
 
     def varies(part: Part) -> bool:
         return len({group[0].text for group in parts[part].values()}) > 1

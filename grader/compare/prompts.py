@@ -73,10 +73,16 @@ class Prompts:
                 elif self.labels(step) and not self.fits(right, step):
                     break
         openings = {self._asker(steps[0]) for _, steps in pairings}
+        askers = dict.fromkeys([*votes, *proven])
         elected = {
             asker: _elected(asker, votes[asker], proven[asker], asker in openings)
-            for asker in votes.keys() | proven.keys()
+            for asker in askers
         }
+        # A prompt copied from another, in runs that all end as they should, is only wording.
+        for asker in askers:
+            is_a_copy = sum(each[2] == asker[2] for each in askers) > 1
+            if asker[2] and is_a_copy and len(proven[asker]) == 1 and proven[asker].total() > 1:
+                elected[asker] = next(iter(proven[asker]))
         by_words = {asker[1]: label for asker, label in elected.items() if label is not None}
         self._labels = {}
         for asker, label in elected.items():
@@ -103,8 +109,7 @@ def _elected(
     asker: Asker, votes: Counter[str | None], proven: Counter[str | None], is_opening: bool
 ) -> str | None:
     if asker[2] is not None:
-        # A prompt copied from another, in runs that all end as they should, is only wording.
-        return next(iter(proven)) if len(proven) == 1 and proven.total() > 1 else asker[2]
+        return asker[2]
     if 2 * votes[None] > votes.total() and not is_opening and not proven:
         return None
     asked = [label for label in votes + proven if label is not None]

@@ -85,9 +85,9 @@ class Screens:
         return found[carrier.nth :][:1]
 
     def varying_words(self, line: Line) -> list[tuple[int, str]]:
-        """The first of them, by which "P1 won" is told from "P2 won"."""
-        found = (w for w in words(line.text) if w.isdigit() or w in self._expected.varying)
-        return list(zip(range(2), found, strict=False))
+        """The first few and the last, by which "P1 won" is told from "P2 won"."""
+        found = [w for w in words(line.text) if w.isdigit() or w in self._expected.varying]
+        return [*enumerate(found[:3]), *enumerate(found[-1:], -1)]
 
     def _template(self, text: str, asks: bool) -> Template:
         own = shape(text, self._expected.varying)

@@ -188,6 +188,11 @@ class Code:
         )
         return line_using(feature, tops, self.outline)
 
+    def nodes_in(self, changes: Collection[str]) -> list[ast.AST]:
+        spans = [span for name in changes for span in self.lines_of(name)]
+        nodes = self.outline.nodes
+        return [n for n in nodes if any(a <= getattr(n, "lineno", 0) <= b for a, b in spans)]
+
     def _reached(self, changes: Collection[str]) -> list[ast.AST]:
         outline, spelt = self.outline, [self.spellings.get(name, name) for name in changes]
         tops: list[ast.AST] = [outline.definitions[n] for n in spelt if n in outline.definitions]

@@ -155,8 +155,8 @@ def is_a_name(text: str) -> bool:
     return all(each.isidentifier() and not keyword.iskeyword(each) for each in text.split("."))
 
 
-def callable_alone(outline: Outline, changes: Collection[str], skeleton: Outline) -> list[str]:
-    """The changed subroutines and methods that give a result from their arguments alone.
+def callable_alone(outline: Outline, changes: Collection[str], skeleton: Outline) -> list[int]:
+    """The lines of the changed subroutines and methods that need only their arguments.
 
     One that only another new subroutine calls is left out, as a student may have done without it.
     """
@@ -168,7 +168,7 @@ def callable_alone(outline: Outline, changes: Collection[str], skeleton: Outline
     new = [node for name, node in chosen.items() if name not in skeleton.definitions]
     helpers = {name for node in new for name in _mentions(node) - {node.name}}
     return [
-        node.name
+        node.lineno
         for name, node in chosen.items()
         if _returns(node)
         and not node.name.startswith("_")

@@ -117,16 +117,29 @@ def files_written(outline: Outline) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def templates_in(outline: Outline) -> set[str]:
+def templates_in(nodes: Sequence[ast.AST]) -> set[str]:
     """Every line of text that the source could show."""
     built = ast.Constant | ast.JoinedStr | ast.BinOp | ast.Call
     # Without words, a piece of text is as likely to be part of a result as its frame.
-    texts = [_text(node) for node in outline.nodes if isinstance(node, built)]
+    texts = [_text(node) for node in nodes if isinstance(node, built)]
     texts = [text for text in texts if re.search(r"[^\W\d_]", text) or SLOT not in text]
-    texts += [_text(node) for node in outline.nodes if isinstance(node, ast.JoinedStr)]
-    texts += [text for node in outline.nodes for text in _printed(node)]
-    lines = {line.strip() for text in texts for line in text.split("\n")}
+    texts += [_text(node) for node in nodes if isinstance(node, ast.JoinedStr)]
+    texts += [text for node in nodes for text in _printed(node)]
+    lines = {"True", "False"} | {line.strip() for text in texts for line in text.split("\n")}
     return {line for line in lines if line.replace(SLOT, "").strip() or line.count(SLOT) > 1}
+
+
+def acknowledgements(outline: Outline) -> set[str]:
+    """The lines that are shown by a branch which also changes something."""
+    blocks = (each for n in outline.nodes if isinstance(n, ast.If) for each in (n.body, n.orelse))
+    found = set()
+    for block in blocks:
+        calls = [each.value for each in block if isinstance(each, ast.Expr)]
+        changes = any(isinstance(each, ast.AugAssign | ast.Delete) for each in block) or any(
+            isinstance(getattr(each, "func", None), ast.Attribute) for each in calls
+        )
+        found |= {text.strip() for each in calls if changes for text in _printed(each)}
+    return found
 
 
 def _printed(node: ast.AST) -> Iterator[str]:

@@ -1,0 +1,190 @@
+"""Unedited drafts: right answers keep every logic mark, wrong ones do not, and `verify` agrees."""
+
+import shlex
+import tomllib
+
+import pytest
+from programs import edited, lost
+
+
+def drafted(grader, model, *options, name="model.py"):
+    grader.write(name, model)
+    done = grader("new", "p.toml", "--reference", name, *options)
+    assert done.returncode == 0, done.stderr
+    return list(tomllib.loads((grader.folder / "p.toml").read_text("utf-8"))["question"].values())[
+        -1
+    ]
+
+
+def typing(*each):
+    return [word for test in each for word in ("--test", test)]
+
+
+def losses(grader, *answers):
+    for number, text in enumerate(answers):
+        grader.write(f"class/{number}/answer.py", text)
+    students = grader.result("class", "--class", "--paper", "p.toml")["students"]
+    return [{name.partition(".")[2] for name in lost(each)} - {"wording"} for each in students]
+
+
+def typed(question, *, offered=False):
+    chosen = (each for each in question["points"] if each.get("offered", False) == offered)
+    return {word for each in chosen for run in each.get("runs", ()) for word in shlex.split(run)}
+
+
+SHOP = (
+    "h, m = map(int, input('Time: ').split(':'))\n"
+    "print('Open' if 9 <= h + m / 60 <= 17 else 'Shut')"
+)
+
+
+def test_inputs_keep_their_shape_and_meet_each_boundary(grader):
+    question = drafted(grader, SHOP, *typing("9:30", "12:42", "6:05"))
+    assert {"9:00", "17:00", "17:01"} <= typed(question)
+    assert all(len(each.partition(":")[2]) == 2 and each[-2] < "6" for each in typed(question))
+    assert losses(grader, edited(SHOP, ("<= 17", "< 17"))) == [{"boundaries"}]
+    assert grader("verify", "p.toml").returncode == 0
+
+
+def test_a_bad_input_that_no_test_shows_is_only_offered(grader):
+    check = "while n < 1:\n    n = int(input('Again: '))\n"
+    model = f"n = int(input('Count: '))\n{check}print('Cost', n * 3)"
+    question = drafted(grader, model, *typing("4", "9"))
+    assert "0" in typed(question, offered=True) - typed(question)
+    assert losses(grader, edited(model, (check, ""))) == [set()]
+    assert grader("verify", "p.toml").returncode == 0
+
+
+def test_pence_are_a_point_of_their_own(grader):
+    model = "print(f\"Total: ${float(input('Price: ')[1:]) * 1.5:.2f}\")"
+    drafted(grader, model, *typing("$2.00", "$12.50"))
+    assert losses(grader, edited(model, (":.2f", "")), edited(model, ("Total: ", "Pay "))) == [
+        {"format"},
+        set(),
+    ]
+
+
+def test_capitals_and_the_end_of_input_are_drafted(grader):
+    model = (
+        "import sys\nprint('Your list')\nfor each in sorted(sys.stdin):\n"
+        "    print(each.strip().upper())"
+    )
+    question = drafted(grader, model, *typing("pear fig", "plum"))
+    assert "<EOF>" in typed(question)
+    right, wrong = losses(
+        grader, edited(model, ("Your list", "Here")), edited(model, (".upper()", ""))
+    )
+    assert (right, "test-1" in wrong) == (set(), True)
+
+
+def test_seeds_are_found_for_every_branch(grader):
+    model = (
+        "from random import randint\na, b = randint(1, 6), randint(1, 6)\n"
+        "print('Score', a + b)\nif a == b:\n    print('Double')"
+    )
+    drafted(grader, model)
+    assert losses(grader, edited(model, ("a == b", "False")))[0]
+    assert grader("verify", "p.toml").returncode == 0
+
+
+def test_a_program_that_never_ends_loses_one_point(grader):
+    model = "print('Twice', 2 * int(input('Number: ')))"
+    drafted(grader, model, *typing("4", "15"))
+    assert losses(grader, f"while True: {model}") == [{"ending"}]
+
+
+def test_calls_are_searched_within_what_the_teachers_show(grader):
+    model = (
+        "def place(x, row):\n    for at, each in enumerate(row):\n"
+        "        if x <= each:\n            return at\n    return len(row)\n"
+    )
+    question = drafted(
+        grader, model, "--call", "place(4, [1, 5, 9])", "--call", "place(20, [2, 3, 11, 14])"
+    )
+    rows = [eval(call[5:])[1] for each in question["points"] for call in each["calls"]]
+    assert all(row == sorted(row) for row in rows)
+    right = "import bisect\nplace = lambda n, items: bisect.bisect_left(items, n)"
+    assert [bool(each) for each in losses(grader, right, edited(model, ("<=", "<")))] == [
+        False,
+        True,
+    ]
+    assert grader("verify", "p.toml").returncode == 0
+
+
+LIFT = """
+class Lift:
+    def __init__(self, Floors):
+        self.Floors = Floors
+
+    def CanReach(self, Floor):
+        return True
+
+    def Fare(self, Floor):
+        return Floor * 2
+
+def Main():
+    Car = Lift(10)
+    while (Choice := input("Choice: ")) != "Q":
+        if Choice == "G":
+            print("Going" if Car.CanReach(int(input("Floor: "))) else "No such floor")
+        elif Choice == "F":
+            print("Fare", Car.Fare(int(input("Floor: "))))
+
+Main()
+"""
+REACH = ("return True", "return 1 <= Floor <= self.Floors")
+FARE = ("Floor * 2", "min(Floor * 2, 12)")
+
+
+@pytest.mark.parametrize("second", [[FARE], [REACH, FARE]])
+def test_questions_are_added_to_one_skeleton_and_edits_are_kept(grader, second):
+    grader.write("lift.py", LIFT)
+    first = drafted(grader, edited(LIFT, REACH), "--skeleton", "lift.py", *typing("G 11 G 3 Q"))
+    assert any(
+        "Lift(10).CanReach(" in call for each in first["points"] for call in each.get("calls", ())
+    )
+    paper = grader.folder / "p.toml"
+    paper.write_text(before := paper.read_text("utf-8") + "# My own remark\n", "utf-8")
+    added = drafted(grader, edited(LIFT, *second), "--add", *typing("F 9 F 2 Q"), name="two.py")
+    assert (first["changes"], added["changes"]) == (["Lift.CanReach"], ["Lift.Fare"])
+    assert paper.read_text("utf-8").startswith(before)
+    for swaps, full in (
+        ([REACH], [True, False]),
+        ([FARE], [False, True]),
+        ([REACH, FARE], [True, True]),
+    ):
+        student = grader.student(grader.write("mine.py", edited(LIFT, *swaps)), "--paper", "p.toml")
+        assert [each["marks"] for each in student["questions"]] == [
+            each["out_of"] * is_full
+            for each, is_full in zip(student["questions"], full, strict=True)
+        ]
+    assert grader("verify", "p.toml").returncode == 0
+
+
+def test_another_program_can_be_added(grader):
+    drafted(grader, "print('Twice', 2 * int(input('Number: ')))", *typing("4"))
+    drafted(grader, "print(input('Word: ')[::-1])", "--add", *typing("cat"), name="reverse.py")
+    grader.write("mine/p.py", "print(2 * int(input()))")
+    grader.write("mine/reverse.py", "print('Backwards:', ''.join(reversed(input())))")
+    assert lost(grader.student("mine", "--student", "--paper", "p.toml")) == {
+        "1.wording",
+        "2.wording",
+    }
+
+
+@pytest.mark.parametrize(
+    ("model", "options", "cause"),
+    [
+        ("x = input()", ["--test", "1"], "nothing to mark"),
+        ("x = input()", [], "--test"),
+        ("def f(x):\n    return x", ["--test", "f(1)"], "--call"),
+        ("def f(x):\n    print(x)", ["--call", "f(1)"], "returns nothing"),
+        ("def f(x):\n    return 1 / x", ["--call", "f(0)"], "ZeroDivisionError"),
+        ("def f(x):\n    return x", ["--call", "f(1"], "not a Python expression"),
+        ("print(1)", ["--add"], "p.toml"),
+    ],
+)
+def test_no_paper_is_written_that_would_test_nothing(grader, model, options, cause):
+    done = grader("new", "p.toml", "--reference", grader.write("model.py", model), *options)
+    assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
+    assert not (grader.folder / "p.toml").exists()
