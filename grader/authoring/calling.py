@@ -153,7 +153,10 @@ class CallSearch:
             for case in self.cases(fresh):
                 frame, values = split_call(case.expression)
                 pairs = zip(kinds.get(frame, ()), values, strict=False)
-                own = [kind.standing(value, case.covered.at_limits) for kind, value in pairs]
+                own = [
+                    kind.standing(value, case.covered.at_limits(self._literals.limits))
+                    for kind, value in pairs
+                ]
                 doubt, reach = (max(each) for each in zip(("", 0), *own, strict=True))
                 pool.append(case._replace(doubt=doubt, reach=reach))
                 if not doubt and not reached.issuperset(case.covered.goals):

@@ -15,6 +15,7 @@ from grader.compare.text import words
 _MOST_FOR_VARIETY = 50
 _MOST_INPUTS_FOR_VARIETY = 120
 _MOST_LINES = 80
+_MANY = 10
 MOST_OFFERS = 4
 
 
@@ -60,7 +61,8 @@ def for_variety(explorer: Explorer, expected: Expected, chosen: Sequence[Trial])
     found: list[Choice] = []
     room = _MOST_INPUTS_FOR_VARIETY
     while left and len(found) < _MOST_FOR_VARIETY and room > 0:
-        best = max(left, key=lambda each: len(left[each] - seen) / (len(each.inputs) + 3))
+        # The first may be long. After that, a short run says more clearly what is wrong.
+        best = max(left, key=lambda s: len(left[s] - seen) / (len(s.inputs) * bool(found) + 3))
         if left[best] <= seen:
             break
         seen |= left.pop(best)
@@ -82,9 +84,17 @@ def _traits(explorer: Explorer, trial: Trial, run: Sequence[ExpectedStep]) -> It
         g[:2] for g in trial.covered.goals if explorer.is_wanted(g) and g.way in "BTF"
     )
     yield route
+    yield from (
+        (goal, run[-1].labels)
+        for goal in trial.covered.goals
+        if goal.way == "=" and explorer.is_wanted(goal)
+    )
     yield run[-1].labels, min(len(run), 7)
+    yield "many results", sum(bool(step.due) for step in run) > _MANY
     typed = [*trial.script.arguments, *trial.script.inputs]
     amounts = [float(field) for text in typed for field in fields(text) if is_number(field)]
+    for at, amount in enumerate(amounts[:3]):
+        yield from ((at, "at most", min(amount // 1, 4)), (at, "left over", amount // 1 % 6))
     for at, (first, second) in enumerate(combinations(amounts[:4], 2)):
         yield at, (first > second) - (first < second)
     yield (

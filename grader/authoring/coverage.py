@@ -34,10 +34,15 @@ class Covered(NamedTuple):
         """The values that were found to be one of the model's options."""
         return {str(pair[0]).casefold() for n in self.notes if n.way in "M=" for pair in n.values}
 
-    @property
-    def at_limits(self) -> set[float]:
+    def at_limits(self, limits: Collection[float]) -> set[float]:
+        """The values that were compared with something no more than 1 away."""
         pairs = (pair for note in self.notes if note.way in "<=>" for pair in note.values)
-        near = [side for pair in pairs if abs(pair[0] - pair[1]) <= 1 for side in pair]
+        near = [
+            value
+            for pair in pairs
+            for value, other in (pair, pair[::-1])
+            if abs(value - other) <= 1 and (other in limits or value not in limits)
+        ]
         return {*near, *(each // 1 for each in near)}
 
 

@@ -75,6 +75,7 @@ def with_question(paper: str, draft: Draft) -> str:
         "ignore": watching.ignored,
         "capitals": sorted(watching.capitals),
         "any_order": sorted(watching.any_order),
+        "ties": sorted(watching.ties),
         "untested_lines": draft.untested_lines,
     }
     statement = 'statement = ""  # the task, as `grader start` will give it to students'
@@ -92,6 +93,7 @@ _REMARKS = {
     "watch": "Only these are compared. {} varies and is checked; * varies and is not.",
     "offered": "If the task allows this, delete the next line to make the point count.",
     "ignore": "These lines are no result.",
+    "ties": "These results were rounded from half way, so the other way is accepted too.",
     "capitals": "Capitals count in what fills these.",
     "untested_lines": "No input was found that reaches these. Add a test, or leave them untested.",
 }

@@ -27,6 +27,7 @@ _INPUTS_BEYOND_A_TEST = 10
 _MOST_FIELDS_AIMED = 12
 _MOST_TIME_OUTS = 5
 _SEEDS = 60
+_LONGEST_INPUT = 200
 
 #: A place in the code that asks for input, and the words that it shows.
 Asker = tuple[str, tuple[str, ...]]
@@ -72,7 +73,7 @@ class Explorer:
         self._tried: set[object] = set()
         self._novel: deque[Trial] = deque()
         self._runs = self._time_outs = self._longest = 0
-        #: The ways in which the teacher's tests are refused, and what they and a misshapen one are told.
+        #: The ways in which the teacher's tests are refused, and what they are told.
         self._refusals: set[object] = set()
         self._replies: set[tuple[Asker, str]] = set()
         self._rebuffs: set[tuple[Asker, str]] = set()
@@ -168,6 +169,8 @@ class Explorer:
         for mine, other in (*pairs, *(pair[::-1] for pair in pairs)):
             if isinstance(other, str) and str(mine).casefold() == text.strip().casefold():
                 yield other if other.isprintable() else text
+            if mine == len(text) and type(other) is int and not own.has_fields(text):
+                yield from (each for n in (0, -1, 1) for each in _resized(text, other + n))
             for at, field in enumerate(fields(text)):
                 if is_number(field) and float(field) == mine and isinstance(other, int | float):
                     step = _step_of(field)
@@ -225,7 +228,12 @@ class Explorer:
             asker, text = plan[at]
             other = self._shape(asker).varied(text, chance)
             repeats = sum(each == asker for each, _ in plan) > 1
-            if repeats and way < 0.35:
+            if repeats and way < 0.03:
+                plan[at:at] = [
+                    (asker, chance.choice(self._shape(asker).examples[:2]))
+                    for _ in range(_INPUTS_BEYOND_A_TEST - 1)
+                ]
+            elif repeats and way < 0.35:
                 plan.insert(chance.randint(0, at), (asker, text if way < 0.12 else other))
             elif repeats and way < 0.5:
                 del plan[at]
@@ -280,7 +288,7 @@ class Explorer:
         return {each.line for each in probes if each.lines}
 
     def _standing(self, trial: Trial) -> Standing:
-        doubt, reach, at_limits = "", 0, trial.covered.at_limits
+        doubt, reach, at_limits = "", 0, trial.covered.at_limits(self.literals.limits)
         refusals = self._refusals_in(trial) - self._refusals
         is_refused = any(isinstance(each, Goal) for each in refusals)
         for asker, text, reply in _replies(trial):
@@ -291,7 +299,8 @@ class Explorer:
             if own.is_misshapen and is_last and (asker, reply) in self._rebuffs:
                 own = Standing(reach=1)
             # The other end of a range, one end of which a test has gone past.
-            if own.doubt == NEGATIVE and own.reach == 1 and (asker, reply) in self._replies:
+            is_plain = own.doubt == NEGATIVE and len(fields(text)) == 1
+            if is_plain and own.reach == 1 and (asker, reply) in self._replies:
                 own = Standing(reach=1)
             reach = max(reach, own.reach)
             # A value among the teacher's own is no bad input, even if it is followed by another.
@@ -369,6 +378,18 @@ def _replies(trial: Trial) -> Iterator[tuple[Asker, str, str]]:
 
 def _with(plan: Plan, at: int, text: str) -> Plan:
     return [*plan[:at], (plan[at][0], text), *plan[at + 1 :]]
+
+
+def _resized(text: str, size: int) -> list[str]:
+    """With its middle or its end changed."""
+    if not text or not 0 < size <= _LONGEST_INPUT:
+        return []
+    half, spare = len(text) // 2, max(size - len(text), 0)
+    longer = text[:half] + text[half] * spare + text[half:]
+    return [
+        longer[: size - size // 2] + longer[len(longer) - size // 2 :],
+        text.ljust(size, text[-1])[:size],
+    ]
 
 
 def _step_of(field: str) -> float:

@@ -12,6 +12,7 @@ from grader.python.literals import Literals
 
 _FIELD = re.compile(r"(?:(?<![\w%)])-)?\d+(?:\.\d+)?|[^\W\d_]+|.")
 _PANGRAM = "five quacking zephyrs jolt my wax bed"
+_MOST_COUNTED = 20
 _STYLES = (str.lower, str.upper, str.title, str.capitalize)
 _ALPHABETS = {"a": "aeioubcdhmnstxyz", "A": "AEIOUBCDHMNSTXYZ", "9": "00123459"}
 
@@ -50,18 +51,21 @@ class Shape:
         typed = [each for each in self.examples if each != END_OF_INPUT]
         self._options = {str(each).casefold() for each in literals.options}
         self._seen: dict[tuple[Pattern, int], list[str]] = defaultdict(list)
-        for text in filter(self._has_fields, typed):
+        for text in filter(self.has_fields, typed):
             for at, field in enumerate(fields(text)):
                 self._seen[self.pattern(text), at].append(field)
                 if fields(text)[at - 1 : at] == [":"] and re.fullmatch(r"[0-5]\d", field):
                     self._seen[self.pattern(text), at] += ["00", "59"]  # minutes or seconds
-        self._free = [each for each in typed if not self._has_fields(each)]
+        self._free = [each for each in typed if not self.has_fields(each)]
         self._pairs = {pair for each in self._free for pair in _class_pairs(each)}
+        kinds = {kind for pair in self._pairs for kind in pair} & _ALPHABETS.keys()
+        if "9" in kinds:
+            self._pairs |= {pair for kind in kinds for pair in ((kind, "9"), ("9", kind))}
         self._words = [each for each in typed if each.lower() != each.upper()]
         #: Every test picks one of the model's own options, as at a menu.
         self._is_closed = bool(typed) and all(each.casefold() in self._options for each in typed)
 
-    def _has_fields(self, text: str) -> bool:
+    def has_fields(self, text: str) -> bool:
         has_digits = any(map(str.isdecimal, text))
         return has_digits and (self._literals.reads_numbers or len(fields(text)) == 1)
 
@@ -84,7 +88,7 @@ class Shape:
             is_an_option and text.casefold() in (matched or [text.casefold()])
         ):
             return Standing("is none of the choices")
-        if self._has_fields(text) and (self.pattern(text), 0) in self._seen:
+        if self.has_fields(text) and (self.pattern(text), 0) in self._seen:
             return self._standing_of_fields(text, at_limits)
         if is_an_option:
             return Standing(
@@ -118,7 +122,10 @@ class Shape:
             if value < 0 <= low:
                 doubt = NEGATIVE
             if not low <= value <= high:
-                is_beside = value in at_limits and fields(text).count(field) == 1
+                is_beside = value in at_limits and fields(text).count(field) in (
+                    1,
+                    sum(map(is_number, fields(text))),
+                )
                 reach = max(reach, 1 if is_beside else 2)
                 if not is_beside and sum(map(is_number, fields(text))) > 1:
                     doubt = doubt or "has a field beyond any in the tests"
@@ -139,7 +146,7 @@ class Shape:
         """`text` with each of the model's own options in it, whole or as one field."""
         own = fields(text)
         for option in map(str, self._literals.options):
-            if len(own) == 1 or not self._has_fields(text):
+            if len(own) == 1 or not self.has_fields(text):
                 yield from (self._restyled(option) or [option])[:1]
                 continue
             for at, field in enumerate(own):
@@ -163,7 +170,7 @@ class Shape:
     def varied(self, text: str, chance: Random) -> str:
         if text == END_OF_INPUT or chance.random() < 0.15:
             return chance.choice(self.examples)
-        if self._has_fields(text):
+        if self.has_fields(text):
             return self._with_other_fields(text, chance)
         if (
             self._seen
@@ -226,7 +233,7 @@ def _span(seen: Sequence[str]) -> tuple[float, float]:
     """The values that the tests vouch for. A smaller amount is safe where a larger may not be."""
     low, high = min(map(float, seen)), max(map(float, seen))
     if 0 < low < 1000:
-        low = min(low, max(low // 2, 1))
+        low = min(low, low // 2 if low > _MOST_COUNTED else 1)
     return low, high + 3 * (0 < high <= 3)
 
 

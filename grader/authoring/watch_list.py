@@ -44,7 +44,9 @@ def watching_for(model: Outline, trials: Sequence[Trial]) -> Watching:
     telling = _telling(showings, checked, steps, acknowledgements(model)) or list(showings)
     labels = [_label(template, []) for template in prompts if any(map(str.isalpha, template))]
     labels += [
-        _label(
+        "{}"
+        if SLOT not in each and _CODE.match(each)
+        else _label(
             each,
             checked[each] or [True] * each.count(SLOT) * (not words(each) or len(telling) == 1),
         )
@@ -73,14 +75,6 @@ def _sorted_out(
 ) -> tuple[list[str], dict[str, list[_Showing]], list[_Showing]]:
     """The templates that ask, where each of the others is shown, and every step."""
     known = {re.sub(rf"[^\W_]*{SLOT}[^\W_]*", SLOT, each) for each in templates_in(model.nodes)}
-    known = {
-        each
-        for each in known
-        if SLOT in each
-        or not _CODE.match(each)
-        or each.endswith(":")
-        or (len(each) > 2 and not any(map(str.isalnum, each)))
-    }
     ordered = sorted(known, key=lambda text: (-len(text.replace(SLOT, "")), text))
     patterns = [
         (text, re.compile("(.*?)".join(map(re.escape, text.split(SLOT))))) for text in ordered
@@ -182,7 +176,7 @@ def _telling(
 
     def is_a_result(text: str) -> bool:
         own = showings[text]
-        if checked[text] or not any(map(str.isalnum, text.replace(SLOT, "x"))):
+        if checked[text] or re.fullmatch(r"(\W)\1{3,}", text):  # a rule across the screen
             return bool(checked[text])
         is_always = all(after[prompt] <= where[text] for prompt in {each.after for each in own})
         # A refusal, too, may have a prompt of its own, but that prompt asks an earlier one again.
@@ -257,6 +251,9 @@ def _with_strictness(watching: Watching, model: Outline, trials: Sequence[Trial]
     return Watching(
         watching.labels,
         ignored=watching.ignored,
+        ties=frozenset(
+            n for t in trials for note in t.covered.notes if note.way == "~" for n in note.values
+        ),
         formatted=frozenset(
             p.label for p, own in values if p.form == "number" and sets_the_form(own)
         ),

@@ -49,7 +49,7 @@ class Carriers:
         self._adopt_stray_statements()
 
     def given(self, part: Part, right: ExpectedStep, step: Step) -> Given | None:
-        key = part, step.lines, step.asking, id(right) if part.form == "text" else None
+        key = part, step.lines, step.asking, None if part.form == "verdict" else id(right)
         if key not in self._given:
             self._given[key] = self._looked_for(part, right, step)
         return self._given[key]
@@ -110,7 +110,11 @@ class Carriers:
             due, shown = (sorted(each, key=lambda v: v.number or ()) for each in (due, shown))
         for at, (ours, theirs) in enumerate(zip(due, shown, strict=False)):
             if ours.number and theirs.number:
-                if not has_value(theirs.number, ours.number, self._expected.places[part]):
+                places, is_a_tie = (
+                    self._expected.places[part],
+                    ours.number.value in self._expected.watching.ties,
+                )
+                if not has_value(theirs.number, ours.number, places, is_a_tie=is_a_tie):
                     return at
             elif ours.text.casefold() != theirs.text.casefold():
                 return at
@@ -129,7 +133,7 @@ class Carriers:
     def _read(self, carrier: Carrier, part: Part, right: ExpectedStep, step: Step) -> list[Value]:
         lines = self.screens.lines(carrier, step)
         if part.form == "number":
-            return numbers_in(lines, carrier.column)
+            return self._without_the_start(part, right, numbers_in(lines, carrier.column))
         if part.form == "verdict" or not lines:
             return [Value("", line.text, (line.at, 0)) for line in lines]
         if (key := (part, carrier.template)) not in self._texts:
@@ -140,6 +144,16 @@ class Carriers:
             ]
             self._texts[key] = TextReader(self._expected, part, samples)
         return self._texts[key].read(right, lines)
+
+    def _without_the_start(
+        self, part: Part, right: ExpectedStep, found: list[Value]
+    ) -> list[Value]:
+        """A table may begin with a line for the value that was typed."""
+        if part not in self._expected.sequences or len(found) != len(right.due.get(part, ())) + 1:
+            return found
+        typed = {each.value for text in right.typed for each in numbers(text)}
+        is_echo = found[1:] and found[0].number and found[0].number.value in typed
+        return found[1:] if is_echo and found[0].at[0] != found[1].at[0] else found
 
     def _chosen(self, part: Part) -> list[Carrier]:
         """The fewest carriers that between them appear wherever the result is due."""
@@ -160,6 +174,7 @@ class Carriers:
             best = max(useful, key=lambda each: merit(each, left))
             chosen.append(best.carrier)
             left -= best.present
+            left -= {at for at in left if may_go_unsaid(part, self.pairs[at][0])}
         return chosen
 
     def _candidates(self, part: Part, right: ExpectedStep, step: Step) -> Iterator[Carrier]:
@@ -181,9 +196,9 @@ class Carriers:
         self, part: Part, template: Template | None, lines: Sequence[Line]
     ) -> Iterator[Carrier]:
         width = min(max((len(numbers(line.text)) for line in lines), default=0), _MOST_COLUMNS)
-        columns: list[int | str | None] = [*range(width), *[-1] * (width > 1)]
+        columns: list[int | str | None] = [*range(width), *range(-1, -min(width, 4), -1)]
         if part in self._expected.sequences:
-            for column in [None, "list", *columns] if width else ():
+            for column in [None, "list", "answers", *columns] if width else ():
                 yield Carrier(template, column=column)
         elif template:
             several = range(-min(len(lines), _MOST_COLUMNS), 0) if lines[1:] else ()
@@ -220,7 +235,7 @@ class Carriers:
         if carrier.nth is not None and not self._is_evenly_shown(carrier, due):
             return False
         if part.form != "verdict":
-            return bool(tally.right) or self._is_the_papers(part, carrier)
+            return bool(tally.right) or part.label in (self.papers_labels(carrier) or ())
         if carrier.states:
             return True
         astray = Counter(self._outcomes[at] for at in tally.present - due)
@@ -254,9 +269,18 @@ class Carriers:
         )
         return is_steady and not is_echo and all(self.pairs[at][0].due for at in shown)
 
-    def _is_the_papers(self, part: Part, carrier: Carrier) -> bool:
+    def papers_labels(self, carrier: Carrier) -> set[str] | None:
+        """What is watched in the reference's line that the carrier's is a copy of, if it is one."""
         own = carrier.template.words if carrier.template else ()
-        return part.label in self._expected.shapes.get(own, ())
+        if own not in self._expected.shapes:
+            return None
+        lines = (line for _, step in self.pairs for line in self.screens.lines(carrier, step))
+        widths = self._expected.widths[own]
+        return (
+            self._expected.shapes[own]
+            if any(len(numbers(each.text)) in widths for each in lines)
+            else None
+        )
 
     def _merit(self, part: Part, due: set[int]) -> Callable[[_Tally, set[int]], tuple[float, ...]]:
         def merit(tally: _Tally, left: set[int]) -> tuple[float, ...]:
@@ -265,9 +289,12 @@ class Carriers:
             alike = likeness(set(own), set(shape(part.label)))
             right, astray = len(tally.right & left), len(tally.present - due)
             if part.form == "verdict":
-                return right - astray, bool(carrier.states), not carrier.holding, alike
-            is_the_papers = self._is_the_papers(part, carrier)
-            is_free = is_the_papers or own not in self._expected.shapes
+                lines = self.screens.lines(carrier, self.pairs[min(tally.right)][1])
+                is_clear = not any(each.states - {part.label} for each in lines)
+                return right - astray, bool(carrier.states), is_clear, not carrier.holding, alike
+            labels = self.papers_labels(carrier)
+            is_the_papers = part.label in (labels or ())
+            is_free = is_the_papers or labels is None
             is_plain = bool(carrier.template) and carrier.nth is None
             return (
                 is_the_papers,
@@ -316,6 +343,11 @@ class Carriers:
             for line in self.screens.lines(carrier, step)[:1]
         ]
         return frozenset.intersection(*found) if found else frozenset()
+
+
+def may_go_unsaid(part: Part, right: ExpectedStep) -> bool:
+    """Among other amounts, none of something needs no mention."""
+    return len(right.due) > 2 and [each.text for each in right.due[part]] == ["0"]
 
 
 def _unused(templates: Iterable[Template], used: set[Template | None]) -> list[Template]:

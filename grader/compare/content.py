@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, pairwise, zip_longest
 
-from grader.compare.carriers import Given
+from grader.compare.carriers import Given, may_go_unsaid
 from grader.compare.difference import Difference
 from grader.compare.doubts import placed
 from grader.compare.expected import ExpectedStep
@@ -54,6 +54,8 @@ class Content:
                 continue
             if part in given:
                 yield from self._wrong_values(at, part, due, given[part])
+            elif given and self._reading.carriers.of[part] and may_go_unsaid(part, right):
+                continue
             elif part.form != "verdict" and (
                 said := self._reading.carriers.in_words(part, right, step)
             ):

@@ -12,7 +12,7 @@ from grader.compare.carriers import Carriers
 from grader.compare.expected import Expected
 from grader.compare.parts import Part, Value
 from grader.compare.screens import Carrier
-from grader.compare.text import find, likeness, terms, words
+from grader.compare.text import find, likeness, shape, terms, words
 
 Verdict = Literal["same", "unsure", "different"]
 Terms = Set[str]
@@ -39,7 +39,7 @@ def _weighed(
         for each in rivals
         if part.form != "verdict" and words(each) and find(words(each), own_words)
     }
-    if labels := expected.shapes.get(own_words) or (stated if not message & line else None):
+    if labels := carriers.papers_labels(carrier) or (stated if not message & line else None):
         if part.label not in labels and not labels.isdisjoint(rivals):
             yield "unsure" if is_the_only else "different"
         return
@@ -107,7 +107,18 @@ def placed(due: tuple[Value, Value], shown: tuple[Value, Value]) -> Verdict:
     )
     are_bare = not _has_words(between) if between is not None else any(a == b for a, b in leanings)
     if are_bare or not all(_has_words(each.line.replace(each.text, "")) for each in shown):
-        return "different" if are_unnamed or due[0].line == due[1].line else "unsure"
+        # Two values that the reference only lists may be right in either order.
+        is_a_pair = due[0].line == due[1].line and not _has_words(
+            due[0].line[due[0].at[1] : due[1].at[1]]
+        )
+        is_reworded = (
+            is_a_pair and shape(due[0].line) != shape(shown[0].line) and _has_words(due[0].line)
+        )
+        return (
+            "different"
+            if (are_unnamed or due[0].line == due[1].line) and not is_reworded
+            else "unsure"
+        )
     return "unsure" if are_unnamed else "same"
 
 

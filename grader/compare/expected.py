@@ -8,6 +8,7 @@ from itertools import permutations
 from msgspec import Struct
 
 from grader.compare.grids import Board, BoardReader, reader_for_reference
+from grader.compare.numbers import numbers
 from grader.compare.parts import Due, Moment, Part, Value, is_a_set, parts_at
 from grader.compare.steps import Step, steps_of
 from grader.compare.text import Words, is_picture, shape, words
@@ -192,6 +193,14 @@ class Expected:
         for line in set(said):
             found[shape(line, self.varying)] |= {s.label for s in self.watches.in_reference(line)}
         return {key: labels for key, labels in found.items() if key}
+
+    @cached_property
+    def widths(self) -> dict[Words, set[int]]:
+        """How many numbers a line of each shape holds."""
+        found: dict[Words, set[int]] = defaultdict(set)
+        for line in {line for step in self._distinct for line in step.lines}:
+            found[shape(line, self.varying)].add(len(numbers(line)))
+        return found
 
     @cached_property
     def prompt_shapes(self) -> frozenset[Words]:

@@ -42,12 +42,14 @@ def same_number(first: float, second: float) -> bool:
     return abs(first - second) <= 1e-9 * max(abs(first), abs(second), 1e-3)
 
 
-def has_value(shown: Number, due: Number, places: int | None) -> bool:
+def has_value(shown: Number, due: Number, places: int | None, *, is_a_tie: bool = False) -> bool:
     """Whether `shown` is the `due` value to more or fewer decimals.
 
     `places` is how many the reference rounds to, or None where it counts in whole numbers.
     """
     if same_number(shown.value, due.value):
+        return True
+    if is_a_tie and abs(shown.value - due.value) <= 1.001 * 10.0**-due.decimals:
         return True
     if places is None or not shown.decimals:
         return False

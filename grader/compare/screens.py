@@ -42,7 +42,8 @@ class Carrier(NamedTuple):
     #: Only the lines that state this message, or that have this word as their nth varying one.
     states: str = ""
     holding: tuple[int, str] | None = None
-    #: Which of a line's numbers; None for all of them, and "list" for its longest unbroken run.
+    #: Which of a line's numbers; None for all, "list" for its longest unbroken run, and
+    #: "answers" for those that follow a colon or an equals sign.
     column: int | str | None = None
     #: Which of the step's lines.
     nth: int | None = None
@@ -124,6 +125,8 @@ def _picked(text: str, column: int | str | None) -> Sequence[Number]:
         return found[column:][:1]
     if column is None:
         return found
+    if column == "answers":
+        return [each for each in found if re.search(r"[:=]\W*$", text[: each.start][-6:])]
     return max(reversed(list(_runs(text, found))), key=len, default=[])
 
 

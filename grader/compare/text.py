@@ -43,7 +43,7 @@ def shape(text: str, varying: frozenset[str] = frozenset()) -> Words:
 def terms(text: str) -> frozenset[str]:
     """The words that a line asserts. One that it denies counts as another word."""
     found = set()
-    for clause in re.split(r"[.,;:!?]", text):
+    for clause in re.split(r"\d+\.\d+|[.,;:!?]", text):
         own = words(clause)
         for at, word in enumerate(own):
             denied = "not " * ("not" in own[max(at - _REACH_OF_NOT, 0) : at])

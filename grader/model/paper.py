@@ -116,6 +116,8 @@ class Watching(Struct, frozen=True):
     capitals: frozenset[str] = frozenset()
     any_order: frozenset[str] = frozenset()
     formatted: frozenset[str] = frozenset()
+    #: Results that the reference rounded from half way between two.
+    ties: frozenset[float] = frozenset()
     #: Whole lines that `{}` is not to take. `*` stands for anything.
     ignored: tuple[str, ...] = ()
     #: One point is for ending after the result, so the others do not mind if it does not.

@@ -66,6 +66,7 @@ class QuestionKeys(Struct, forbid_unknown_fields=True, kw_only=True):
     capitals: list[str] = []
     any_order: list[str] = []
     ignore: list[str] = []
+    ties: list[float] = []
     untested_lines: list[int] = []
     points: list[PointKeys]
 

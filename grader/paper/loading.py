@@ -182,6 +182,7 @@ class _Loader:
                 also={label: tuple(forms) for label, forms in program_keys.also.items()},
                 capitals=frozenset(keys.capitals),
                 any_order=frozenset(keys.any_order),
+                ties=frozenset(keys.ties),
                 ignored=tuple(keys.ignore),
                 formatted=frozenset(label for point in points for label in point.format),
                 ending_apart=any("ending" in point.focus.only for point in points),

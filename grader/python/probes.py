@@ -23,6 +23,11 @@ def __probe_right__(probe, right):
     elif type(left) is str and type(right) is str:
         __note__(str(probe) + ("M" if left == right else "N"), (left, right))
     return right
+def __probe_divisor__(probe, divisor):
+    left = __operands.get(probe)
+    if type(left) is int and type(divisor) is int and divisor > 2 and abs(left) < 10**12:
+        __probe_right__(probe, max(round(left / divisor), 1) * divisor)
+    return divisor
 def __probe_among__(probe, among):
     left = __operands.get(probe)
     if type(among) in (list, tuple, set, dict) or type(among) is type(left) is str:
@@ -177,6 +182,15 @@ class _Prober(ast.NodeTransformer):
             right = "__probe_among__" if is_among else "__probe_right__"
             operands[at + 1] = _called(right, probe, operands[at + 1])
         node.left, *node.comparators = operands
+        return node
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        """Whole-number division has a boundary at each multiple."""
+        self.generic_visit(node)
+        if isinstance(node.op, ast.FloorDiv | ast.Mod):
+            probe = self._new("order", node)
+            node.left = _called("__probe_left__", probe, node.left)
+            node.right = _called("__probe_divisor__", probe, node.right)
         return node
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
