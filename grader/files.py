@@ -11,6 +11,16 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 
 def as_text(data: bytes) -> str:
     """The text of a file, with its own line ends. Never fails."""
+    try:
+        # Nearly every file is UTF-8, and the library takes longer to import than a file to mark.
+        text = data.decode()
+    except UnicodeDecodeError:
+        text = _in_another_encoding(data)
+    # No text has nulls or a byte-order mark in it, and some Windows tools still append Ctrl-Z.
+    return text.replace("\0", "").lstrip("\ufeff").removesuffix("\x1a")
+
+
+def _in_another_encoding(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
     # Its guesses from how the letters look would misread a short file with a £ in it, and it
@@ -23,8 +33,7 @@ def as_text(data: bytes) -> str:
         threshold=99,
         preemptive_behaviour=False,
     )
-    # No text has nulls or a byte-order mark in it, and some Windows tools still append Ctrl-Z.
-    return str(matches.best()).replace("\0", "").lstrip("\ufeff").removesuffix("\x1a")
+    return str(matches.best())
 
 
 def decode(data: bytes) -> str:

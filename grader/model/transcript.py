@@ -8,6 +8,9 @@ from msgspec import Struct
 END_OF_INPUT = "<EOF>"
 
 EndingKind = Literal["waiting", "finished", "crashed", "limit", "blocked", "unsupported"]
+_Scalar = bool | int | float | str | None
+#: What a program may draw at random, if it is to be recorded as itself.
+Drawn = _Scalar | tuple[_Scalar, ...]
 
 
 class Ending(Struct, frozen=True):
@@ -49,10 +52,10 @@ class Turn(Struct, frozen=True):
 class Draw(Struct, frozen=True):
     """One of the program's own calls of `randint`, `randrange` or `choice`."""
 
-    value: Any
+    value: Drawn
     #: What a `choice` chose from. With many options, or any that is not plain data, this is
     #: empty, and the draw is recorded and forced as the place of the option in its range.
-    options: tuple[Any, ...] = ()
+    options: tuple[Drawn, ...] = ()
     #: The least and the greatest number that a range could give.
     low: int = 0
     high: int = 0

@@ -1,7 +1,9 @@
 """Keeps each student's result in the results folder, so that marking again costs only changes."""
 
 import hashlib
+import os
 import sys
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -12,6 +14,23 @@ from grader.model.submission import Submission
 
 CACHE_FOLDER = ".cache"
 _PACKAGE = Path(__file__).resolve().parent.parent
+
+
+def fingerprint(*settings: object) -> str:
+    """Changes with the `repr` of the settings, with Python, and with the grader's own code."""
+    text = repr((sys.version, _own_code(), settings))
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()
+
+
+@cache
+def _own_code() -> str:
+    digest = hashlib.sha256()
+    for folder, subfolders, names in os.walk(_PACKAGE):
+        subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
+        for name in sorted(each for each in names if each.endswith(".py")):
+            with open(os.path.join(folder, name), "rb", buffering=0) as file:
+                digest.update(file.read())
+    return digest.hexdigest()
 
 
 class _Entry(msgspec.Struct, frozen=True):
@@ -26,9 +45,7 @@ class Cache:
     def __init__(self, folder: Path, settings: object) -> None:
         """The `repr` of `settings` holds all else that could change a student's result."""
         self._folder = folder / CACHE_FOLDER
-        self._common = hashlib.sha256(repr((sys.version, settings)).encode("utf-8", "replace"))
-        for path in sorted(_PACKAGE.rglob("*.py")):
-            self._common.update(path.read_bytes())
+        self._common = hashlib.sha256(fingerprint(settings).encode())
         self._fingerprints: dict[str, str] = {}
 
     def get(self, submission: Submission) -> StudentResult | None:

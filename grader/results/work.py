@@ -12,13 +12,14 @@ from grader.handins.intake import collect
 from grader.handins.profiles import profiles_of
 from grader.marking.marker import failed_student, mark_student
 from grader.marking.question import Settings
-from grader.marking.recording import record
 from grader.marking.workers import Tasks, work_through
 from grader.model.errors import GraderError
 from grader.model.paper import Paper, Question
 from grader.model.result import Result, StudentResult
 from grader.model.submission import Intake, Submission
 from grader.paper.finding import bundled_folders, bundled_paths, find_paper, named_questions
+from grader.results.cache import Cache
+from grader.results.kept_keys import key_for, keys_folder
 from grader.results.stored import another_paper
 from grader.results.work_files import with_files
 from grader.sandbox.driver import Driver
@@ -52,7 +53,7 @@ def mark_beside(
     with ExitStack() as stack:
         own_paper = [Path(request.paper)] if request.paper and Path(request.paper).is_file() else []
         hidden = [*bundled_folders(), *(each.parent for each in own_paper), *request.paths]
-        hidden = [path.resolve() for path in hidden]
+        hidden = [path.resolve() for path in (*hidden, keys_folder())]
         # Started first, so that it warms up while the papers are read and the work is found.
         driver = stack.enter_context(closing(Driver(hidden)))
         papers = _possible_papers(request)
@@ -137,12 +138,10 @@ def _students(
     hidden: list[Path],
     progress: Progress,
 ) -> tuple[StudentResult, ...]:
-    key = record(paper, questions, driver)
+    key = key_for(paper, questions, driver)
     settings = Settings(request.replies, request.out is not None, request.every_screen)
     cache = None
     if request.out:
-        from grader.results.cache import Cache
-
         cache = Cache(request.out, (key.digest, list(key.recordings), settings))
     done = {each.key: kept for each in students if cache and (kept := cache.get(each))}
     left = [each for each in students if each.key not in done]

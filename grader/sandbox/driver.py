@@ -32,8 +32,9 @@ _ERASED = re.compile(r"[^\n\x08]\x08")
 class Route(Protocol):
     """A way of starting programs, one at a time."""
 
-    #: The containment that its programs run under.
-    layers: tuple[str, ...]
+    @property
+    def layers(self) -> tuple[str, ...]:
+        """The containment that its programs run under."""
 
     def start(self, job: bytes, limits: Limits) -> None: ...
 
@@ -204,9 +205,7 @@ class _Run:
             message = _decode_message(body)
         except (msgspec.DecodeError, RecursionError):
             message = _Message(Ending("blocked", "system"))
-        for draw in message.draws:
-            value, options = _with_tuples(draw.value), tuple(map(_with_tuples, draw.options))
-            self.draws.append(msgspec.structs.replace(draw, value=value, options=options))
+        self.draws += message.draws
         for case, key, value in message.notes:
             self.notes.setdefault(case, {}).setdefault(key, []).append(_with_tuples(value))
         stays = message.stays or message.ending.kind == "waiting"

@@ -21,9 +21,15 @@ assert sys.platform != "win32"
 
 class ForkingRoute:
     def __init__(self, hidden: Sequence[Path]) -> None:
-        self.layers: tuple[str, ...] = ()
+        self._layers: tuple[str, ...] = ()
         self._hidden = hidden
         self._launch()
+
+    @property
+    def layers(self) -> tuple[str, ...]:
+        if not self._layers:  # it has run nothing, as when workers did all the marking
+            self._take_offer()
+        return self._layers
 
     def _launch(self) -> None:
         self._control, theirs = socket.socketpair()
@@ -45,7 +51,7 @@ class ForkingRoute:
         if not note:
             raise ChildProcessError("the launcher stopped unexpectedly")
         status, *layers = note.decode().split("\t")
-        self.layers = tuple(layers)
+        self._layers = tuple(layers)
         return int(status)
 
     def start(self, job: bytes, limits: Limits) -> None:

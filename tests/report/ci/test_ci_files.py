@@ -49,6 +49,7 @@ def lay_out(folder, service):
 def bash(arguments, folder, **variables):
     """Run with this interpreter's grader, which stands for the one that CI would install."""
     path = f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"
+    variables["GRADER_CACHE"] = os.environ["GRADER_CACHE"]
     return subprocess.run(
         ["bash", *arguments],
         cwd=folder,
