@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations, groupby
 from typing import NamedTuple
 
@@ -47,8 +47,10 @@ def for_coverage(explorer: Explorer) -> tuple[list[Choice], list[Trial]]:
 
 def for_variety(explorer: Explorer, expected: Expected, chosen: Sequence[Trial]) -> list[Choice]:
     """For the mistakes that are more than one small change away from the model answer."""
+    routes = Counter(_route(explorer, each) for each in explorer.trials.values())
+    usual = [route for route, _ in routes.most_common(1)]
     traits = {
-        script: set(_traits(explorer, trial, expected.runs[script]))
+        script: set(_traits(explorer, trial, expected.runs[script], usual))
         for script, trial in sorted(explorer.trials.items(), key=lambda each: each[1].rank())
         if script in expected.runs
     }
@@ -79,10 +81,15 @@ def _is_plain(explorer: Explorer, trial: Trial) -> bool:
     return is_near and is_whole and is_in_point and lines <= _MOST_LINES
 
 
-def _traits(explorer: Explorer, trial: Trial, run: Sequence[ExpectedStep]) -> Iterator[object]:
-    route = frozenset(
-        g[:2] for g in trial.covered.goals if explorer.is_wanted(g) and g.way in "BTF"
-    )
+def _route(explorer: Explorer, trial: Trial) -> frozenset[Goal]:
+    return frozenset(g for g in trial.covered.goals if explorer.is_wanted(g) and g.way in "BTF")
+
+
+def _traits(
+    explorer: Explorer, trial: Trial, run: Sequence[ExpectedStep], usual: Collection[object]
+) -> Iterator[object]:
+    """`usual` is the route that most runs take, which is often that of anything unknown."""
+    route = _route(explorer, trial)
     yield route
     yield from (
         (goal, run[-1].labels)
@@ -109,7 +116,12 @@ def _traits(explorer: Explorer, trial: Trial, run: Sequence[ExpectedStep]) -> It
         yield asker[0], step.labels, min(len(text), 9)
         yield asker[0], step.labels, kinds[-2:]
         yield asker[0], step.labels, len(fields(text)[:12]), kinds[1:2] in "aA9"
+        yield asker[0], step.labels, route in usual, text != text.strip(), " " in text.strip()
+        for mark, count in Counter(re.findall(r"[^\w ]", text)).items():
+            yield asker[0], mark, min(count, 3), route in usual
         for at, piece in enumerate(explorer.literals.fragments):
+            if text.casefold() in piece.casefold() and text.casefold() != piece.casefold():
+                yield at % 4, "part", piece.startswith(text)
             if piece.casefold() in (own := text.casefold()):
                 ends = own.startswith(piece.casefold()), own.endswith(piece.casefold())
                 yield at % 4, ends, min(own.count(piece.casefold()), 2), piece.isalpha()

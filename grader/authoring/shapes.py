@@ -62,12 +62,12 @@ class Shape:
         if "9" in kinds:
             self._pairs |= {pair for kind in kinds for pair in ((kind, "9"), ("9", kind))}
         self._words = [each for each in typed if each.lower() != each.upper()]
+        self._is_padded = any(each != each.strip() for each in typed)
         #: Every test picks one of the model's own options, as at a menu.
         self._is_closed = bool(typed) and all(each.casefold() in self._options for each in typed)
 
     def has_fields(self, text: str) -> bool:
-        has_digits = any(map(str.isdecimal, text))
-        return has_digits and (self._literals.reads_numbers or len(fields(text)) == 1)
+        return self._literals.reads_numbers and any(map(str.isdecimal, text))
 
     def pattern(self, text: str) -> Pattern:
         def kind(field: str) -> str:
@@ -84,6 +84,8 @@ class Shape:
         if text in self.examples:
             return Standing()
         is_an_option = text.casefold() in self._options
+        if self._is_padded and text != text.strip():
+            return self.standing(text.strip(), at_limits, matched)
         if self._is_closed and not (
             is_an_option and text.casefold() in (matched or [text.casefold()])
         ):
@@ -96,7 +98,7 @@ class Shape:
             )
         if self._seen:
             return Standing("is not laid out as the tests are", 2, is_misshapen=True)
-        if not self._pairs.issuperset(_class_pairs(text)):
+        if not text or not self._pairs.issuperset(_class_pairs(text)):
             return Standing("has a kind of character where no test has", 2)
         sizes = list(map(len, self._free))
         return Standing(
@@ -170,6 +172,8 @@ class Shape:
     def varied(self, text: str, chance: Random) -> str:
         if text == END_OF_INPUT or chance.random() < 0.15:
             return chance.choice(self.examples)
+        if self._is_padded and chance.random() < 0.2:
+            return chance.choice([f" {text.strip()} ", text.strip()])
         if self.has_fields(text):
             return self._with_other_fields(text, chance)
         if (
@@ -207,7 +211,9 @@ class Shape:
         letter = chance.choice(_ALPHABETS.get(kind, kind))
         word = chance.choice(self._restyled(chance.choice(_PANGRAM.split())) or [text])
         fragment = chance.choice([*self._literals.fragments, text[at:]])
-        own = text.split(" ")
+        own, pieces = text.split(" "), fields(text)
+        first = chance.randrange(len(pieces) or 1)
+        last = first + chance.randint(1, 2)
         place = chance.randrange(len(own))
         return chance.choice(
             [
@@ -220,6 +226,10 @@ class Shape:
                 text + text[at:],
                 text[:at] + fragment + text[at:],
                 text[:at] + text[:at][::-1],
+                letter + text,
+                "".join(pieces[:first] + pieces[last:]),
+                "".join(pieces[:last] + pieces[first:]),
+                " ".join(own[:place] + own[place + 1 :]),
                 " ".join([*own[:place], word, *own[place + 1 :]]),
                 " ".join(
                     [*own[:place], chance.choice([fragment, *other.split(" ")]), *own[place:]]
@@ -239,10 +249,12 @@ def _span(seen: Sequence[str]) -> tuple[float, float]:
 
 def _class_pairs(text: str) -> set[tuple[str, str]]:
     """Which kinds of character follow which, with "" for the two ends."""
-    kinds = (
+    kinds = "".join(
         "a" if c.islower() else "A" if c.isupper() else "9" if c.isdigit() else c for c in text
     )
-    return set(pairwise(["", *kinds, ""]))
+    # What can end one word can end the whole text. Spare spaces make an empty word.
+    pairs = {pair for word in kinds.split(" ") for pair in pairwise(["", *word, ""])}
+    return pairs | {(" ", " ")} if " " in text.strip() else pairs
 
 
 def _styled_as(model: str, text: str) -> str:

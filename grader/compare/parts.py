@@ -85,7 +85,9 @@ def _values(moments: Sequence[Moment]) -> dict[_Slot, dict[int, list[Value]]]:
         has_units = _are_amounts(texts)
         for (at, place, shown), text in zip(filled, texts, strict=True):
             is_numeric = numbers(text) and (has_units or not re.search(r"[^\W\d]", _plain(text)))
-            if cut := list(_cut(shown, slot, place, is_numeric=bool(is_numeric))):
+            # Punctuation that was typed in is part of the result.
+            edge = "".join(set(_EDGE) - set("".join(moments[at].typed))) + " "
+            if cut := list(_cut(shown, slot, place, edge, is_numeric=bool(is_numeric))):
                 found.setdefault((label, slot), {}).setdefault(at, []).extend(cut)
     return found
 
@@ -102,7 +104,7 @@ def _are_amounts(texts: Sequence[str]) -> bool:
     return len({shape(text) for text in texts}) == 1
 
 
-def _cut(shown: Shown, slot: int, place: int, *, is_numeric: bool) -> Iterator[Value]:
+def _cut(shown: Shown, slot: int, place: int, edge: str, *, is_numeric: bool) -> Iterator[Value]:
     start, end = shown.slots[slot]
     if is_numeric:
         for each in numbers(shown.line):
@@ -113,7 +115,7 @@ def _cut(shown: Shown, slot: int, place: int, *, is_numeric: bool) -> Iterator[V
         return
     text = shown.line[start:end].strip()
     for item in text.split(",") if is_a_set(text) else [text]:
-        if item := item.strip() if is_picture(item) and item.strip("[]{}()") else item.strip(_EDGE):
+        if item := item.strip() if is_picture(item) and item.strip("[]{}()") else item.strip(edge):
             yield Value(item, shown.line, (place, start))
 
 

@@ -15,6 +15,7 @@ _DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight
 _SPELT = {str(digit): word for digit, word in enumerate(_DIGITS)}
 # What may stand between the items of a list.
 _LAYOUT = ",'\"()[]{}"
+_IN_A_SENTENCE = _LAYOUT + " .:;!?"
 
 
 class Match(NamedTuple):
@@ -129,8 +130,13 @@ def _pattern(value: str, layout: str) -> re.Pattern[str]:
         must_part = before.isalnum() and item.isalnum() and not are_letters
         pattern += f"({gap}{'+' if must_part else '*'}){re.escape(item)}"
     # One more of its own symbols, or of any letter, would make it another value.
-    own = re.escape("".join(item for item in items if not item.isalnum()))
-    start, end = (rf"(?<![{own}])(?<![{own}] )", rf"(?! ?[{own}])") if own else ("", "")
+    marks = set(value) - set(" " if is_picture(value) else _IN_A_SENTENCE)
+    own = re.escape("".join(sorted(filter(is_picture, marks))))
+    start, end = (rf"(?<![{own}])", rf"(?![{own}])") if own else ("", "")
+    if is_picture(value):
+        start, end = rf"{start}(?<![{own}] )", rf"(?! ?[{own}])"
+    elif ".." in value:
+        end += r"(?!\.\.)"
     start += r"(?<![^\W_])" * items[0].isalnum()
     end += r"(?![^\W_])" * items[-1].isalnum()
     if len(items) == 1 and len(value) == 1:

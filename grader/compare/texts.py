@@ -73,7 +73,7 @@ class TextReader:
         is_single = self._part not in self._expected.sequences
         rest = _without([*(right.typed if self._echoes else ()), *others, *due * is_single], rest)
         if all(map(is_picture, due)):
-            return not set(rest).isdisjoint("".join(due).replace(" ", ""))
+            return not words(rest) and not set(rest).isdisjoint("".join(due).replace(" ", ""))
         exempt = self._frame.union(words(_without(due, right.due[self._part][0].line)))
         could_be = {word for text in (*right.typed, *self._known) for word in words(text)}
         has_numbers = any(map(str.isdigit, due))

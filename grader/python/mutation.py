@@ -132,8 +132,8 @@ def _expression_slips(node: ast.expr) -> Iterator[ast.expr]:
     ):
         yield _with(node, func=ast.Name("int"))
     elif isinstance(node, ast.Constant) and isinstance(node.value, str) and "\\" in node.value:
-        # A regular expression that lacks one of its anchors.
-        for anchor in re.finditer(r"^\^|\$$|\\b", node.value):
+        # A regular expression that lacks an anchor, or in which something is no longer optional.
+        for anchor in re.finditer(r"^\^|\$$|\\b|(?<![(\\])\?", node.value):
             yield ast.Constant(node.value[: anchor.start()] + node.value[anchor.end() :])
     elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
         if node.func.attr in ("lower", "upper", "title") and not node.args:

@@ -261,3 +261,21 @@ def test_rewording_never_changes_the_verdict_on_a_right_answer(own, dress):
 )
 def test_changing_a_result_always_does_in_any_words(own, dress, slip):
     assert MARKS.verdict(marks_task(own, dress, **slip)) == "different"
+
+
+texts = st.lists(
+    st.from_regex(r"[abX1][abeXY19 .,?!'_:(*-]{0,8}[abY9?.]", fullmatch=True),
+    min_size=3,
+    max_size=5,
+)
+
+
+@settings(seeded, max_examples=150)
+@given(
+    texts,
+    st.sampled_from(["t[::-1]", "t.upper()", "t.replace('e', '')", "t.replace(' ', '...') + 'z'"]),
+    st.sampled_from(["{}", "Output {}", "It comes out as: {}", "Result = {} - thanks"]),
+)
+def test_worked_out_text_is_found_in_any_sentence(inputs, work, sentence):
+    task = Task(WORD + f"say('Output:', {work})", ["Text", "Output: {}"], ["sample", *inputs])
+    assert task.verdict(WORD + f"say({sentence!r}.format({work}))") == "same"

@@ -132,9 +132,7 @@ ORDERED = (
 CALLS = """points = [
   { id = "value", for = "Value", calls = ["ordered([3, 1, 2])", "ordered([])"] },
   { id = "type", for = "Type", call = "ordered([2, 1])", returns = "list" },
-  { id = "means", for = "Means", call = (
-"ordered([5, 4])"
-), forbids = ["sorted"], requires = ["a loop"] },
+  { id = "means", for = "Means", forbids = ["sorted"], requires = ["a loop"] },
 ]"""
 
 
@@ -157,7 +155,8 @@ def test_a_call_can_require_a_type_and_a_means(grader, answer, losses, reason):
 def test_a_call_does_not_depend_on_another_questions_answer(grader):
     skeleton = "def Size():\n    return 4\n"
     spare = "def Spare():\n    return Size() - 1\n"
-    questions = 'changes = ["Size"]\npoints = [{ id = "p", for = "Size", call = "Size()" }]\n'(
+    questions = (
+        'changes = ["Size"]\npoints = [{ id = "p", for = "Size", call = "Size()" }]\n'
         '[question.2]\nchanges = ["Spare"]\n'
         'points = [{ id = "p", for = "Spare", call = "Spare()" }]'
     )
