@@ -13,7 +13,6 @@ from grader.model.errors import GraderError
 from grader.model.wording import shortened
 from grader.paper.points import slug
 from grader.python import facts
-from grader.python.call_cases import split_call
 from grader.python.code import Code
 from grader.python.mutation import Mutant
 from grader.sandbox.driver import Driver
@@ -84,12 +83,6 @@ def _offered(name: str, cases: Sequence[Case]) -> Iterator[DraftPoint]:
 def checked(search: CallSearch, asked: Sequence[str]) -> None:
     """Raises GraderError for a call that cannot be a test."""
     for expression in asked:
-        try:
-            split_call(expression)
-        except (SyntaxError, ValueError) as error:
-            raise GraderError(
-                f"--call {expression} is not a Python expression: {error.args[0]}."
-            ) from None
         if not search.subject(expression):
             raise GraderError(f"--call {expression} calls nothing that the model answer defines.")
     results = search.results(search.probed.code, asked) if asked else None

@@ -154,7 +154,9 @@ class CallSearch:
                 frame, values = split_call(case.expression)
                 pairs = zip(kinds.get(frame, ()), values, strict=False)
                 own = [
-                    kind.standing(value, case.covered.at_limits(self._literals.limits))
+                    kind.standing(
+                        value, case.covered.at_limits(self._literals.limits), case.covered.matched
+                    )
                     for kind, value in pairs
                 ]
                 doubt, reach = (max(each) for each in zip(("", 0), *own, strict=True))
@@ -229,17 +231,21 @@ class _Argument:
     def _is_numeric(self) -> bool:
         return not any(isinstance(each, str) for each in self._examples)
 
-    def standing(self, value: Any, at_limits: Collection[float]) -> tuple[str, int]:
+    def standing(
+        self, value: Any, at_limits: Collection[float], matched: Collection[str]
+    ) -> tuple[str, int]:
         if value in self._examples or type(value) is bool:
             return "", 0
         if not isinstance(value, list | tuple):
-            return self._shape.standing(str(value), at_limits)[:2]
+            return self._shape.standing(str(value), at_limits, matched)[:2]
         if not value:
             return "is empty, as no call of the teacher's is", 0
         if self._is_distinct and not self._fields and len(set(map(repr, value))) < len(value):
             return "repeats an item, as no call of the teacher's does", 0
         kinds = self._fields or [self._item or self] * len(value)
-        own = [kind.standing(each, at_limits) for kind, each in zip(kinds, value, strict=True)]
+        own = [
+            kind.standing(each, at_limits, matched) for kind, each in zip(kinds, value, strict=True)
+        ]
         return max(doubt for doubt, _ in own), max(reach for _, reach in own)
 
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from grader.model.errors import GraderError
 from grader.python.code import Code
 from grader.python.probes import Note, notes_in, with_probes
 
@@ -50,7 +51,13 @@ class Probed:
     """A model answer that reports on itself."""
 
     def __init__(self, model: Code, *, calls: bool = False) -> None:
-        text, self.probes = with_probes(model.source.python3, calls=calls)
+        try:
+            text, self.probes = with_probes(model.source.python3, calls=calls)
+        except RecursionError:
+            raise GraderError(
+                "The model answer has too long a chain of `elif`s to be searched. A dictionary "
+                "would do the same."
+            ) from None
         self.code = Code(replace(model.source, text=text, python3=text), model.paper)
 
     def covered(self, noted: Mapping[str, Sequence[Any]]) -> Covered:

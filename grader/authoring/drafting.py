@@ -28,6 +28,7 @@ from grader.model.wording import counted, listed
 from grader.paper.key import Key
 from grader.paper.loading import paper_from_text
 from grader.paper.points import script_from
+from grader.python.call_cases import with_data
 from grader.python.differences import new_lines
 from grader.python.literals import files_written, literals_of
 from grader.sandbox.driver import Driver
@@ -81,6 +82,9 @@ class _Drafter:
         self._draft.points = [DraftPoint("none", "None yet")]
         paper, question = self._loaded()
         self._model = model_code(paper, question.program)
+        self._order = order._replace(
+            calls=[with_data(each, self._model.outline) for each in order.calls]
+        )
         self._files = tuple(files_written(self._model.outline))
 
     def drafted(self, progress: Callable[[str], None]) -> Drafted:

@@ -78,7 +78,7 @@ class Shape:
         return tuple(map(kind, fields(text)))
 
     def standing(
-        self, text: str, at_limits: Collection[float] = (), matched: Collection[str] = ()
+        self, text: str, at_limits: Collection[float] = (), matched: Collection[str] | None = None
     ) -> Standing:
         """The model found some numbers to be `at_limits`, and `matched` some of its options."""
         if text in self.examples:
@@ -87,7 +87,7 @@ class Shape:
         if self._is_padded and text != text.strip():
             return self.standing(text.strip(), at_limits, matched)
         if self._is_closed and not (
-            is_an_option and text.casefold() in (matched or [text.casefold()])
+            is_an_option and (matched is None or text.casefold() in matched)
         ):
             return Standing("is none of the choices")
         if self.has_fields(text) and (self.pattern(text), 0) in self._seen:

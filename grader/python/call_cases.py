@@ -4,9 +4,12 @@ import ast
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from grader.model.errors import GraderError
+from grader.python.outline import Outline
+
 
 def split_call(expression: str) -> tuple[str, list[Any]]:
-    """A frame with `{}` for each literal argument, and their values. Raises SyntaxError."""
+    """A frame with `{}` for each literal argument, and their values."""
     tree, values = ast.parse(expression.strip(), mode="eval"), list[Any]()
 
     class Emptied(ast.NodeTransformer):
@@ -21,6 +24,27 @@ def split_call(expression: str) -> tuple[str, list[Any]]:
 
     frame = ast.unparse(Emptied().visit(tree))
     return frame.replace("{", "{{").replace("}", "}}").replace("\0", "{}"), values
+
+
+def with_data(expression: str, outline: Outline) -> str:
+    """With the value of each of the program's own constants, which a student may not have."""
+    data = {
+        each.node.targets[0].id: each.node.value
+        for each in outline.statements
+        if isinstance(each.node, ast.Assign) and isinstance(each.node.targets[0], ast.Name)
+        if not isinstance(each.node.value, ast.Lambda)
+    }
+
+    class Filled(ast.NodeTransformer):
+        def visit_Name(self, node: ast.Name) -> ast.AST:
+            return data.get(node.id, node)
+
+    try:
+        return ast.unparse(Filled().visit(ast.parse(expression.strip(), mode="eval")))
+    except (SyntaxError, ValueError) as error:
+        raise GraderError(
+            f"--call {expression} is not a Python expression: {error.args[0]}."
+        ) from None
 
 
 def joined_call(frame: str, values: Sequence[Any]) -> str:

@@ -37,14 +37,12 @@ def literals_of(outline: Outline) -> Literals:
     }
 
     def values(tops: Iterable[ast.AST]) -> list[object]:
-        inner = (each for top in tops for each in ast.walk(top))
-        leaves = (
-            leaf
-            for n in inner
-            for leaf in ast.walk(named.get(getattr(n, "id", ""), n))
-            if not isinstance(named.get(getattr(n, "id", "")), ast.Call)
-        )
-        return list(dict.fromkeys(each.value for each in leaves if isinstance(each, ast.Constant)))
+        """The constants within `tops`, and those that their variables are set to."""
+        inner = [each for top in tops for each in ast.walk(top)]
+        names = dict.fromkeys(each.id for each in inner if isinstance(each, ast.Name))
+        fixed = (named[n] for n in names if n in named and not isinstance(named[n], ast.Call))
+        inner += [each for top in fixed for each in ast.walk(top)]
+        return list(dict.fromkeys(each.value for each in inner if isinstance(each, ast.Constant)))
 
     comparisons = [
         each for each in nodes if isinstance(each, ast.Compare) and "__name__" not in ast.dump(each)
@@ -65,7 +63,7 @@ def literals_of(outline: Outline) -> Literals:
         for argument in each.args
     ]
     mentioned = {getattr(each, "id", None) or getattr(each, "attr", None) for each in nodes}
-    texts = [each for each in values(nodes) if isinstance(each, str)]
+    texts = [n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
     options = [*values(matches), *(each for each in values(tables) if isinstance(each, str))]
     has_a_set = "set" in mentioned or any(isinstance(each, ast.SetComp) for each in nodes)
     return Literals(

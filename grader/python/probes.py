@@ -142,6 +142,8 @@ class _Prober(ast.NodeTransformer):
             if isinstance(block := getattr(node, name, None), list)
             and block
             and not isinstance(node, ast.Module | ast.ClassDef)
+            # An `elif` stays one, or a long chain of them would be indented too deeply.
+            and not (name == "orelse" and len(block) == 1 and isinstance(block[0], ast.If))
         ]
         super().generic_visit(node)
         for name, probe in blocks:
