@@ -76,7 +76,9 @@ class _Drafter:
         self._earlier = (
             None if order.earlier is None else paper_from_text(order.earlier, order.path)
         )
-        self._draft: Draft = first_draft(order.path, self._earlier, order.reference, order.skeleton)
+        self._draft: Draft = first_draft(
+            order.path, self._earlier, order.reference, order.skeleton, order.tests
+        )
         self._start = order.earlier or new_paper(self._draft.title)
         self._remarks: list[str] = []
         self._draft.points = [DraftPoint("none", "None yet")]

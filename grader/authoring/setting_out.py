@@ -1,7 +1,7 @@
 """Works out from a model answer, before any search, which program and changes a question is on."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from grader.authoring.draft_text import Draft
@@ -24,7 +24,9 @@ def outline_of(path: Path) -> Outline:
     return Outline(source)
 
 
-def first_draft(path: Path, paper: Paper | None, reference: Path, skeleton: Path | None) -> Draft:
+def first_draft(
+    path: Path, paper: Paper | None, reference: Path, skeleton: Path | None, tests: Sequence[str]
+) -> Draft:
     """`paper` is the one that the question is to join, if there is one."""
     model, start = outline_of(reference), outline_of(skeleton) if skeleton else None
     questions = paper.questions if paper else ()
@@ -57,7 +59,7 @@ def first_draft(path: Path, paper: Paper | None, reference: Path, skeleton: Path
         program=name,
         reference=path_from(path.parent, reference),
         skeleton=path_from(path.parent, skeleton) if skeleton else "",
-        data=[path_from(path.parent, each) for each in _data_files(model, reference)],
+        data=[path_from(path.parent, each) for each in _data_files(model, reference, tests)],
         changes=changes,
     )
 
@@ -80,8 +82,9 @@ def _unused(name: str, taken: Collection[str]) -> str:
     )
 
 
-def _data_files(outline: Outline, reference: Path) -> list[Path]:
-    """The files beside the model answer that it names or imports."""
+def _data_files(outline: Outline, reference: Path, tests: Sequence[str]) -> list[Path]:
+    """The files beside the model answer that it names or imports, or that a test types."""
     names = {*facts.strings(outline), *(f"{name}.py" for name in facts.imported_modules(outline))}
+    names |= {word.strip("'\"") for test in tests for word in test.split()}
     beside = sorted(reference.parent.iterdir())
     return [each for each in beside if each.name in names and each.is_file() and each != reference]

@@ -83,12 +83,12 @@ class Shape:
         """The model found some numbers to be `at_limits`, and `matched` some of its options."""
         if text in self.examples:
             return Standing()
-        is_an_option = text.casefold() in self._options
+        is_an_option = text.casefold() in self._options and (
+            matched is None or text.casefold() in matched
+        )
         if self._is_padded and text != text.strip():
             return self.standing(text.strip(), at_limits, matched)
-        if self._is_closed and not (
-            is_an_option and (matched is None or text.casefold() in matched)
-        ):
+        if self._is_closed and not is_an_option:
             return Standing("is none of the choices")
         if self.has_fields(text) and (self.pattern(text), 0) in self._seen:
             return self._standing_of_fields(text, at_limits)

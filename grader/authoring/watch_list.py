@@ -19,6 +19,8 @@ from grader.python.outline import Outline
 
 _EDGE = " \t.,:;!?>=-"
 _MOST_VERDICTS_IN_A_SLOT = 6
+_ENOUGH_RUNS = 4
+_RULE = re.compile(r"[\W_]{5,}")
 # A grade, a price or an identifier is a value to be matched, and cannot be reworded.
 _CODE = re.compile(r"\S$|[^\W_]\W$|[\W\d_]+$|\S*[^\W_][/_]\S+$|\S*\d\S*$")
 
@@ -39,7 +41,9 @@ def watching_for(model: Outline, trials: Sequence[Trial]) -> Watching:
     prompts, showings, steps = _sorted_out(model, trials)
     texts = {*facts.strings(model), "True", "False"}
     for template in list(showings):
-        showings |= _spelt_out(template, showings.pop(template), texts)
+        own = showings.pop(template)
+        fixed = _never_changing(template, own, len(trials))
+        showings |= fixed or _spelt_out(template, own, texts)
     checked = {template: _checked_slots(template, own) for template, own in showings.items()}
     telling = _telling(showings, checked, steps, acknowledgements(model)) or list(showings)
     labels = [_label(template, []) for template in prompts if any(map(str.isalpha, template))]
@@ -53,12 +57,14 @@ def watching_for(model: Outline, trials: Sequence[Trial]) -> Watching:
         for each in telling
     ]
     labels = list(dict.fromkeys(filter(None, labels)))
-    ignored = [each.replace(SLOT, "*") for each in showings if each not in telling and each != SLOT]
+    ignored = [
+        each.replace(SLOT, "{}") for each in showings if each not in telling and each != SLOT
+    ]
     watching = Watching(tuple(labels))
     transcripts = {each.script: each.transcript for each in trials}
     # Only what a label would otherwise take needs to be named.
     taken = Expected(watching, transcripts).watches.in_reference
-    ignored = [each for each in ignored if taken(each.replace("*", "1")) and each.strip("* ")]
+    ignored = [each for each in ignored if taken(each.replace("{}", "1")) and each.strip("{} ")]
     return _with_strictness(Watching(tuple(labels), ignored=tuple(ignored)), model, trials)
 
 
@@ -108,6 +114,38 @@ def _sorted_out(
         {text: own for text, own in showings.items() if text not in prompts or text == SLOT},
         steps,
     )
+
+
+def _never_changing(template: str, own: list[_Showing], runs: int) -> dict[str, list[_Showing]]:
+    """Lines that the model works out, but that are the same whatever is typed."""
+    if runs < _ENOUGH_RUNS or SLOT not in template:
+        return {}
+    lines: dict[str, list[_Showing]] = defaultdict(list)
+    for each in own:
+        lines[
+            template.replace("{", "{{")
+            .replace("}", "}}")
+            .replace(SLOT, "{}")
+            .format(*each.fillings)
+        ].append(each)
+    if words(template):
+        # A figure that every run ends with is a result, worked out from the program's own data.
+        is_a_figure = any(map(str.isdigit, "".join(own[0].fillings))) and own[0].before is None
+        if is_a_figure and len({each.run for each in own}) == runs:
+            return {}
+        return (
+            {line: [each._replace(fillings=()) for each in own] for line in lines}
+            if len(lines) == 1 and own[1:]
+            else {}
+        )
+    rules = [
+        line
+        for line, at in lines.items()
+        if _RULE.fullmatch(line) and len({each.run for each in at}) == runs
+    ]
+    found = {line: [each._replace(fillings=()) for each in lines.pop(line)] for line in rules}
+    rest = [each for at in lines.values() for each in at] if found else []
+    return found | ({template: rest} if rest else {})
 
 
 def _spelt_out(template: str, own: list[_Showing], texts: set[str]) -> dict[str, list[_Showing]]:
@@ -176,7 +214,7 @@ def _telling(
 
     def is_a_result(text: str) -> bool:
         own = showings[text]
-        if checked[text] or re.fullmatch(r"(\W)\1{3,}", text):  # a rule across the screen
+        if checked[text] or _RULE.fullmatch(text):
             return bool(checked[text])
         is_always = all(after[prompt] <= where[text] for prompt in {each.after for each in own})
         # A refusal, too, may have a prompt of its own, but that prompt asks an earlier one again.

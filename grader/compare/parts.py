@@ -120,7 +120,8 @@ def _cut(shown: Shown, slot: int, place: int, edge: str, *, is_numeric: bool) ->
 
 
 def is_a_set(text: str) -> bool:
-    return bool(re.search(r"\{[^{}:]*,[^{}:]*\}", text))
+    """Or a dictionary."""
+    return bool(re.search(r"\{[^{}]*,[^{}]*\}", text))
 
 
 def _needless_echoes(

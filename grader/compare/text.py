@@ -14,8 +14,8 @@ _WORD = re.compile(r"\d+|[^\W\d_]+")
 _DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _SPELT = {str(digit): word for digit, word in enumerate(_DIGITS)}
 # What may stand between the items of a list.
-_LAYOUT = ",'\"()[]{}"
-_IN_A_SENTENCE = _LAYOUT + " .:;!?"
+_LAYOUT = ",:'\"()[]{}"
+_IN_A_SENTENCE = _LAYOUT + " .;!?"
 
 
 class Match(NamedTuple):
@@ -114,7 +114,7 @@ def is_picture(value: str) -> bool:
 def locate(value: str, text: str, after: int = 0, typed: str = "") -> re.Match[str] | None:
     """Where `text` holds a worked-out `value`, whole. Its groups are the gaps between its items.
 
-    Spacing is free, and so are commas, quotes and brackets that the inputs, `typed`, did not bring.
+    Spacing is free, and so is a list's punctuation, unless the inputs, `typed`, brought it.
     """
     layout = "".join(mark for mark in _LAYOUT if mark not in typed)
     return _pattern(value, "" if is_picture(value) else layout).search(text, after)

@@ -77,7 +77,7 @@ class Watches:
         also: Mapping[str, Sequence[str]] | None = None,
         ignored: Iterable[str] = (),
     ) -> None:
-        self._ignored = [".*".join(map(re.escape, each.split("*"))) for each in ignored]
+        self._ignored = [".*".join(map(re.escape, each.split("{}"))) for each in ignored]
         self.by_label = {label: Watch(label) for label in labels}
         self._other_forms = [
             (label, Watch(form))

@@ -118,7 +118,7 @@ class Watching(Struct, frozen=True):
     formatted: frozenset[str] = frozenset()
     #: Results that the reference rounded from half way between two.
     ties: frozenset[float] = frozenset()
-    #: Whole lines that `{}` is not to take. `*` stands for anything.
+    #: Whole lines that `{}` is not to take. In these, `{}` stands for anything.
     ignored: tuple[str, ...] = ()
     #: One point is for ending after the result, so the others do not mind if it does not.
     ending_apart: bool = False

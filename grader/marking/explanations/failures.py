@@ -134,8 +134,8 @@ def _draws_in_its_own_way(failure: Failure) -> bool:
     if not (theirs.by_chance and ours.by_chance) or script.pins or attempt.runs_right:
         return False
     own, due = ([d for d in each.draws if d.turn <= difference.step] for each in (theirs, ours))
-    if not due and ours.draws:
-        return False
+    if not due:
+        return not ours.draws and not difference.derails  # it shuffled, say, which cannot be forced
     kinds = [[type(draw.value) for draw in each[:1]] for each in (own, due)]
     return kinds[0] != kinds[1] and not (theirs.draws and not own)
 
