@@ -77,6 +77,16 @@ def test_capitals_and_the_end_of_input_are_drafted(grader):
     assert (right, "test-1" in wrong) == (set(), True)
 
 
+def test_a_drawing_is_watched_and_a_rule_above_it_is_not(grader):
+    model = "n = int(input('Rows: '))\nprint('*' * 30)\nfor row in range(n): print('*' * (row + 1))"
+    drafted(grader, model, *typing("3", "5"))
+    right = edited(model, ("print('*' * 30)", ""))
+    assert [bool(each) for each in losses(grader, right, edited(right, (" + 1", "")))] == [
+        False,
+        True,
+    ]
+
+
 def test_seeds_are_found_for_every_branch(grader):
     model = (
         "from random import randint\na, b = randint(1, 6), randint(1, 6)\n"
