@@ -9,6 +9,7 @@ import pytest
 
 from grader.api import GraderError, mark
 from grader.model.result import PointResult
+from grader.paper.finding import edition_around
 from grader.report.ci.plain import explain
 
 __all__ = ["mark_points"]
@@ -22,11 +23,12 @@ def mark_points(
 ) -> Callable[..., None]:
     """A test function. Give it a name that begins with `test`.
 
-    `path`, and a paper's file, are found from the folder of the calling file.
+    `path`, a paper's file and a student edition are found from the folder of the calling file.
     """
     folder = Path(sys._getframe(1).f_globals.get("__file__", "test.py")).resolve().parent
     if paper is not None and (folder / paper).is_file():
         paper = folder / paper
+    paper = paper or edition_around(folder)
     try:
         result = mark((folder / path).resolve(), paper=paper, questions=questions)
     except GraderError as error:

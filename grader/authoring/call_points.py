@@ -6,7 +6,7 @@ from typing import Any
 
 from grader.authoring.calling import CallSearch, Case
 from grader.authoring.coverage import Goal, Probed
-from grader.authoring.draft_text import DraftPoint
+from grader.authoring.draft_text import HELD_BACK_EVERY, DraftPoint
 from grader.authoring.exploring import Trial
 from grader.marking.attempts.running import Runner
 from grader.model.errors import GraderError
@@ -50,17 +50,21 @@ def call_points(
         chosen = search.chosen(
             given, faulty, invents_text=any(each.expression in asked for each in given)
         )
-        for kind, cases, sentence in (
+        held = [*chosen.others[1::HELD_BACK_EVERY], *chosen.boundaries[1::HELD_BACK_EVERY]]
+        for kind, every_case, sentence in (
             ("calls", given, f"{name} gives the right results for the calls in the question"),
             ("results", chosen.others, f"{name} gives the right results for other arguments"),
             ("boundaries", chosen.boundaries, f"{name} is right at each boundary, and beside it"),
+            ("held back", held, f"{name} is right on further calls, which students do not see"),
         ):
+            cases = [each for each in every_case if every_case is held or each not in held]
             is_asked = kind == "calls" and any(each.expression in asked for each in cases)
             if kind == "calls" and not is_asked:
                 sentence = f"{name} gives the right results when the program calls it"
             keys: dict[str, Any] = {
                 "calls": [each.expression for each in cases],
                 "searched": not is_asked,
+                "held_back": every_case is held,
             }
             points += [DraftPoint(slug(f"{name} {kind}"), sentence, keys=keys)] if cases else []
         points += _offered(name, chosen.offers)

@@ -15,6 +15,8 @@ from grader.paper.format import PAPER_FORMAT
 from grader.paper.points import words_of
 
 _WIDEST = 100
+#: Of each point's searched cases, the second is held back, and one in so many after it.
+HELD_BACK_EVERY = 4
 
 
 class DraftPoint(Struct):
@@ -92,6 +94,7 @@ def with_question(paper: str, draft: Draft) -> str:
 _REMARKS = {
     "watch": "Only these are compared. {} varies and is checked; * varies and is not.",
     "offered": "If the task allows this, delete the next line to make the point count.",
+    "held_back": "Left out of the student edition, so that a look-up table does not pass.",
     "ignore": "These lines are no result.",
     "ties": "These results were rounded from half way, so the other way is accepted too.",
     "capitals": "Capitals count in what fills these.",

@@ -252,8 +252,12 @@ class _Drafter:
             raise GraderError(
                 "The skeleton passes every test. Give a --test that shows the change."
             )
+        # A point that needs one that is held back is held back with it.
+        shown = [
+            each.id for each in points if each.id in changed and not each.keys.get("held_back")
+        ]
         for point in points:
-            point.keys["needs"] = [] if point.id in changed else changed
+            point.keys["needs"] = [] if point.id in changed else shown or changed
 
     def _remark_on(self, explorer: Explorer, has_more_faults: bool) -> None:
         draft = self._draft

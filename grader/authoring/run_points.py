@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from grader.authoring.choosing import Choice
-from grader.authoring.draft_text import DraftPoint
+from grader.authoring.draft_text import HELD_BACK_EVERY, DraftPoint
 from grader.authoring.exploring import Trial
 from grader.authoring.watch_list import given_text
 from grader.compare.expected import Expected, ExpectedStep
@@ -47,7 +47,15 @@ def run_points(
         )
         for number, test in enumerate(tests, start=1)
     ]
-    points += _grouped(choices, everything, given)
+    searched = _grouped(choices, everything, given)
+    if kept := [script for each in searched for script in each.scripts[1::HELD_BACK_EVERY]]:
+        for point in searched:
+            point.scripts = [each for each in point.scripts if each not in kept]
+        sentence = "Is right on further inputs, which students do not see"
+        searched.append(
+            DraftPoint("held-back", sentence, kept, {"searched": True, "held_back": True})
+        )
+    points += searched
     before = {
         name: data.decode("utf-8", "replace") for name, data in model.paper.program.data.items()
     }

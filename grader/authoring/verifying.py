@@ -9,6 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.authoring.coverage import Goal
+from grader.authoring.edition_check import edition_check
 from grader.authoring.exploring import Explorer
 from grader.authoring.survivors import Hunt, Survivor, faulty_versions, foreign_lines, own_lines
 from grader.marking.attempts.running import Runner
@@ -70,6 +71,7 @@ def verify(paper: Paper, effort: int = 1) -> Iterator[Check]:
             yield _samples(paper)
         if faults:
             return
+        yield Check(*edition_check(paper, key, driver))
         hunts = list(proof.hunts(effort, lambda: Driver(hidden)))
         yield proof.branches(hunts)
         for hunt, lines in hunts:

@@ -113,12 +113,12 @@ def verify(paper: str | None, effort: int) -> int:
       grader verify comp1-2017
     """
     from grader.authoring import verifying
-    from grader.paper.finding import bundled_paths, find_paper
+    from grader.paper.finding import bundled_paths, find_whole_paper
     from grader.report.paper_text import draw_check
     from grader.report.terminal import canvas_for, make_console, show
 
     console, status = make_console(), 0
-    for loaded in map(find_paper, [paper] if paper else bundled_paths()):
+    for loaded in map(find_whole_paper, [paper] if paper else bundled_paths()):
         console.print(printable(loaded.title), style="bold")
         faults = 0
         for check in verifying.verify(loaded, effort):

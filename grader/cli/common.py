@@ -11,6 +11,7 @@ from grader.model.wording import counted, printable
 
 if TYPE_CHECKING:
     from grader.model.result import Result
+    from grader.results.work import Request
 
 FAILED, BAD_USAGE, OUR_FAULT = 1, 2, 3
 
@@ -27,6 +28,20 @@ def warn_if_not_final(result: "Result", folder: Path) -> None:
         warn(f"Not final yet for {counted(waiting, 'student')}. Run: grader review {folder}")
 
 
+def passed_over_editions(request: "Request") -> list[str]:
+    """A warning if the work lies in a student edition's folder, but will not be marked by it."""
+    from grader.paper.finding import edition_around
+    from grader.results.work import edition_for
+
+    if request.paper:
+        return []
+    found = set(map(edition_around, request.paths)) - {None, edition_for(request)}
+    return [
+        f'The student edition beside this work is not used. If you trust it, add --paper "{each}"'
+        for each in sorted(map(str, found))[:1]
+    ]
+
+
 def write_utf8(text: str) -> None:
     """For other programs to read, whatever the console's own encoding."""
     sys.stdout.buffer.write(text.encode("utf-8", "replace"))
@@ -41,9 +56,9 @@ def complete_paper(_context: click.Context, _parameter: click.Parameter, typed: 
 
 
 def complete_question(context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
-    from grader.paper.finding import bundled_paths, find_paper
+    from grader.paper.finding import bundled_paths, edition_around, find_paper
 
-    chosen = context.params.get("paper")
+    chosen = context.params.get("paper") or edition_around(Path())
     try:
         papers = [find_paper(name) for name in ([chosen] if chosen else bundled_paths())]
     except GraderError:

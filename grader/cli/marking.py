@@ -16,6 +16,7 @@ from grader.cli.common import (
     PATH,
     complete_paper,
     complete_question,
+    passed_over_editions,
     warn,
     warn_if_not_final,
     write_utf8,
@@ -34,7 +35,7 @@ _FORMATS = ("rich", "json", "junit", "github", "gradescope")
     "--paper",
     metavar="ID_OR_FILE",
     shell_complete=complete_paper,
-    help="The paper to mark against. A bundled one is recognised without this.",
+    help="The paper to mark against. A bundled one, or this folder's, is found without this.",
 )
 @click.option(
     "-q",
@@ -130,6 +131,7 @@ def mark(
         raise click.UsageError("--gradebook and --answer-document need --out DIR to write to.")
     if column and not gradebook:
         raise click.UsageError("--column needs --gradebook FILE.")
+    warn(*passed_over_editions(request))
     if watch:
         if format_ != "rich" or request.out or fail_under is not None:
             raise click.UsageError("--watch cannot be used with --format, --out or --fail-under.")
@@ -142,6 +144,8 @@ def mark(
         with _progress_bar() as progress:
             result = work.mark(request, progress)
         _report(result, format_, transcripts)
+        if result.is_class and (edition := work.edition_for(request)):
+            warn(f"Marked by the student edition {edition}. For marks that count, give --paper.")
     return _status(result, fail_under)
 
 
@@ -245,6 +249,9 @@ def _status(result: Result, fail_under: float | None) -> int:
     if any(point.outcome == "error" for student in students for point in student.points):
         warn("The grader failed on some points. They are shown as errors, not as lost marks.")
         return OUR_FAULT
+    students = tuple(
+        each for each in students if each.out_of > each.to_review or not each.still_to_test
+    )
     below = [each for each in students if fail_under is not None and each.percent < fail_under]
     if below:
         who = (

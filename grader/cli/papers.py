@@ -14,20 +14,22 @@ from grader.model.wording import printable
 def papers(paper: str | None) -> None:
     """List the bundled papers, or show PAPER's questions, tests and mark points.
 
+    In a student edition's folder, that is the paper shown.
+
     \b
     Examples:
       grader papers
       grader papers comp1-2017
       grader papers quiz.toml
     """
-    from grader.paper.finding import bundled_paths, find_paper
+    from grader.paper.finding import bundled_paths, edition_around, find_paper
     from grader.report.paper_text import draw_paper, draw_papers
     from grader.report.terminal import canvas_for, make_console, show
 
     console = make_console()
     canvas = canvas_for(console)
-    if paper:
-        draw_paper(canvas, find_paper(paper))
+    if chosen := paper or edition_around(Path()):
+        draw_paper(canvas, find_paper(chosen))
     else:
         draw_papers(canvas, map(find_paper, bundled_paths()))
     show(canvas, console)
@@ -47,39 +49,38 @@ def papers(paper: str | None) -> None:
     metavar="URL_OR_WHEEL",
     help="Where that service gets the grader: a git URL or a wheel.",
 )
-def start(paper: str, folder: Path, service: str | None, install_from: str | None) -> None:
-    """Write PAPER's starter files and its questions in DIR. Nothing is ever overwritten.
+@click.option(
+    "--fail-under",
+    "--pass-mark",
+    "pass_mark",
+    metavar="PERCENT",
+    type=click.FloatRange(0, 100),
+    help="The pass mark on GitHub or GitLab. The default is 100.",
+)
+def start(
+    paper: str, folder: Path, service: str | None, install_from: str | None, pass_mark: float | None
+) -> None:
+    """Write PAPER's starter files and its questions in DIR. Nobody's work is ever overwritten.
+
+    Your own paper is written as a student edition, which marks without your model answer.
 
     \b
     Examples:
       grader start comp1-2017 practice
+      grader start quiz.toml for-students
       grader start comp1-2010 --ci github --install-from GIT_URL
     """
-    from grader.paper.finding import find_paper
-    from grader.report.starter import paper_from, starter_files, write_new
+    from grader.paper.finding import find_whole_paper
+    from grader.report.handing_out import Service, hand_out
 
     if service and not install_from:
         raise GraderError("--ci needs --install-from, with the grader's git URL or a wheel of it.")
     if install_from and not service:
         raise GraderError("--install-from is for use with --ci github, gitlab or gradescope.")
-    loaded = find_paper(paper)
-    name = paper_from(folder, loaded)
-    files = starter_files(loaded)
+    if pass_mark is not None and service not in ("github", "gitlab"):
+        raise GraderError("--fail-under is for use with --ci github or gitlab.")
+    ci = None
     if service and install_from:
-        from grader.report.ci.starters import ci_files
-
-        files |= ci_files(service, name, install_from)
-    for relative, data in files.items():
-        path = folder / relative
-        click.echo(
-            printable(
-                f"Wrote {path}" if write_new(path, data) else f"Kept {path}, which is already there"
-            )
-        )
-    where = "" if folder == Path() else f" in {folder}"
-    option = "" if name == loaded.id else f' --paper "{name}"'
-    click.echo(
-        printable(
-            f"Read QUESTIONS.md, write your answers, and then run{where}: grader mark{option}"
-        )
-    )
+        ci = Service(service, install_from, 100 if pass_mark is None else pass_mark)
+    for line in hand_out(find_whole_paper(paper), folder, ci):
+        click.echo(printable(line))

@@ -10,7 +10,7 @@ from itertools import chain
 from msgspec import Struct
 
 from grader.handins.names import stem_of, words_of
-from grader.model.paper import Paper
+from grader.model.paper import Paper, Program
 from grader.model.submission import ProgramProfile
 from grader.model.wording import identifier
 from grader.python import glance
@@ -34,7 +34,7 @@ def profiles_of(paper: Paper) -> list[ProgramProfile]:
             program=name,
             file_name=program.file_name,
             subroutines=glance.subroutines_in(program.reference),
-            variables=glance.variables_in(program.reference),
+            variables=glance.variables_in(program.reference) or _given_variables(paper, program),
             messages=tuple(
                 dict.fromkeys(
                     label.replace("*", "{}")
@@ -46,6 +46,12 @@ def profiles_of(paper: Paper) -> list[ProgramProfile]:
         )
         for name, program in paper.programs.items()
     ]
+
+
+def _given_variables(paper: Paper, program: Program) -> frozenset[str]:
+    """A student edition has none of the reference's variables, only those that students get."""
+    points = (point for question in paper.questions_on(program) for point in question.points)
+    return glance.variables_in(program.skeleton or "").union(*(each.variables for each in points))
 
 
 class _Features(Struct, frozen=True):

@@ -46,7 +46,7 @@ _LITTER = re.compile(
     | __macosx | __pycache__ | venv | site-packages | node_modules | \$recycle\.bin
     | thumbs\.db | desktop\.ini | icon\r | .*[:_]zone\.identifier | tempcoderunnerfile\.py
     # What `grader start` writes.
-    | questions\.md | test_marks\.py | run_autograder | setup\.sh
+    | questions\.md | grader-edition\.json | test_marks\.py | run_autograder | setup\.sh
     """,
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from grader.marking.attempts.running import Runner
 from grader.marking.desk import READ_THE_CODE, Desk, Finding, paper_code
-from grader.marking.question import Settings, failure, mark_question, without_marking
+from grader.marking.held_back import as_students_see_it, fitting_notes
+from grader.marking.question import Settings, failure, without_marking
 from grader.model.result import QuestionResult, StudentResult
 from grader.model.submission import Submission
 from grader.model.wording import printable
@@ -49,7 +50,7 @@ def mark(
             standing = {**settings.replies, **program.replies, **settings.replies}
             runner = Runner(driver, program.limits, standing, code.loop_around, settings.steps)
             desk = Desk(key, question, code, runner)
-            results.append(mark_question(desk, handed_in.shown, settings))
+            results.append(as_students_see_it(desk, handed_in.shown, settings))
         else:
             reason = f"No {program.file_name} was handed in."
             absent = Finding("missed", reason, cause=f"{program.name} not submitted")
@@ -74,7 +75,7 @@ def mark_student(
         for each in answer.values()
         if each.source.python2
     ]
-    return _student_result(submission, results, notes)
+    return _student_result(submission, results, [*notes, *fitting_notes(results)])
 
 
 def failed_student(submission: Submission, key: Key, error: BaseException) -> StudentResult:

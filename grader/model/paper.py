@@ -176,6 +176,8 @@ class Paper(Struct, frozen=True, kw_only=True):
     path: Path
     #: Changes whenever the paper, or a file that it names, does.
     digest: str
+    #: The files that it names, as it names them.
+    files: tuple[str, ...] = ()
     programs: dict[str, Program]
     questions: tuple[Question, ...]
     #: The marks recorded for each sample, by question.

@@ -201,6 +201,10 @@ class StudentResult(Struct, frozen=True, kw_only=True):
         return sum((question.points for question in self.questions), ())
 
     @property
+    def still_to_test(self) -> int:
+        return sum(question.still_to_test for question in self.questions)
+
+    @property
     def percent(self) -> float:
         """The share earned of the marks that need no teacher."""
         decided = self.out_of - self.to_review

@@ -1,10 +1,12 @@
 """Finds a paper, or some of its questions, by the name that the user gave."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from grader.model.errors import GraderError, suggestion
 from grader.model.paper import Paper, Question
+from grader.paper.edition import EDITION_FILE, Edition, read_edition
 from grader.paper.loading import load_paper
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -21,15 +23,30 @@ def bundled_paths() -> dict[str, Path]:
 
 
 def find_paper(name: str | Path) -> Paper:
-    """A bundled paper by its id, or any paper by its file."""
+    """A bundled paper by its id, or any paper or student edition by its file."""
     bundled = bundled_paths()
     if str(name).lower() in bundled:
         return load_paper(bundled[str(name).lower()])
-    for path in (Path(name), Path(f"{name}.toml")):
+    for path in (Path(name), Path(f"{name}.toml"), Path(name, EDITION_FILE)):
         if path.is_file():
-            return load_paper(path)
+            return read_edition(path) if path.suffix.lower() == ".json" else load_paper(path)
     known = [*bundled, *(path.name for path in sorted(Path().glob("*.toml")))]
     raise GraderError(f'There is no paper called "{name}". {suggestion(str(name), known)}')
+
+
+def find_whole_paper(name: str | Path) -> Paper:
+    """For work that needs the model answer."""
+    paper = find_paper(name)
+    if isinstance(paper, Edition):
+        raise GraderError(f"{paper.path} is a student edition. This needs the teacher's paper.")
+    return paper
+
+
+def edition_around(path: Path) -> Path | None:
+    """The student edition in the folder at `path`, or in the nearest one above it."""
+    path = Path(os.path.abspath(path))
+    found = (folder / EDITION_FILE for folder in (path, *path.parents))
+    return next(filter(os.path.isfile, found), None)
 
 
 def named_questions(paper: Paper, names: Sequence[str]) -> tuple[Question, ...]:

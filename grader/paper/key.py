@@ -1,8 +1,11 @@
 """The key: all that marking needs from a paper and its reference, as plain data."""
 
+from collections.abc import Collection
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.model.paper import Question
 from grader.model.transcript import CallResults, Transcript
@@ -48,3 +51,51 @@ class Key(Struct, frozen=True, kw_only=True, eq=False):
     def beside(self, question: Question) -> list[Question]:
         """The questions on the same program, this one included."""
         return [each for each in self.questions if each.program.name == question.program.name]
+
+    def without_held_back(self) -> "Key":
+        return _without_held_back(self)
+
+
+@lru_cache(maxsize=16)
+def _without_held_back(key: Key) -> Key:
+    points = (point for question in key.questions for point in question.points)
+    return without_points(key, {each.id for each in points if each.held_back})
+
+
+def without_points(key: Key, ids: Collection[str]) -> Key:
+    """They become `withheld`, with those that depend on them, and their recordings are dropped."""
+    if not ids:
+        return key
+    questions, recordings = [], {}
+    for whole in key.questions:
+        questions.append(_withholding(whole, ids))
+        if recording := key.recordings.get(whole.id):
+            recordings[whole.id] = _cut_down(recording, whole, questions[-1])
+    return replace(key, questions=tuple(questions), recordings=recordings)
+
+
+def _withholding(question: Question, ids: Collection[str]) -> Question:
+    gone: set[str] = set()
+    more = set(ids)
+    while more - gone:
+        gone |= more
+        has_runs = any(each.scripts for each in question.points if each.id not in gone)
+        for each in question.points:
+            is_judged_on_runs = each.format or each.draws or (each.wording and question.scripts)
+            if gone.intersection(each.needs) or (is_judged_on_runs and not has_runs):
+                more.add(each.id)
+    return replace(
+        question,
+        points=tuple(each for each in question.points if each.id not in gone),
+        withheld=(*question.withheld, *(each for each in question.points if each.id in gone)),
+    )
+
+
+def _cut_down(recording: Recording, whole: Question, part: Question) -> Recording:
+    places = {script: at for at, script in enumerate(whole.scripts)}
+    runs = {
+        way: tuple(transcripts[places[script]] for script in part.scripts)
+        for way, transcripts in recording.runs.items()
+    }
+    calls = {each.id: recording.calls[each.id] for each in part.points if each.call}
+    return replace(recording, runs=runs, calls=calls)

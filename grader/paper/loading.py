@@ -60,6 +60,7 @@ class _Loader:
         self._path, self._keys = path, keys
         self._digest = hashlib.sha256(text.encode("utf-8", "replace"))
         self._faults: list[str] = []
+        self._files: list[str] = []
 
     def paper(self) -> Paper:
         keys = self._keys
@@ -81,6 +82,7 @@ class _Loader:
             note=" ".join(keys.note.split()),
             path=self._path,
             digest=self._digest.hexdigest(),
+            files=tuple(dict.fromkeys(self._files)),
             programs=programs,
             questions=tuple(filter(None, questions)),
             samples={self._beside(sample): marks for sample, marks in keys.samples.items()},
@@ -99,6 +101,7 @@ class _Loader:
             cause = getattr(error, "strerror", error)
             complain(key, f"cannot read {name}: {cause}. Paths start from the paper's folder.")
             return b""
+        self._files.append(name.replace("\\", "/"))
         self._digest.update(hashlib.sha256(data).digest())
         return data
 

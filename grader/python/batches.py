@@ -1,7 +1,7 @@
 """Gets a point's call ready to run. The paper's Python is compiled here, but never run here."""
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -46,6 +46,17 @@ def batch_for(call: Call, helpers: str, reference: Outline) -> CallBatch:
         repeatable=all(each.is_self_contained for each in (*own, *helping)),
         inputs=call.inputs,
     )
+
+
+def helpers_for(calls: Iterable[Call], helpers: str) -> str:
+    """So much of the helpers as these calls use, without comments."""
+    texts = (text for each in calls for text in (each.expression, each.where, *each.listed) if text)
+    used = [Statement(ast.parse(f"({text}\n)").body[0], "<call>") for text in texts]
+    helping = _helpers(helpers)[0]
+    used += [each for each in helping if used and (not each.sets or "*" in each.sets)]
+    for statement in used:
+        used += [each for each in helping if each.sets & statement.reads and each not in used]
+    return "".join(f"{ast.unparse(each.node)}\n" for each in helping if each in used)
 
 
 def written_out(call: Call, case: int, names: Mapping[str, str]) -> str:

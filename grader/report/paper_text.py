@@ -13,7 +13,7 @@ from grader.report.terminal.canvas import BAD, GOOD, QUIET, STRONG, Canvas
 
 def draw_papers(canvas: Canvas, papers: Iterable[Paper]) -> None:
     for paper in papers:
-        marks = sum(question.marks for question in paper.questions)
+        marks = sum(map(_worth, paper.questions))
         canvas.spread([(paper.id, STRONG)], [(counted(marks, "mark"), "")])
         canvas.say(paper.title, indent=2)
         for program in paper.programs.values():
@@ -25,13 +25,13 @@ def draw_papers(canvas: Canvas, papers: Iterable[Paper]) -> None:
 
 
 def draw_paper(canvas: Canvas, paper: Paper) -> None:
-    marks = sum(question.marks for question in paper.questions)
+    marks = sum(map(_worth, paper.questions))
     canvas.spread([(paper.title, STRONG)], [(counted(marks, "mark"), "")])
     if paper.note:
         canvas.say((paper.note, QUIET))
     for question in paper.questions:
         canvas.blank()
-        canvas.spread([(_heading(question), STRONG)], [(counted(question.marks, "mark"), "")])
+        canvas.spread([(_heading(question), STRONG)], [(counted(_worth(question), "mark"), "")])
         for paragraph in question.statement.replace("\n- ", "\n\n- ").split("\n\n"):
             if paragraph.strip():
                 canvas.say(" ".join(paragraph.split()), indent=2)
@@ -42,6 +42,9 @@ def draw_paper(canvas: Canvas, paper: Paper) -> None:
                 [(point.for_, "")], [(item, QUIET), (str(point.marks), "")], lead=[("  ", "")]
             )
             canvas.say((f"{point.id}: {'; '.join(_checks(point))}", QUIET), indent=6)
+        for point in question.withheld:
+            canvas.spread([(point.for_, "")], [(str(point.marks), "")], lead=[("  ", "")])
+            canvas.say(("held back: only your teacher tests this", QUIET), indent=6)
 
 
 def draw_check(canvas: Canvas, claim: str, faults: Sequence[str], remarks: Sequence[str]) -> None:
@@ -60,16 +63,27 @@ def questions_document(paper: Paper) -> str:
     """Markdown, which also reads well as plain text."""
     parts = [f"# {paper.title}", paper.note]
     for question in paper.questions:
-        parts += [f"## {_heading(question)}, {counted(question.marks, 'mark')}", question.statement]
+        parts += [
+            f"## {_heading(question)}, {counted(_worth(question), 'mark')}",
+            question.statement,
+        ]
         tests = [
             f"- {point.for_}: type {listed((f'`{text}`' for text in inputs), 'and then')}."
             for point in question.points
-            if point.screen_capture
+            if point.screen_capture and not point.held_back
             for inputs in _inputs(point)
             if inputs
         ]
+        tests += [
+            f"- {point.for_}: {counted(point.marks, 'mark')}, which only your teacher tests."
+            for point in question.withheld
+        ]
         parts.append("\n".join(tests))
     return printable("\n\n".join(filter(None, parts))) + "\n"
+
+
+def _worth(question: Question) -> int:
+    return question.marks + sum(point.marks for point in question.withheld)
 
 
 def _heading(question: Question) -> str:
@@ -96,4 +110,4 @@ def _checks(point: Point) -> list[str]:
         checks.append("checks the form of the numbers in " + listed(f'"{t}"' for t in point.format))
     if point.draws:
         checks.append("checks the ranges of the random numbers")
-    return checks or ["the teacher decides"]
+    return ["held back"] * point.held_back + (checks or ["the teacher decides"])

@@ -1,14 +1,17 @@
 """The files that a student starts from."""
 
+import hashlib
 import os
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
-from grader.files import path_from
+from grader.files import path_from, read_bytes, write_atomically
 from grader.model.errors import GraderError
 from grader.model.paper import Paper
 from grader.model.wording import listed
-from grader.paper.finding import bundled_paths
 from grader.report.paper_text import questions_document
+
+#: The folder for a copy of the teacher's paper.
+WHOLE_PAPER = "teachers-paper"
 
 
 def starter_files(paper: Paper) -> dict[str, bytes]:
@@ -21,11 +24,35 @@ def starter_files(paper: Paper) -> dict[str, bytes]:
     return files
 
 
-def paper_from(folder: Path, paper: Paper) -> str:
-    """What to give as `--paper` when working in `folder`."""
-    if bundled_paths().get(paper.id) == paper.path:
-        return paper.id
-    return path_from(folder, paper.path)
+def whole_paper(paper: Paper) -> tuple[str, dict[str, bytes]]:
+    """The path for a copy of the paper, and that copy with all the files that it names."""
+    if absolute := [name for name in paper.files if PureWindowsPath(name).anchor]:
+        raise GraderError(
+            f"The paper names {absolute[0]}, which will not be there on another computer. Give "
+            "its path from the paper's folder."
+        )
+    paths = [paper.path, *(paper.path.parent / name for name in paper.files)]
+    top = Path(os.path.commonpath([os.path.abspath(each.parent) for each in paths]))
+    copies = {f"{WHOLE_PAPER}/{path_from(top, each)}": read_bytes(each) for each in paths}
+    return next(iter(copies)), copies
+
+
+def digest_of(data: bytes) -> str:
+    """Blind to line ends, which git changes."""
+    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:16]
+
+
+def refresh(path: Path, data: bytes, as_written: str | None) -> str:
+    """Write a file, unless someone has edited the one that is there, and say what was done."""
+    if write_new(path, data):
+        return f"Wrote {path}"
+    found = digest_of(read_bytes(path)) if path.is_file() and not path.is_symlink() else ""
+    if found == digest_of(data) or as_written in (None, digest_of(data)):
+        return f"Kept {path}, which is already there"
+    if found != as_written:
+        return f"Kept {path}, which has been edited. To get the new one, move it and start again."
+    write_atomically(path, data)
+    return f"Updated {path}"
 
 
 def write_new(path: Path, data: bytes) -> bool:

@@ -8,6 +8,7 @@ from pathlib import Path
 from grader.files import write_atomically
 from grader.model.errors import GraderError
 from grader.model.paper import Paper, Question
+from grader.paper.edition import Edition
 from grader.paper.key import Key
 from grader.paper.plain_data import from_json, to_json
 from grader.results.cache import fingerprint
@@ -25,6 +26,8 @@ def keys_folder() -> Path:
 
 def key_for(paper: Paper, questions: Sequence[Question], driver: Driver) -> Key:
     """A key that cannot be read back, or cannot be kept, is simply recorded each time."""
+    if isinstance(paper, Edition):
+        return paper.key(questions)
     name = fingerprint(paper.id, paper.digest, [each.id for each in questions])
     path = keys_folder() / f"{name}.key"
     with suppress(OSError, ValueError):

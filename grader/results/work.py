@@ -17,7 +17,13 @@ from grader.model.errors import GraderError
 from grader.model.paper import Paper, Question
 from grader.model.result import Result, StudentResult
 from grader.model.submission import Intake, Submission
-from grader.paper.finding import bundled_folders, bundled_paths, find_paper, named_questions
+from grader.paper.finding import (
+    bundled_folders,
+    bundled_paths,
+    edition_around,
+    find_paper,
+    named_questions,
+)
 from grader.results.cache import Cache
 from grader.results.kept_keys import key_for, keys_folder
 from grader.results.stored import another_paper
@@ -96,9 +102,20 @@ def mark_beside(
     )
 
 
+def edition_for(request: Request) -> Path | None:
+    """The student edition that marks this work, if the user is working in its folder.
+
+    One that was handed in could say anything. So none is looked for among the paths, and a
+    results folder is never filled from one unless it is named.
+    """
+    return None if request.paper or request.out else edition_around(Path())
+
+
 def _possible_papers(request: Request) -> list[Paper]:
     if request.paper is not None:
         return [find_paper(request.paper)]
+    if edition := edition_for(request):
+        return [find_paper(edition)]
     papers = [find_paper(name) for name in bundled_paths()]
     fitting = []
     for paper in papers:

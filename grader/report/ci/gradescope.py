@@ -29,11 +29,18 @@ def render(result: Result) -> str:
         point.id: numbers[fault.first.id]
         for fault in explained_faults(student)
         for point in fault.points[1:]
-        if not point.decision and not fault.first.decision
+        if not point.decision and not fault.first.decision and not fault.first.held_back
     }
+    # The summary is always shown, and its totals would tell how the hidden tests went.
+    hidden = counted(sum(each.out_of for each in student.points if each.held_back), "mark")
+    summary = (
+        f"The tests for {hidden} stay hidden until marks are published."
+        if any(each.held_back for each in student.points)
+        else glance(result, student)
+    )
     document = {
         "score": student.marks,
-        "output": within(glance(result, student), _MOST_OUTPUT),
+        "output": within(summary, _MOST_OUTPUT),
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
@@ -59,6 +66,8 @@ def _test(
         "max_score": point.out_of,
         "output": within(output, _MOST_OUTPUT),
     }
+    if point.held_back:
+        test["visibility"] = "after_published"
     if point.outcome not in _UNDECIDED:
         full = point.outcome == "earned" and point.marks == point.out_of
         test["status"] = "passed" if full else "failed"

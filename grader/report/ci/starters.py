@@ -22,7 +22,9 @@ _WHEEL_NAME = re.compile(r"[\w.]+-[\w.!+]+(-[\w.]+){3,4}\.whl", re.ASCII)
 _ARCHIVES = (".zip", ".tar.gz", ".tgz")
 
 
-def ci_files(service: str, paper: str, install_from: str) -> dict[str, bytes]:
+def ci_files(
+    service: str, paper: str, install_from: str, pass_mark: float = 100
+) -> dict[str, bytes]:
     """Each file's contents by its relative path. A wheel on this computer is one of the files."""
     if service not in _TEMPLATES:
         raise GraderError(f'There is no CI service "{service}": choose {listed(SERVICES, "or")}.')
@@ -37,14 +39,17 @@ def ci_files(service: str, paper: str, install_from: str) -> dict[str, bytes]:
         source = folder + _quoted(copy)
     else:
         source = _quoted(_pip_url(source))
-    is_file = paper.lower().endswith(".toml")
+    is_file = paper.lower().endswith((".toml", ".json"))
     words = {
         "SOURCE": source,
+        "PASS": f"{pass_mark:g}",
         "PAPER": folder + _quoted(_inside(paper)) if is_file else _quoted(paper),
     }
     for path, name in _TEMPLATES[service].items():
         template = (Path(__file__).parent / "templates" / name).read_text(encoding="utf-8")
-        files[path] = re.sub("@(SOURCE|PAPER)@", lambda slot: words[slot[1]], template).encode()
+        files[path] = re.sub(
+            "@(SOURCE|PAPER|PASS)@", lambda slot: words[slot[1]], template
+        ).encode()
     return files
 
 

@@ -64,7 +64,7 @@ def _draw_next(canvas: Canvas, student: StudentResult, just_lost: set[str]) -> N
             canvas.say((f"After that: {counted(len(fixable) - 1, 'more thing')} to fix.", QUIET))
     elif left_out:
         canvas.say(left_out[0].heading, lead=[("Start next: ", STRONG)])
-    elif student.marks == student.out_of:
+    elif student.marks == student.out_of and not student.still_to_test:
         canvas.say(("Full marks. There is nothing left to fix.", f"{STRONG} {GOOD}"))
     else:
         canvas.say(("The grader found nothing to fix. The rest is for your teacher.", STRONG))

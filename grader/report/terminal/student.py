@@ -49,6 +49,9 @@ def draw_glance(canvas: Canvas, title: str, student: StudentResult) -> None:
     _draw_folded(canvas, student)
     if matters := open_matters(student):
         canvas.say((f"Not final: {listed(matters)}.", WAITING))
+    if student.still_to_test:
+        marks = counted(student.still_to_test, "more mark")
+        canvas.say((f"Still to be tested by your teacher: {marks}.", WAITING))
     if student.doubt:
         canvas.say(student.doubt, lead=[("Check: ", WAITING)])
     for note in student.notes:

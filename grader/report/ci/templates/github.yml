@@ -23,4 +23,4 @@ jobs:
       # --fail-under is the percentage needed to pass. Add -q QUESTION to mark only some questions.
       - name: Mark
         run: |
-          grader mark . --student --paper @PAPER@ --format github --fail-under 100
+          grader mark . --student --paper @PAPER@ --format github --fail-under @PASS@

@@ -11,7 +11,7 @@ mark:
     - |
       grader mark . --student --paper @PAPER@ --format junit > .grader-junit.xml
     - |
-      grader mark . --student --paper @PAPER@ --fail-under 100
+      grader mark . --student --paper @PAPER@ --fail-under @PASS@
   artifacts:
     when: always
     reports:

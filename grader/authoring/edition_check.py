@@ -1,0 +1,59 @@
+"""Proves that a paper's student edition marks as the paper does."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from grader.authoring.survivors import faulty_versions, own_lines
+from grader.marking.abridging import abridged
+from grader.marking.marker import HandedIn, mark
+from grader.marking.question import Settings
+from grader.marking.recording import model_code
+from grader.model.paper import Paper, Question
+from grader.model.result import PointResult
+from grader.model.wording import counted
+from grader.paper.edition import edition_from_text
+from grader.paper.key import Key
+from grader.python.source import SourceText
+from grader.sandbox.driver import Driver
+
+_FAULTY_FOR_EACH_QUESTION = 3
+
+
+def edition_check(paper: Paper, key: Key, driver: Driver) -> tuple[str, list[str], list[str]]:
+    """The claim, the faults and the remarks. The edition is read back as a student's would be."""
+    contents, remarks = abridged(paper, key, driver)
+    edition = edition_from_text(contents.text(), paper.path)
+    keys = key, edition.key(edition.questions)
+    faults, tried = [], 0
+    for question in paper.questions:
+        settings = Settings(questions=[question.id])
+        for name, source in _answers(paper, question):
+            tried += 1
+            program = question.program
+            answer = {program.name: HandedIn(replace(source, name=program.file_name))}
+            ours, theirs = (mark(answer, each, driver, settings)[0].points for each in keys)
+            expected = {each.id: _as_shown(each) for each in ours}
+            faults += [
+                f"The edition judges {name} differently on {each.id}. Hold that point back."
+                for each in theirs
+                if _as_shown(each) != expected[each.id]
+            ]
+    claim = f"The student edition marks and explains {counted(tried, 'answer')} as the paper does"
+    return claim, faults, remarks
+
+
+def _answers(paper: Paper, question: Question) -> Iterator[tuple[str, SourceText]]:
+    model = model_code(paper, question.program)
+    yield "the reference", model.source
+    if question.program.skeleton:
+        yield "the skeleton", model.paper.skeleton.source
+    faulty, _ = faulty_versions(model, own_lines(model, question), 1)
+    for each in faulty[:: len(faulty) // _FAULTY_FOR_EACH_QUESTION + 1]:
+        source = replace(model.source, text=each.text, python3=each.text)
+        yield f"a slip at line {each.line} ({each.after})", source
+
+
+def _as_shown(point: PointResult) -> PointResult:
+    """Students never get the advice on how to decide a point."""
+    return replace(point, advice="") if point.outcome == "review" else point

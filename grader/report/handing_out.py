@@ -1,0 +1,102 @@
+"""Fills a folder for students, or for the service that marks their work."""
+
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from grader.files import path_from, write_atomically
+from grader.marking.abridging import abridged
+from grader.model.errors import GraderError
+from grader.model.paper import Paper
+from grader.model.wording import counted, listed
+from grader.paper.edition import EDITION_FILE, edition_from_text, read_edition
+from grader.paper.finding import bundled_paths
+from grader.report.ci.starters import ci_files
+from grader.report.starter import WHOLE_PAPER, digest_of, refresh, starter_files, whole_paper
+from grader.results.kept_keys import key_for
+from grader.sandbox.driver import Driver
+
+
+class Service(NamedTuple):
+    name: str
+    install_from: str
+    pass_mark: float
+
+    def files(self, paper: str) -> dict[str, bytes]:
+        return ci_files(self.name, paper, self.install_from, self.pass_mark)
+
+
+def hand_out(paper: Paper, folder: Path, service: Service | None) -> Iterator[str]:
+    """Says each thing as it is done. Nothing is written unless all of it can be made."""
+    where = "" if folder == Path() else f" in {folder}"
+    if bundled_paths().get(paper.id) == paper.path:
+        files = starter_files(paper) | (service.files(paper.id) if service else {})
+        yield from (refresh(folder / name, data, None) for name, data in files.items())
+        yield f"Read QUESTIONS.md, write your answers, and then run{where}: grader mark"
+    elif service and service.name == "gradescope":
+        yield from _autograder(paper, folder, service)
+    else:
+        yield from _edition(paper, folder, service)
+        yield f"Students read QUESTIONS.md, write their answers, and then run{where}: grader mark"
+
+
+def _autograder(paper: Paper, folder: Path, service: Service) -> Iterator[str]:
+    if (folder / EDITION_FILE).exists():
+        raise GraderError(
+            f"{folder} is for students, and Gradescope needs the model answer. Use another folder."
+        )
+    name, copies = whole_paper(paper)
+    for script, data in service.files(name).items():
+        yield refresh(folder / script, data, None)
+    for copy, data in copies.items():
+        write_atomically(folder / copy, data)
+        yield f"Wrote {folder / copy}"
+    yield f"Zip all that is in {folder} for Gradescope. Keep it private: it has the answer."
+
+
+def _edition(paper: Paper, folder: Path, service: Service | None) -> Iterator[str]:
+    path, before = folder / EDITION_FILE, None
+    with suppress(GraderError):  # there is none yet, or it is damaged and about to be replaced
+        before = read_edition(path)
+    if before and before.id != paper.id:
+        raise GraderError(
+            f"{folder} holds the student edition of {before.id}. Use another folder for "
+            f"{paper.id}, or delete {path}."
+        )
+    files = service.files(EDITION_FILE) if service else {}
+    with closing(Driver([paper.path.resolve().parent])) as driver:
+        contents, remarks = abridged(paper, key_for(paper, paper.questions, driver), driver)
+    edition = edition_from_text(contents.text(), path)
+    files = starter_files(edition) | files
+    written = dict(before.written if before else {})
+    for name, data in files.items():
+        yield refresh(folder / name, data, written.get(name))
+        with suppress(OSError):
+            if digest_of((folder / name).read_bytes()) == digest_of(data):
+                written[name] = digest_of(data)
+    write_atomically(path, replace(contents, written=written).text().encode())
+    yield f"{'Updated' if before else 'Wrote'} {path}"
+    yield from remarks
+    shown = sum(each.marks for each in edition.questions)
+    held = sum(each.marks for each in paper.questions) - shown
+    yield f"The student edition tests {counted(shown, 'mark')}, and holds back {held or 'none'}."
+    if private := _private_files(paper, folder, files):
+        yield (
+            f"Warning: {folder} also holds {listed(private)}. Students who get the folder will "
+            "have the paper or its model answer."
+        )
+
+
+def _private_files(paper: Paper, folder: Path, public: dict[str, bytes]) -> list[str]:
+    named = [paper.path, *(paper.path.parent / name for name in paper.files), folder / WHOLE_PAPER]
+    inside = [
+        each for each in named if each.exists() and each.resolve().is_relative_to(folder.resolve())
+    ]
+    return [
+        path_from(folder, each)
+        for each in inside
+        if each.is_dir() or each.read_bytes() not in public.values()
+    ]
