@@ -140,6 +140,24 @@ class Fix(Struct, frozen=True):
     text: str
 
 
+class Mistake(Struct, frozen=True, kw_only=True):
+    """One thing to change in a student's program, found by running the changed program."""
+
+    place: Place
+    #: A few words, such as "comparison" or "missing colon".
+    kind: str
+    #: A sentence for the student. For a slip it says what was mended; otherwise only where to look.
+    says: str
+    #: Equal for the same mistake across a class, whatever the names and line numbers.
+    cause: str
+    #: In the file as handed in.
+    edits: tuple[Fix, ...]
+    #: A slip: the question was marked as if it were put right.
+    mended: bool = False
+    #: The edits hold some of the model answer, so no student is shown them.
+    borrowed: bool = False
+
+
 class QuestionResult(Struct, frozen=True, kw_only=True):
     """The verdicts on one question, in the paper's order."""
 
@@ -158,6 +176,8 @@ class QuestionResult(Struct, frozen=True, kw_only=True):
     points: tuple[PointResult, ...]
     #: With all of these made, the question earns every mark that needs no teacher.
     fixes: tuple[Fix, ...] = ()
+    #: The slips that were mended, and what the rest of `fixes` puts right.
+    mistakes: tuple[Mistake, ...] = ()
     #: Kept only in a results folder.
     listings: tuple[Listing, ...] = ()
 
