@@ -97,6 +97,7 @@ class PointResult(Struct, frozen=True, kw_only=True):
     advice: str = ""
     #: Equal for points lost through the same fault, within a student and across a class.
     cause: str = ""
+    #: Where the program stopped, or a line that is itself what was judged. Never a guess.
     place: Place | None = None
     evidence: Evidence | None = None
     #: Earned only once the question's subroutines were moved into a clean skeleton.

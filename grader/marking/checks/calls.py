@@ -98,10 +98,10 @@ class CallChecks:
 
     def _unless_hollow(self, point: Point, call: Call, trial: _Trial, own: list[str]) -> Finding:
         """A right answer earns nothing if it is the only one given, or is never handed back."""
-        name, place = own[0], self._code.place_of(own)
+        name = own[0]
         if "returned" in point.focus.only and trial.results.only_displayed:
             reason = f"{name} displays its result but does not return it."
-            return Finding("missed", reason, point.hint, f"{name} not returned", place)
+            return Finding("missed", reason, point.hint, f"{name} not returned")
         if call.expecting is not None and trial.results != trial.expected:
             ours, theirs = (
                 {
@@ -113,12 +113,12 @@ class CallChecks:
             )
             if len(ours) > len(theirs):
                 reason = f"{name} gives the same answer, {theirs.pop()}, whatever it is asked."
-                return Finding("missed", reason, point.hint, f"{name} is constant", place)
+                return Finding("missed", reason, point.hint, f"{name} is constant")
         return Finding("earned", isolated=trial.isolated)
 
     def _explained(self, point: Point, call: Call, trial: _Trial, own: list[str]) -> Finding:
         code, results, first = self._code, trial.results, trial.wrong[0]
-        name, place = code.spellings.get(own[0], own[0]), code.place_of(own)
+        name = code.spellings.get(own[0], own[0])
         spelt = {each: code.spellings.get(each, each) for each in code.paper.definitions}
         given = listed(f"{key} = {_text(value)}" for key, value in call.case(first).items())
         written = shortened(printable(written_out(call, first, spelt)), 300)
@@ -135,21 +135,17 @@ class CallChecks:
             advice, theirs = point.hint, results.values[first]
             if theirs is None and not any(results.values):
                 advice = f"{name} returns nothing. End it with a return statement."
-            return Finding("missed", reason, advice, f"{point.id} {first} {theirs}", place)
+            return Finding("missed", reason, advice, f"{point.id} {first} {theirs}")
         everywhere = len(results.crashes) + len(results.skipped) >= len(results.values)
         when = written or f"When {name} was called{f' with {given}' if given else ''}, it"
         if ending.name == "NoNumberError":
             instead = printable(ending.message)
             reason = f"{written or name} should return a number, but it returns {instead}."
             advice = "End it with a return statement that gives the result."
-            return Finding(
-                "missed", reason, advice, f"{name} no number", place, out_of_reach=everywhere
-            )
+            return Finding("missed", reason, advice, f"{name} no number", out_of_reach=everywhere)
         if ending.name == "OutOfInputError":
             reason = f"{when} kept asking for input."
-            return Finding(
-                "missed", reason, point.hint, f"{name} asks", place, out_of_reach=everywhere
-            )
+            return Finding("missed", reason, point.hint, f"{name} asks", out_of_reach=everywhere)
         if code.source.problem and ending.name == "NameError":
             return self._desk.unrunnable(code.source.problem)
         stop = stop_of(ending, code)
@@ -158,7 +154,7 @@ class CallChecks:
             f"{when} {stop.what}.",
             stop.advice or point.hint,
             stop.cause,
-            stop.place or place,
+            stop.place,
             out_of_reach=everywhere and ending.kind == "crashed",
         )
 

@@ -67,7 +67,7 @@ def _features(point: Point, desk: Desk) -> Iterator[Finding]:
     for feature in point.requires:
         if not code.line_using(feature, scope):
             reason = f"The question asks you to use {feature}, but your code does not."
-            yield Finding("missed", reason, point.hint, f"lacks {feature}", code.place_of(scope))
+            yield Finding("missed", reason, point.hint, f"lacks {feature}")
 
 
 def _variables(point: Point, desk: Desk) -> Finding:

@@ -87,24 +87,12 @@ def explained(point: Point, failure: Failure) -> Finding:
         advice = "Give the marks if the student's words give the same result."
         cause = f"unsure: {difference.label} / {' '.join(shape(difference.actual))}"
         return Finding("review", reason, advice, cause, evidence=evidence)
-    turn = reading.steps[script][difference.step].turns[-1]
-    changes = question.changes_for(point)
-    # A prompt outside the question's subroutines is only where the slip came to light.
-    is_own = not changes or any(
-        a <= turn.line <= b for name in changes for a, b in code.lines_of(name)
-    )
-    asked_at = (
-        code.place(turn.line, turn.file)
-        if difference.kind in ("asked", "unending") and is_own
-        else None
-    )
     return Finding(
         "missed",
         reason,
         _never_called(failure, desk) or point.hint,
         f"{question.id} {difference.kind} {difference.label} / {difference.instead}",
-        asked_at or code.place_of(changes),
-        evidence,
+        evidence=evidence,
     )
 
 
