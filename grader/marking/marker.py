@@ -50,7 +50,8 @@ def mark(
             standing = {**settings.replies, **program.replies, **settings.replies}
             runner = Runner(driver, program.limits, standing, code.loop_around, settings.steps)
             desk = Desk(key, question, code, runner)
-            results.append(as_students_see_it(desk, handed_in.shown, settings))
+            marked = as_students_see_it(desk, handed_in.shown, settings)
+            results.append(marked.result)
         else:
             reason = f"No {program.file_name} was handed in."
             absent = Finding("missed", reason, cause=f"{program.name} not submitted")

@@ -35,6 +35,13 @@ class Settings(NamedTuple):
     steps: int = 0
 
 
+class Marked(NamedTuple):
+    #: Its line numbers are those of the file as handed in.
+    result: QuestionResult
+    #: Of the code that was really marked, which has its slips mended.
+    desk: Desk
+
+
 def mark_question(desk: Desk, file: str, settings: Settings) -> QuestionResult:
     runs = RunChecks(desk, eases=not settings.until_a_miss)
     found = _findings(desk, runs, until_a_miss=settings.until_a_miss)
