@@ -97,6 +97,8 @@ def _traits(
         if goal.way == "=" and explorer.is_wanted(goal)
     )
     yield run[-1].labels, min(len(run), 7)
+    for place, times in Counter(asker[0] for asker, _ in trial.plan).items():
+        yield "times asked", place, min(times, 4), run[-1].labels
     yield "many results", sum(bool(step.due) for step in run) > _MANY
     typed = [*trial.script.arguments, *trial.script.inputs]
     amounts = [float(field) for text in typed for field in fields(text) if is_number(field)]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 
@@ -81,7 +82,14 @@ def test_watch_marks_again_on_a_save(grader):
 
     grader.write("guess.py", edited(GUESS, ("< 3", "< 4")))
     arguments = ["-m", "grader", "mark", "--watch"]
-    with pexpect.spawn(sys.executable, arguments, cwd=grader.folder, encoding="utf-8") as child:
+    with pexpect.spawn(
+        sys.executable,
+        arguments,
+        cwd=grader.folder,
+        encoding="utf-8",
+        # A shell starts its background jobs, and so perhaps these tests, deaf to Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as child:
         child.expect("Watching for saves")
         assert "three guesses" in child.before
         grader.write("guess.py", GUESS)
