@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from grader.api import GraderError, mark
-from grader.model.result import PointResult
+from grader.model.result import PointResult, QuestionResult
 from grader.paper.finding import edition_around
 from grader.report.ci.plain import explain
 
@@ -35,18 +35,20 @@ def mark_points(
         cases = [pytest.param(str(error), id="marking")]
     else:
         cases = [
-            pytest.param(point, id=f"{student.key}-{point.id}" if result.is_class else point.id)
+            pytest.param((question, point), id=f"{student.key}-" * result.is_class + point.id)
             for student in result.students
-            for point in student.points
+            for question in student.questions
+            for point in question.points
         ]
 
-    @pytest.mark.parametrize("point", cases)
-    def test_point(point: PointResult | str) -> None:
-        if isinstance(point, str):
-            pytest.fail(point, pytrace=False)
+    @pytest.mark.parametrize("case", cases)
+    def test_point(case: tuple[QuestionResult, PointResult] | str) -> None:
+        if isinstance(case, str):
+            pytest.fail(case, pytrace=False)
+        question, point = case
         if point.outcome == "review":
             pytest.skip(f"for the teacher: {point.for_}")
         if point.outcome != "earned":
-            pytest.fail(f"{point.for_}\n{explain(point)}", pytrace=False)
+            pytest.fail(f"{point.for_}\n{explain(question, point)}", pytrace=False)
 
     return test_point

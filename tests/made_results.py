@@ -8,6 +8,9 @@ from grader.model.result import (
     Decision,
     Evidence,
     Exchange,
+    Fix,
+    Mistake,
+    Place,
     PointResult,
     QuestionResult,
     Result,
@@ -27,6 +30,16 @@ def decided(id, marks, out_of, comment="", was="review", stale=False, **fields):
     decision = Decision(marks, comment, was, stale)
     outcome = "earned" if marks == out_of else "missed"
     return point(id, outcome, out_of, marks=marks, decision=decision, **fields)
+
+
+def mistake(line, kind, new, **fields):
+    """A line of g.py, and what to put in its place."""
+    defaults = {
+        "says": f"Look at the {kind}.",
+        "cause": kind,
+        "edits": (Fix("g.py", line, 1, new),),
+    }
+    return Mistake(place=Place("g.py", line, f"old_{line}"), kind=kind, **defaults | fields)
 
 
 def question(*points, number="8", status="attempted", **fields):

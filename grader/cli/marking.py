@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -61,6 +62,7 @@ _FORMATS = ("rich", "json", "junit", "github", "gradescope")
 )
 @click.option("--watch", is_flag=True, help="Mark again each time a file is saved.")
 @click.option("--transcripts", is_flag=True, help="Show every run in full.")
+@click.option("--show-fix", is_flag=True, help="Show the edit that puts each mistake right.")
 @click.option(
     "--reply",
     "replies",
@@ -107,6 +109,7 @@ def mark(
     fail_under: float | None,
     watch: bool,
     transcripts: bool,
+    show_fix: bool,
     replies: tuple[str, ...],
     gradebook: Path | None,
     column: str | None,
@@ -131,26 +134,33 @@ def mark(
         raise click.UsageError("--gradebook and --answer-document need --out DIR to write to.")
     if column and not gradebook:
         raise click.UsageError("--column needs --gradebook FILE.")
+    if show_fix and format_ not in ("rich", "json"):
+        raise click.UsageError(f"--show-fix cannot be used with --format {format_}.")
     warn(*passed_over_editions(request))
     if watch:
         if format_ != "rich" or request.out or fail_under is not None:
             raise click.UsageError("--watch cannot be used with --format, --out or --fail-under.")
         from grader.cli.watching import keep_marking
 
-        return keep_marking(request)
+        return keep_marking(request, show_fix=show_fix)
+    report = partial(_report, format_=format_, transcripts=transcripts, show_fix=show_fix)
     if request.out:
-        result = _mark_into_folder(request, gradebook, column, documents, format_)
+        result = _mark_into_folder(request, gradebook, column, documents, report)
     else:
         with _progress_bar() as progress:
             result = work.mark(request, progress)
-        _report(result, format_, transcripts)
+        report(result)
         if result.is_class and (edition := work.edition_for(request)):
             warn(f"Marked by the student edition {edition}. For marks that count, give --paper.")
     return _status(result, fail_under)
 
 
 def _mark_into_folder(
-    request: Request, sheet: Path | None, column: str | None, documents: Sequence[str], format_: str
+    request: Request,
+    sheet: Path | None,
+    column: str | None,
+    documents: Sequence[str],
+    report: Callable[[Result], None],
 ) -> Result:
     from grader.report.folder import open_folder
     from grader.report.gradebooks.filling import read_gradebook
@@ -162,7 +172,7 @@ def _mark_into_folder(
     with _progress_bar() as progress:
         result, notes = folder.mark(request, progress)
     try:
-        _report(result, format_, request.every_screen)
+        report(result)
     finally:
         warn(*notes)
     everyone = folder.read()
@@ -220,11 +230,11 @@ def _progress_bar() -> Iterator[Callable[[int, int], None]]:
             bar.stop()
 
 
-def _report(result: Result, format_: str, transcripts: bool) -> None:
+def _report(result: Result, format_: str, transcripts: bool, show_fix: bool) -> None:
     if format_ == "rich":
         from grader.report.terminal import make_console, show_result
 
-        show_result(result, make_console(), transcripts=transcripts)
+        show_result(result, make_console(), transcripts=transcripts, show_fix=show_fix)
     elif format_ == "json":
         import msgspec
 

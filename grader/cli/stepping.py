@@ -58,7 +58,7 @@ def _ask(folder: ResultsFolder, member: Member, others: list[str], for_all: bool
     first, *rest = member.points
     is_stale = all(point.decision and point.decision.stale for point in member.points)
     click.echo()
-    show_point(first, make_console())
+    show_point(member.question, first, make_console())
     if rest:
         click.echo(printable(f"The same goes for: {'; '.join(point.for_ for point in rest)}."))
     if for_all and is_shared_doubt(first):

@@ -13,7 +13,7 @@ from grader.results import work
 _SETTLE_MILLISECONDS = 100
 
 
-def keep_marking(request: work.Request) -> int:
+def keep_marking(request: work.Request, *, show_fix: bool) -> int:
     console = make_console()
     paths = [path.resolve() for path in request.paths]
     # An editor saves by replacing the file, so it is the folder that has to be watched.
@@ -44,7 +44,7 @@ def keep_marking(request: work.Request) -> int:
                 warn(f"Error: {error}")
                 continue
             console.clear()
-            show_changes(previous, result, console)
+            show_changes(previous, result, console, show_fix=show_fix)
             console.print("\nWatching for saves. Press Ctrl-C to stop.", style="dim")
             previous, has_begun = result, True
     except KeyboardInterrupt:

@@ -6,7 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from grader.model.result import QuestionResult, StudentResult, WorkFile
+from grader.model.result import Fix, Place, QuestionResult, StudentResult, WorkFile
+from grader.results.blame import blame
 
 _NEARBY_LINES = 3
 
@@ -30,8 +31,8 @@ class Stretch(Struct, frozen=True):
 def files_for(student: StudentResult, questions: Sequence[QuestionResult]) -> list[WorkFile]:
     """The programs marked for `questions`, and any other code that a verdict points to."""
     marked = {each.file for each in questions}
-    places = [point.place for each in questions for point in each.points if point.place]
-    named = {each.file for each in places} | {fix.file for each in questions for fix in each.fixes}
+    named = {each.file for question in questions for each in _places(question)}
+    named |= {fix.file for question in questions for fix in _edits(question)}
     return [
         file
         for file in student.files
@@ -40,9 +41,11 @@ def files_for(student: StudentResult, questions: Sequence[QuestionResult]) -> li
     ]
 
 
-def stretches(file: WorkFile, questions: Sequence[QuestionResult]) -> list[Stretch]:
-    """The whole file. Without a skeleton, all of it is shown."""
-    lines = _lines(file, questions)
+def stretches(
+    file: WorkFile, questions: Sequence[QuestionResult], for_teacher: bool = False
+) -> list[Stretch]:
+    """The whole file. Without a skeleton, all of it is shown. Only a teacher's has the fix."""
+    lines = _lines(file, questions, for_teacher)
     if file.changed is None:
         return [Stretch(True, lines)]
     notable = (at for at, line in enumerate(lines) if line.is_changed or line.is_faulty or line.fix)
@@ -53,14 +56,22 @@ def stretches(file: WorkFile, questions: Sequence[QuestionResult]) -> list[Stret
     ]
 
 
-def _lines(file: WorkFile, questions: Sequence[QuestionResult]) -> list[Line]:
-    faulty = {
-        point.place.line
-        for question in questions
-        for point in question.points
-        if point.place and point.marks < point.out_of and _is_called(file, point.place.file)
-    }
-    fixes = {fix: None for each in questions for fix in each.fixes if _is_called(file, fix.file)}
+def _places(question: QuestionResult) -> list[Place]:
+    lost = (point for point in question.points if point.marks < point.out_of)
+    own = (point.place for point in lost if point.place and not blame(question, point).mistakes)
+    return [*own, *(mistake.place for mistake in question.mistakes)]
+
+
+def _edits(question: QuestionResult) -> Sequence[Fix]:
+    """The whole fix or, if none was found, what was mended."""
+    return question.fixes or [edit for each in question.mistakes for edit in each.edits]
+
+
+def _lines(file: WorkFile, questions: Sequence[QuestionResult], for_teacher: bool) -> list[Line]:
+    places = (place for each in questions for place in _places(each))
+    faulty = {place.line for place in places if _is_called(file, place.file)}
+    edits = (fix for each in questions for fix in _edits(each) if for_teacher)
+    fixes = {fix: None for fix in edits if _is_called(file, fix.file)}
     removed = {number for fix in fixes for number in range(fix.line, fix.line + fix.count)}
     added: dict[int, list[Line]] = {}
     for fix in fixes:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from grader.model.result import (
     Exchange,
+    Mistake,
     PointResult,
     QuestionResult,
     QuestionStatus,
@@ -16,12 +17,22 @@ from grader.model.result import (
     StudentResult,
 )
 from grader.model.wording import counted, listed
+from grader.results.blame import blame
 
 
 class Fault(Struct, frozen=True):
     """The points that one student lost through one cause."""
 
+    #: That of its first point.
+    question: QuestionResult
     points: tuple[PointResult, ...]
+    mistakes: tuple[Mistake, ...] = ()
+    #: An earlier fault has the same mistakes, and shows them.
+    repeats: bool = False
+
+    @property
+    def new_mistakes(self) -> tuple[Mistake, ...]:
+        return () if self.repeats else self.mistakes
 
     @property
     def lost(self) -> int:
@@ -29,11 +40,16 @@ class Fault(Struct, frozen=True):
 
     @property
     def first(self) -> PointResult:
-        """The point whose reason, advice, place and evidence are shown."""
+        """The point whose reason, advice and evidence are shown."""
         return self.points[0]
 
+    @property
+    def shown(self) -> PointResult:
+        """The first point, without a line that would be taken for the one to change."""
+        return replace(self.first, place=None) if self.mistakes else self.first
 
-class Mistake(Struct, frozen=True):
+
+class Lesson(Struct, frozen=True):
     """One cause of lost marks, and everyone who lost marks through it."""
 
     #: The question's heading or, where it cost marks in several, "Questions 10 and 11".
@@ -43,6 +59,8 @@ class Mistake(Struct, frozen=True):
     lost: int
     #: The fault as the first of the students made it.
     example: Fault
+    #: What they have in common, where a line to change was found.
+    mistake: Mistake | None
 
 
 class Absence(Struct, frozen=True):
@@ -59,24 +77,46 @@ def lost_marks(point: PointResult) -> bool:
     return point.outcome in ("missed", "earned") and point.marks < point.out_of
 
 
-def faults(points: Iterable[PointResult]) -> list[Fault]:
+def faults(questions: Iterable[QuestionResult], *, explained_only: bool = False) -> list[Fault]:
     """The points that lost marks, grouped by cause in the order first seen."""
-    by_cause: dict[tuple[str, str], list[PointResult]] = {}
-    for point in filter(lost_marks, points):
-        by_cause.setdefault(_cause(point), []).append(point)
-    return [Fault(tuple(group)) for group in by_cause.values()]
+    found: dict[object, Fault] = {}
+    for question in questions:
+        for point in filter(lost_marks, question.points):
+            # A mark that the grader did not take away is explained by the teacher's comment.
+            if explained_only and point.decision and point.decision.grader_outcome != "missed":
+                continue
+            cause, places, mistakes = blame(question, point)
+            key = (cause, question.file, places) if cause else point.id
+            if fault := found.get(key):
+                found[key] = replace(fault, points=(*fault.points, point))
+            else:
+                repeats = any(each.mistakes == mistakes for each in found.values() if mistakes)
+                found[key] = Fault(question, (point,), mistakes, repeats)
+    return list(found.values())
+
+
+def attempted(student: StudentResult) -> list[QuestionResult]:
+    return [question for question in student.questions if question.status == "attempted"]
 
 
 def explained_faults(student: StudentResult) -> list[Fault]:
     """The causes that a report explains. One may span several questions."""
-    return faults(
-        point
-        for question in student.questions
-        if question.status == "attempted"
-        for point in question.points
-        # A mark that the grader did not take away is explained by the teacher's comment.
-        if not point.decision or point.decision.grader_outcome == "missed"
-    )
+    return faults(attempted(student), explained_only=True)
+
+
+def free_slips(question: QuestionResult) -> list[Mistake]:
+    """What was mended for this question, but cost it no marks."""
+    costly = {mistake for fault in faults([question]) for mistake in fault.mistakes}
+    return [each for each in question.mistakes if each.mended and each not in costly]
+
+
+def mistakes_heading(mistakes: Sequence[Mistake]) -> str:
+    """Warns, where there are several, that not all of them need be behind the fault in view."""
+    if mistakes and mistakes[0].mended:
+        return "Mended, so that the rest could be marked"
+    if len(mistakes) > 1:
+        return f"This question needs {len(mistakes)} changes"
+    return "Where to look"
 
 
 def numbered_faults(student: StudentResult) -> dict[str, tuple[int, Fault]]:
@@ -85,24 +125,23 @@ def numbered_faults(student: StudentResult) -> dict[str, tuple[int, Fault]]:
     return {point.id: (number, fault) for number, fault in numbered for point in fault.points}
 
 
-def reteach(result: Result) -> list[Mistake]:
+def reteach(result: Result) -> list[Lesson]:
     """The mistakes in attempted questions: the commonest first, then the costliest."""
-    made: dict[tuple[str, str], list[tuple[StudentResult, Fault]]] = {}
+    made: dict[tuple[str, str], list[tuple[StudentResult, Fault, Mistake | None]]] = {}
     for student in result.students:
-        attempted = (each for each in student.questions if each.status == "attempted")
-        for fault in faults(point for question in attempted for point in question.points):
-            made.setdefault(_cause(fault.first), []).append((student, fault))
+        for fault in faults(attempted(student)):
+            for key, mistake in _lessons_in(fault).items():
+                made.setdefault(key, []).append((student, fault, mistake))
     questions = {point.id: each for _, each in _answers(result) for point in each.points}
-    mistakes = [
-        Mistake(
-            question=_heading(questions, {each.id for _, fault in cases for each in fault.points}),
-            students=tuple(student for student, _ in cases),
-            lost=sum(fault.lost for _, fault in cases),
-            example=cases[0][1],
-        )
-        for cases in made.values()
-    ]
-    return sorted(mistakes, key=lambda mistake: (-len(mistake.students), -mistake.lost))
+    lessons = []
+    for cases in made.values():
+        # The plainest example is from someone who made no other mistake in that question.
+        cases.sort(key=lambda case: len(case[1].mistakes) > 1)
+        point_ids = {each.id for _, fault, _ in cases for each in fault.points}
+        students = tuple({student.key: student for student, _, _ in cases}.values())
+        lost = sum(fault.lost for _, fault, _ in cases)
+        lessons.append(Lesson(_heading(questions, point_ids), students, lost, *cases[0][1:]))
+    return sorted(lessons, key=lambda lesson: (-len(lesson.students), -lesson.lost))
 
 
 def absences(result: Result) -> list[Absence]:
@@ -184,10 +223,12 @@ def _clipped(line: ScreenLine, longest: int) -> ScreenLine:
     return replace(line, text=before + line.text[start:end] + after, differs=differs)
 
 
-def _cause(point: PointResult) -> tuple[str, str]:
-    """What a point is grouped by. It stands alone unless the grader itself found a cause."""
-    by_teacher = point.decision and point.decision.grader_outcome != "missed"
-    return ("", point.id) if by_teacher or not point.cause else (point.cause, "")
+def _lessons_in(fault: Fault) -> dict[tuple[str, str], Mistake | None]:
+    """A slip is the same wherever it is made. Any other fault is its own question's."""
+    home = fault.question.question
+    if fault.mistakes:
+        return {("" if each.mended else home, each.cause): each for each in fault.mistakes[::-1]}
+    return {(home, blame(fault.question, fault.first).cause or fault.first.id): None}
 
 
 def _heading(questions: dict[str, QuestionResult], point_ids: set[str]) -> str:

@@ -9,6 +9,7 @@ from msgspec import Struct
 from grader.model.errors import GraderError
 from grader.model.result import PointResult, QuestionResult, Result, Scope, StudentResult
 from grader.model.wording import counted
+from grader.results.blame import blame
 from grader.results.decisions import Entry, entry_for, is_shared_doubt
 from grader.results.lookup import check_point, question_named, student_named
 
@@ -188,11 +189,12 @@ def _grouped(result: Result, wants_faults: bool) -> list[Case]:
     groups: dict[tuple[Kind, str, tuple[str, ...]], list[Member]] = {}
     for student in result.students:
         for question in student.questions:
-            by_cause: dict[tuple[Kind, str], list[PointResult]] = {}
+            by_cause: dict[tuple[Kind, str, object], list[PointResult]] = {}
             for kind, cause, point in _causes(student, question):
                 if (kind == "fault") == wants_faults:
-                    by_cause.setdefault((kind, cause), []).append(point)
-            for (kind, cause), points in by_cause.items():
+                    places = blame(question, point).places if wants_faults else ()
+                    by_cause.setdefault((kind, cause, places), []).append(point)
+            for (kind, cause, _), points in by_cause.items():
                 key = kind, cause, tuple(point.id for point in points)
                 groups.setdefault(key, []).append(Member(student, question, tuple(points)))
     return [
@@ -214,4 +216,4 @@ def _causes(
             if point.outcome != "missed":
                 yield "unsure" if is_shared_doubt(point) else "referred", cause, point
             elif question.status == "attempted":
-                yield "fault", cause, point
+                yield "fault", blame(question, point).cause or cause, point

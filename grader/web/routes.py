@@ -15,6 +15,7 @@ from grader.model.result import Result
 from grader.model.wording import counted, some_of
 from grader.report.pages import page_environment
 from grader.results import review
+from grader.results.blame import blame
 from grader.results.decisions import Entry, entry_for
 from grader.results.review import Case, Member, Selection
 from grader.web.desk import Action, ReviewDesk
@@ -45,7 +46,7 @@ class _Pages:
         self._environment = environment = page_environment()
         assert environment.loader
         environment.loader = ChoiceLoader([PackageLoader("grader.web"), environment.loader])
-        environment.globals.update(url_for=url_for, desk=desk)
+        environment.globals.update(url_for=url_for, desk=desk, blame=blame)
 
     def queue(self) -> str:
         result, question = self._folder.read(), self._desk.chosen.question

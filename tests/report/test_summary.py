@@ -17,18 +17,20 @@ def ids(fault):
 
 
 def test_points_with_one_cause_are_one_fault():
-    found = faults([missed("a", "loop", 2), missed("b"), missed("c", "loop"), missed("d")])
+    found = faults(
+        [question(missed("a", "loop", 2), missed("b"), missed("c", "loop"), missed("d"))]
+    )
     assert [(ids(each), each.lost) for each in found] == [(["a", "c"], 3), (["b"], 1), (["d"], 1)]
 
 
 def test_marks_that_are_earned_or_undecided_are_not_lost():
-    assert faults([point("a"), point("b", "review"), point("c", "error")]) == []
+    assert faults([question(point("a"), point("b", "review"), point("c", "error"))]) == []
 
 
 def test_marks_that_only_the_teacher_took_do_not_share_a_cause():
     points = [decided(id, 1, 2, cause="written") for id in "ab"]
     points += [decided("c", 1, 2, was="missed", cause="loop"), missed("d", "loop")]
-    assert [ids(each) for each in faults(points)] == [["a"], ["b"], ["c", "d"]]
+    assert [ids(each) for each in faults([question(*points)])] == [["a"], ["b"], ["c", "d"]]
 
 
 def test_the_commonest_mistake_comes_first_and_then_the_costliest():

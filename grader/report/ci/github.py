@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.model.errors import GraderError
-from grader.model.result import PointResult, QuestionResult, Result, StudentResult
+from grader.model.result import Mistake, Place, PointResult, QuestionResult, Result, StudentResult
 from grader.model.wording import counted, printable
 from grader.report.ci import plain
 from grader.report.summary import explained_faults, open_matters
@@ -21,7 +21,7 @@ MOST_MESSAGE = 4096
 MOST_SUMMARY_BYTES = 1024 * 1024
 
 _CUT_SHORT = b"\n_The rest is too long for a job summary. The log has all of it._\n"
-_Finding = tuple[StudentResult, QuestionResult, PointResult]
+_Finding = tuple[StudentResult, QuestionResult, PointResult, Mistake | None]
 
 
 def render(result: Result) -> str:
@@ -56,10 +56,15 @@ def _annotations(result: Result) -> Iterator[str]:
     lost: list[tuple[int, _Finding]] = []
     failed: list[_Finding] = []
     for student in result.students:
-        homes = {point.id: each for each in student.questions for point in each.points}
         for fault in explained_faults(student):
-            lost.append((fault.lost, (student, homes[fault.first.id], fault.first)))
-        failed += [(student, homes[at.id], at) for at in student.points if at.outcome == "error"]
+            for mistake in fault.new_mistakes or [None]:
+                lost.append((fault.lost, (student, fault.question, fault.shown, mistake)))
+        failed += [
+            (student, question, point, None)
+            for question in student.questions
+            for point in question.points
+            if point.outcome == "error"
+        ]
     lost.sort(key=lambda entry: -entry[0])
     for marks, finding in lost[:MOST_ANNOTATIONS]:
         yield _annotation("error", result, finding, f"{counted(marks, 'mark')} lost")
@@ -72,26 +77,28 @@ def _annotations(result: Result) -> Iterator[str]:
 
 
 def _annotation(kind: str, result: Result, finding: _Finding, cost: str) -> str:
-    student, question, point = finding
+    student, question, point, mistake = finding
     whose = f"{student.name}, " if result.is_class else ""
-    title = plain.one_line(f"{whose}Question {question.question}, {cost}: {point.for_}")
-    message = plain.explain(point)
+    about = mistake.kind if mistake else point.for_
+    title = plain.one_line(f"{whose}Question {question.question}, {cost}: {about}")
+    message = plain.explain(question, point)
     if point.evidence and _length(_escaped(message)) > MOST_MESSAGE:
-        inputs_only = replace(point.evidence, dialogue=(), boards=None)
-        message = f"{plain.explain(replace(point, evidence=inputs_only))}\nThe log shows the run."
-    file = _annotated_file(question, point)
-    line = str(point.place.line) if file and point.place else ""
+        inputs_only = replace(point, evidence=replace(point.evidence, dialogue=(), boards=None))
+        message = f"{plain.explain(question, inputs_only)}\nThe log shows the run."
+    place = mistake.place if mistake else point.place
+    file = _annotated_file(question, place)
+    line = str(place.line) if file and place else ""
     return _command(kind, message or title, file=file, line=line, title=title)
 
 
-def _annotated_file(question: QuestionResult, point: PointResult) -> str:
-    """The file that holds the point's line, from the top of the repository."""
+def _annotated_file(question: QuestionResult, place: Place | None) -> str:
+    """The file that holds the line, from the top of the repository."""
     if not question.file:
-        return point.place.file if point.place else ""
+        return place.file if place else ""
     path = Path(question.file)
-    if point.place and not path.as_posix().endswith(f"/{point.place.file}"):
+    if place and not path.as_posix().endswith(f"/{place.file}"):
         # The place is named from the top of the student's work, which is some folder above.
-        candidates = [folder / point.place.file for folder in path.parents]
+        candidates = [folder / place.file for folder in path.parents]
         path = next(filter(os.path.isfile, candidates), candidates[0])
     workspace = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
     full = Path(os.path.realpath(path.parent), path.name)

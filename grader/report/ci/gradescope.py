@@ -56,7 +56,9 @@ def render(result: Result) -> str:
 def _test(
     question: QuestionResult, point: PointResult, number: str, explained_by: str | None
 ) -> dict[str, object]:
-    output = f"The cause is the same as in {explained_by}." if explained_by else explain(point)
+    output = (
+        f"The cause is the same as in {explained_by}." if explained_by else explain(question, point)
+    )
     if not output and question.status != "attempted":
         output = f"{question.status.capitalize()}."
     test: dict[str, object] = {

@@ -23,7 +23,7 @@ def render(result: Result) -> str:
     """The XML, in ASCII. A class too big for the limit loses its dialogues, then its points."""
     details: tuple[_Cases, ...] = (
         partial(_point_cases, describe=explain),
-        partial(_point_cases, describe=lambda point: printable(point.reason)),
+        partial(_point_cases, describe=lambda _, point: printable(point.reason)),
         _question_case,
     )
     for cases in details:
@@ -68,7 +68,7 @@ def _suite(student: StudentResult, name: str, cases: _Cases) -> Element:
 
 
 def _point_cases(
-    question: QuestionResult, describe: Callable[[PointResult], str]
+    question: QuestionResult, describe: Callable[[QuestionResult, PointResult], str]
 ) -> Iterator[Element]:
     # A name holds what the point is worth, not what it earned, so GitLab can follow it over time.
     names = [
@@ -77,7 +77,9 @@ def _point_cases(
     uses = Counter(names)
     attempted = question.status == "attempted"
     for name, point in zip(names, question.points, strict=True):
-        text = describe(point) or ("" if attempted else f"{question.status.capitalize()}.")
+        text = describe(question, point) or (
+            "" if attempted else f"{question.status.capitalize()}."
+        )
         yield _case(
             name if uses[name] == 1 else f"{name} [{one_line(point.id)}]",
             _tag(point),

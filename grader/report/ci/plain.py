@@ -1,22 +1,23 @@
 """Reports as plain text, for logs, test runners and other services to show."""
 
-from grader.model.result import PointResult, Result, StudentResult
+from grader.model.result import PointResult, QuestionResult, Result, StudentResult
 from grader.model.wording import printable, shortened
 from grader.report.terminal import draw_result, draw_skipped
 from grader.report.terminal.canvas import Canvas
 from grader.report.terminal.evidence import draw_key
 from grader.report.terminal.points import draw_explanation, draw_standing
 from grader.report.terminal.student import draw_glance
+from grader.results.blame import blame
 
 
-def explain(point: PointResult) -> str:
+def explain(question: QuestionResult, point: PointResult) -> str:
     """Why a point got its marks, as the terminal report says it. Empty for a plain pass."""
     canvas = Canvas(plain=True)
     canvas.wraps_paragraphs = False
     draw_standing(canvas, point, 0)
     # The grader's own finding is beside the point once a teacher has given the marks.
     if not point.decision or point.marks < point.out_of:
-        draw_explanation(canvas, point, 0)
+        draw_explanation(canvas, point, 0, blame(question, point).mistakes)
     draw_key(canvas)
     return canvas.text()
 

@@ -2,19 +2,17 @@
 
 from html import escape
 
-from grader.model.result import StudentResult
+from grader.model.result import Mistake, StudentResult
 from grader.model.wording import counted, listed, shortened
 from grader.report.gradebooks.sheets import inert
-from grader.report.summary import faults
+from grader.report.summary import attempted, faults
 
 _FAULTS_NAMED = 3
 
 
 def feedback(student: StudentResult) -> str:
     """Empty at full marks. Moodle shows the cell as HTML, so students' text is escaped."""
-    attempted = [each for each in student.questions if each.status == "attempted"]
-    homes = {point.id: each.question for each in attempted for point in each.points}
-    found = faults(point for each in attempted for point in each.points)
+    found = faults(attempted(student))
     found.sort(key=lambda fault: -fault.lost)
     sentences = []
     for fault in found[:_FAULTS_NAMED]:
@@ -23,7 +21,8 @@ def feedback(student: StudentResult) -> str:
         why = point.reason if not decision or decision.grader_outcome == "missed" else ""
         why = shortened((decision and decision.comment) or why, 300)
         lost = counted(fault.lost, "mark")
-        sentences.append(f"Question {homes[point.id]}, {lost} lost: {point.for_}. {why}")
+        sentences.append(f"Question {fault.question.question}, {lost} lost: {point.for_}. {why}")
+        sentences += [_line_to_change(each) for each in fault.new_mistakes if each.says not in why]
     if rest := found[_FAULTS_NAMED:]:
         sentences.append(
             f"There {'is' if len(rest) == 1 else 'are'} {counted(len(rest), 'more fault')}."
@@ -33,3 +32,8 @@ def feedback(student: StudentResult) -> str:
         names = listed(f"Question {each.question}" for each in left_out if each.status == status)
         sentences.append(f"{status.capitalize()}: {names}.")
     return inert(escape(" ".join(" ".join(sentences).split()), quote=False))
+
+
+def _line_to_change(mistake: Mistake) -> str:
+    place = mistake.place
+    return f"{mistake.says} ({place.file}, line {place.line}: {shortened(place.code.strip(), 80)})"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from grader.model.result import PointResult, QuestionResult, Result, StudentResult
+from grader.report.edits import Shown, steps
 from grader.report.terminal.canvas import QUIET, STRONG, Canvas
 from grader.report.terminal.canvas import make_console as make_console
 from grader.report.terminal.changes import draw_changes
@@ -13,6 +14,7 @@ from grader.report.terminal.code import draw_listings
 from grader.report.terminal.evidence import draw_key, draw_screen
 from grader.report.terminal.points import INDENT, draw_explanation, draw_row, draw_standing
 from grader.report.terminal.student import draw_student
+from grader.results.blame import blame
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -20,28 +22,34 @@ if TYPE_CHECKING:
 _NARROWEST, _WIDEST = 40, 100
 
 
-def show_result(result: Result, console: Console, *, transcripts: bool = False) -> None:
+def show_result(
+    result: Result, console: Console, *, transcripts: bool = False, show_fix: bool = False
+) -> None:
     """One student's report or a class's table. With `transcripts`, every run in full too."""
-    canvas = canvas_for(console)
-    draw_result(canvas, result, transcripts=transcripts, every_student=transcripts)
+    canvas = canvas_for(console, "own" if show_fix else "none")
+    draw_result(canvas, result, transcripts=transcripts, every_student=transcripts or show_fix)
+    if not (show_fix or result.is_class):
+        _offer_edits(canvas, result)
     show(canvas, console)
 
 
-def show_changes(previous: Result | None, result: Result, console: Console) -> None:
+def show_changes(
+    previous: Result | None, result: Result, console: Console, *, show_fix: bool = False
+) -> None:
     """The one thing to fix next, what was gained or lost since `previous`, and the totals."""
-    canvas = canvas_for(console)
+    canvas = canvas_for(console, "own" if show_fix else "none")
     draw_changes(canvas, previous, result)
     draw_key(canvas)
     show(canvas, console)
 
 
-def show_point(point: PointResult, console: Console) -> None:
+def show_point(question: QuestionResult, point: PointResult, console: Console) -> None:
     """A point with all its evidence and guidance, for the teacher who is to decide it."""
-    canvas = canvas_for(console)
+    canvas = canvas_for(console, "all")
     draw_row(canvas, point)
     if point.decision or point.outcome != "review":
         draw_standing(canvas, point, INDENT)
-    draw_explanation(canvas, point, INDENT, for_teacher=True)
+    draw_explanation(canvas, point, INDENT, blame(question, point).mistakes, for_teacher=True)
     if not point.evidence:
         for screen in point.screens:
             canvas.blank()
@@ -80,10 +88,18 @@ def draw_skipped(canvas: Canvas, result: Result) -> None:
         canvas.say(skipped.path, (f": {skipped.reason}", QUIET), lead=[("  - ", QUIET)])
 
 
-def canvas_for(console: Console) -> Canvas:
+def _offer_edits(canvas: Canvas, result: Result) -> None:
+    questions = (each for student in result.students for each in student.questions)
+    if any(steps(mistake, "own") for each in questions for mistake in each.mistakes):
+        canvas.say(("Stuck? Add --show-fix to see the edits.", QUIET))
+
+
+def canvas_for(console: Console, edits: Shown = "none") -> Canvas:
     width = max(_NARROWEST, min(console.width, _WIDEST))
     # The fonts of Windows' old console have no ticks, whatever its encoding.
-    return Canvas(width, console.encoding, plain=console.legacy_windows)
+    canvas = Canvas(width, console.encoding, plain=console.legacy_windows)
+    canvas.edits = edits
+    return canvas
 
 
 def show(canvas: Canvas, console: Console) -> None:

@@ -1,5 +1,7 @@
 """The short report after each save: what to fix next, and what the save gained or lost."""
 
+from msgspec.structs import replace
+
 from grader.model.result import PointResult, QuestionResult, Result, StudentResult
 from grader.model.wording import counted
 from grader.report.summary import Fault, explained_faults
@@ -57,8 +59,8 @@ def _draw_next(canvas: Canvas, student: StudentResult, just_lost: set[str]) -> N
     left_out = [question for question in student.questions if question.status != "attempted"]
     if fixable:
         fault = next(filter(is_new, fixable), fixable[0])
-        question = next(each for each in student.questions if fault.first in each.points)
-        draw_fault(canvas, fault, "Fix next:", f"Question {question.question}: ")
+        prefix = f"Question {fault.question.question}: "
+        draw_fault(canvas, replace(fault, repeats=False), "Fix next:", prefix)
         if len(fixable) > 1:
             canvas.blank()
             canvas.say((f"After that: {counted(len(fixable) - 1, 'more thing')} to fix.", QUIET))

@@ -14,7 +14,7 @@ def draw_listings(canvas: Canvas, student: StudentResult, question: QuestionResu
         key = "" if file.changed is None else "  * differs from the skeleton"
         canvas.say((file.shown, STRONG), (key, QUIET), indent=2)
         room = _MOST_LINES
-        for stretch in stretches(file, [question]):
+        for stretch in stretches(file, [question], for_teacher=True):
             shown = stretch.lines[:room] if stretch.is_shown else []
             room -= len(shown)
             for line in shown:

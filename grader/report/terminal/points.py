@@ -1,8 +1,11 @@
 """Drawing one point: its row in a list, and the explanation of its verdict."""
 
-from grader.model.result import Place, PointResult
+from collections.abc import Sequence
+
+from grader.model.result import Mistake, Place, PointResult
 from grader.model.wording import counted, shortened
-from grader.report.summary import Fault, decided
+from grader.report.edits import steps
+from grader.report.summary import Fault, decided, mistakes_heading
 from grader.report.terminal.canvas import BAD, GOOD, QUIET, STRONG, WAITING, Canvas, Row, Span
 from grader.report.terminal.evidence import draw_evidence
 
@@ -11,6 +14,10 @@ ISOLATED = (
     "Earned with this question's subroutines moved into a clean skeleton: "
     "something else in the file gets in their way."
 )
+_BORROWED = {
+    "own": "This edit is not shown, as it holds part of the model answer.",
+    "all": "This is from the model answer, so the student is not shown it.",
+}
 
 
 def sign(canvas: Canvas, point: PointResult) -> Span:
@@ -58,12 +65,19 @@ def draw_standing(canvas: Canvas, point: PointResult, indent: int) -> None:
 
 
 def draw_explanation(
-    canvas: Canvas, point: PointResult, indent: int, *, for_teacher: bool = False
+    canvas: Canvas,
+    point: PointResult,
+    indent: int,
+    mistakes: Sequence[Mistake] = (),
+    *,
+    for_teacher: bool = False,
 ) -> None:
     """What happened, where, what to do about it, and the run that shows it."""
     if point.reason:
         canvas.say(point.reason, indent=indent)
-    if point.place:
+    if mistakes:
+        draw_mistakes(canvas, mistakes, indent)
+    elif point.place:
         _draw_place(canvas, point.place, indent)
     # Guidance on deciding a point may give its answer away.
     is_guidance = (point.decision.grader_outcome if point.decision else point.outcome) == "review"
@@ -86,7 +100,22 @@ def draw_fault(canvas: Canvas, fault: Fault, label: str, prefix: str = "") -> No
         [(f"{counted(fault.lost, 'mark')} lost", BAD)],
         lead=[(f"{label} ".ljust(INDENT), f"{STRONG} {BAD}")],
     )
-    draw_explanation(canvas, fault.first, INDENT)
+    draw_explanation(canvas, fault.shown, INDENT, fault.new_mistakes)
+
+
+def draw_mistakes(
+    canvas: Canvas, mistakes: Sequence[Mistake], indent: int, heading: str = ""
+) -> None:
+    canvas.say((f"{heading or mistakes_heading(mistakes)}:", STRONG), indent=indent)
+    for mistake in mistakes:
+        canvas.say(mistake.says, indent=indent + 2)
+        _draw_place(canvas, mistake.place, indent + 2)
+        for words, lines in steps(mistake, canvas.edits):
+            canvas.say((words, STRONG), indent=indent + 2)
+            for line in lines:
+                canvas.say((shortened(line, 200), GOOD), indent=indent + 6)
+        if mistake.borrowed and canvas.edits != "none":
+            canvas.say((_BORROWED[canvas.edits], QUIET), indent=indent + 2)
 
 
 def _draw_place(canvas: Canvas, place: Place, indent: int) -> None:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from grader.model.result import PointResult, QuestionResult, Screen, StudentResult
 from grader.model.wording import counted, listed
-from grader.report.summary import Fault, faults, numbered_faults, open_matters
+from grader.report.summary import Fault, faults, free_slips, numbered_faults, open_matters
 from grader.report.terminal.canvas import BAD, GOOD, QUIET, STRONG, WAITING, Canvas, Row
 from grader.report.terminal.evidence import draw_screen
 from grader.report.terminal.points import (
@@ -14,6 +14,7 @@ from grader.report.terminal.points import (
     ISOLATED,
     draw_explanation,
     draw_fault,
+    draw_mistakes,
     draw_row,
     draw_standing,
 )
@@ -87,7 +88,7 @@ def _draw_folded(canvas: Canvas, student: StudentResult) -> None:
         canvas.spread([(f"{status.capitalize()}: {names}", QUIET)], [(f"0 / {out_of}", QUIET)])
     if len(folded) == len(student.questions):
         # With nothing else on the page, say why the work does not count as an attempt.
-        firsts = (fault.first for each in folded for fault in faults(each.points)[:1])
+        firsts = (fault.first for each in folded for fault in faults([each])[:1])
         reasons = {f"{point.reason} {point.advice}".strip() for point in firsts}
         if len(reasons) == 1:
             canvas.say(*reasons, indent=2)
@@ -113,6 +114,9 @@ def _draw_question(
         canvas.say(
             (f"{ISOLATED} That applies to {counted(isolated, 'point')} here.", QUIET), indent=2
         )
+    if slips := free_slips(question):
+        canvas.blank()
+        draw_mistakes(canvas, slips, 2, "Mended at no cost to this question")
     for point in question.points:
         if point.id in numbered and numbered[point.id][1].first is point:
             number, fault = numbered[point.id]

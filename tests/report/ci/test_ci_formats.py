@@ -62,16 +62,16 @@ def summary(tmp_path, monkeypatch):
 
 
 def test_an_explanation_keeps_its_sentences_whole_and_shows_the_run():
-    text = plain.explain(LOST)
+    text = plain.explain(question(), LOST)
     assert text.startswith(f"{REASON}\nguess.py, line 6:")
     assert "type: <1> <2>" in text
     assert re.search(r"Player One wins +\| Player Two wins\n +\^\^\^ +\| +\^\^\^", text)
-    assert plain.explain(point()) == ""
+    assert plain.explain(question(), point()) == ""
 
 
 def test_a_point_that_the_teacher_awarded_is_not_explained_as_lost():
     awarded = decided("d", 2, 2, "Fine.", was="missed", reason=REASON)
-    assert plain.explain(awarded) == "The teacher gave 2 of 2. Fine."
+    assert plain.explain(question(), awarded) == "The teacher gave 2 of 2. Fine."
 
 
 def test_junit_has_a_case_for_each_point():
@@ -81,7 +81,7 @@ def test_junit_has_a_case_for_each_point():
     assert tags == ["system-out", "failure", "skipped", "error", "failure"]
     assert root.attrib == {"tests": "5", "failures": "2", "errors": "1", "skipped": "1"}
     assert cases[1].get("name") == "Point lost (2 marks)"
-    assert cases[1][0].text == f"0 of 2 marks.\n{plain.explain(LOST)}"
+    assert cases[1][0].text == f"0 of 2 marks.\n{plain.explain(question(), LOST)}"
 
 
 def test_junit_names_are_unique_for_namesakes_and_points_that_read_alike():

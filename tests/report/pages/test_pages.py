@@ -80,7 +80,7 @@ def test_a_cause_is_explained_once_with_its_evidence(pages):
         place=Place("guess.py", 6, "while n <= 3:"),
         evidence=evidence(3, boards=boards),
     )
-    ada = student("Ada", question(first), question(looping("b"), number="9"))
+    ada = student("Ada", question(first), question(looping("b", place=first.place), number="9"))
     page = pages(result(ada))["ada"]
     (card,) = texts(page, "//article")
     for expected in ("2 marks lost", "Count to three.", "guess.py, line 6", "while n <= 3:"):
@@ -160,7 +160,7 @@ def test_text_stays_text(pages, tmp_path):
         assert not {"\x1b", "\u202e"} & set(path.read_text("utf-8"))
 
 
-def test_a_students_page_lists_their_code_with_the_fault_and_the_fix(pages):
+def test_a_students_page_lists_their_code_with_the_fault_but_not_the_fix(pages):
     text = "".join(f"x{n} = '<i>'\n" for n in range(1, 31))
     files = (
         WorkFile("g.py", "ada/g.py", "program", text, changed=(20, 21)),
@@ -170,10 +170,7 @@ def test_a_students_page_lists_their_code_with_the_fault_and_the_fix(pages):
     answer = question(looping("a", place=Place("g.py", 22, "")), file="ada/g.py", fixes=fixes)
     (listing,) = pages(result(student("Ada", answer, files=files)))["ada"].find_class("lines")
     rows = [(row.get("data-line"), row.get("class")[4:]) for row in listing.find_class("row")]
-    assert rows[3:9] == [
-        *(("20", "changed"), ("21", "removes"), ("+", "adds")),
-        *(("22", "faulty"), ("+", "adds"), ("23", "")),
-    ]
+    assert rows[3:7] == [("20", "changed"), ("21", "changed"), ("22", "faulty"), ("23", "")]
     assert texts(listing, "*")[:2] == ["16 lines of the skeleton", "x17 = '<i>'"]
 
 

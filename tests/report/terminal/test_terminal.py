@@ -150,7 +150,7 @@ def test_unusual_verdicts_say_so_and_guidance_is_kept_from_the_student():
         assert part in text
     assert "cost" not in text
     assert "lost" not in text
-    for_teacher = shown(show_point, written)
+    for_teacher = shown(show_point, question(written), written)
     assert "How to decide: Accept any mention of cost." in for_teacher
     assert underlined(for_teacher) == "OneTwo"
 

@@ -1,0 +1,44 @@
+"""A mistake's edits in words, and who may see them."""
+
+from typing import Literal, NamedTuple
+
+from grader.model.result import Fix, Mistake
+from grader.model.wording import counted
+
+#: "own" is for a student who asks, and "all" for a teacher.
+Shown = Literal["none", "own", "all"]
+
+
+class Step(NamedTuple):
+    """Something to do to a file, and the lines to type."""
+
+    words: str
+    lines: list[str]
+
+
+def steps(mistake: Mistake, shown: Shown) -> list[Step]:
+    """Every report gets a mistake's edits from here."""
+    if shown == "none" or (mistake.borrowed and shown != "all"):
+        return []
+    return [_step(edit, mistake) for edit in mistake.edits]
+
+
+def _step(edit: Fix, mistake: Mistake) -> Step:
+    lines, place = edit.text.removesuffix("\n").split("\n") if edit.text else [], mistake.place
+    where = f"line {edit.line}"
+    if edit.count > 1:
+        where = f"lines {edit.line} to {edit.line + edit.count - 1}"
+    if edit.file != place.file:
+        where += f" of {edit.file}"
+    if not edit.count:
+        return Step(
+            f"{f'After line {edit.line - 1}' if edit.line > 1 else 'At the top'}, add:", lines
+        )
+    if not edit.text.strip():
+        return Step(f"Remove {where}.", [])
+    if edit.count == 1 and edit.text.strip() == place.code.strip() and edit.line == place.line:
+        # The new line alone would look just like the old.
+        margin = edit.text.removesuffix(edit.text.lstrip())
+        size = counted(len(margin), "tab" if "\t" in margin else "space") if margin else "no space"
+        return Step(f"Start {where} with {size}:", lines)
+    return Step(f"Change {where} to:", lines)

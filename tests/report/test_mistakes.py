@@ -1,0 +1,152 @@
+"""Who is shown a mistake's line, and who its edit."""
+
+import io
+
+import pytest
+from lxml import html
+from made_results import evidence, mistake, point, question, result, student
+from msgspec.structs import replace
+from rich.console import Console
+
+from grader.model.result import Fix, Place, WorkFile
+from grader.report.ci import github, gradescope, junit
+from grader.report.edits import steps
+from grader.report.gradebooks.feedback import feedback
+from grader.report.pages import write_pages
+from grader.report.summary import explained_faults, reteach
+from grader.report.terminal import show_changes, show_code, show_point, show_result
+from grader.results import review
+
+SLIP = mistake(2, "missing colon", "MENDED", mended=True)
+OWN = mistake(6, "comparison", "OWN_EDIT")
+BORROWED = mistake(8, "missing statement", "MODEL_ANSWER", borrowed=True)
+CRASH = Place("g.py", 9, "where_it_crashed")
+
+
+def lost(id, cause, **fields):
+    return point(id, "missed", cause=cause, reason=f"Because {cause}.", **fields)
+
+
+def answer(name, *mistakes, points=None, number="8"):
+    points = points or (lost("a", "crash", place=CRASH, evidence=evidence()), lost("b", "winner"))
+    points = (*points, *(lost("s", each.cause) for each in mistakes if each.mended))
+    fixes = tuple(edit for each in mistakes for edit in each.edits)
+    marked = question(*points, number=number, file="g.py", mistakes=mistakes, fixes=fixes)
+    return student(name, marked, files=(WorkFile("g.py", "g.py", "program", "pass\n" * 10),))
+
+
+ADA = answer("Ada", SLIP, OWN, BORROWED)
+ALONE = replace(result(ADA), is_class=False)
+
+
+def printed(show, *arguments, **options):
+    console = Console(file=io.StringIO(), width=100)
+    show(*arguments, console, **options)
+    return console.file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        printed(show_result, ALONE),
+        github.render(ALONE),
+        junit.render(ALONE),
+        gradescope.render(ALONE),
+        feedback(ADA),
+    ],
+    ids=["terminal", "github", "junit", "gradescope", "moodle"],
+)
+def test_a_student_gets_the_line_and_the_kind_but_no_edit(text):
+    for each in (SLIP, OWN, BORROWED):
+        assert each.says in text
+        assert f"g.py, line {each.place.line}" in text
+        assert each.place.code in text
+        assert each.edits[0].text not in text
+    assert CRASH.code not in text
+
+
+def test_asking_shows_every_edit_but_a_borrowed_one():
+    for text in (
+        printed(show_result, ALONE, show_fix=True),
+        printed(show_result, result(ADA), show_fix=True),
+        printed(show_changes, None, ALONE, show_fix=True),
+    ):
+        assert "OWN_EDIT" in text
+        assert "MODEL_ANSWER" not in text
+
+
+def test_a_students_page_folds_its_edits_and_the_class_page_has_them_all(tmp_path):
+    write_pages(result(ADA), tmp_path)
+    source = (tmp_path / "students/ada.html").read_text("utf-8")
+    assert "MODEL_ANSWER" not in source
+    assert BORROWED.says in source
+    folded = html.fromstring(source).xpath("//details[not(@open)]//code/text()")
+    assert sorted(folded) == ["MENDED", "OWN_EDIT"]
+    assert source.count("OWN_EDIT") == 1
+    assert "MODEL_ANSWER" in (tmp_path / "index.html").read_text("utf-8")
+
+
+def test_the_terminals_review_shows_every_edit():
+    (marked,) = ADA.questions
+    assert "MODEL_ANSWER" in printed(show_point, marked, marked.points[0])
+    assert "+ MODEL_ANSWER" in printed(show_code, ADA, marked)
+
+
+def test_github_annotates_each_line_to_change():
+    lines = [each for each in github.render(ALONE).splitlines() if each.startswith("::error")]
+    places = [each.partition(",title")[0].removeprefix("::error file=g.py") for each in lines]
+    assert sorted(places) == ["", ",line=2", ",line=6", ",line=8"]
+
+
+def test_one_mistake_is_one_fault_however_it_shows_and_a_slip_is_another():
+    found = explained_faults(answer("Ada", SLIP, OWN))
+    assert [(each.lost, each.mistakes) for each in found] == [(2, (OWN,)), (1, (SLIP,))]
+
+
+def test_with_no_fix_a_crash_keeps_its_own_line_beside_a_mended_slip():
+    assert CRASH.code in printed(show_result, replace(ALONE, students=(answer("Ada", SLIP),)))
+
+
+def test_a_slip_that_cost_nothing_is_still_reported():
+    marked = student("Ada", question(point(), mistakes=(SLIP,)))
+    assert SLIP.says in printed(show_result, replace(ALONE, students=(marked,)))
+
+
+def test_the_class_is_grouped_by_mistake_and_not_by_symptom():
+    marked = result(
+        answer("Ada", OWN, BORROWED),
+        answer("Ben", OWN, points=(lost("a", "another symptom"),)),
+        answer("Cy", mistake(6, "bound", "x")),
+        answer("Di", OWN, number="9"),
+    )
+    assert [(each.mistake.kind, [s.name for s in each.students]) for each in reteach(marked)] == [
+        ("comparison", ["Ben", "Ada"]),
+        ("missing statement", ["Ada"]),
+        ("bound", ["Cy"]),
+        ("comparison", ["Di"]),
+    ]
+    marked = result(answer("Ada", OWN), answer("Ben", OWN), answer("Cy", mistake(6, "bound", "x")))
+    assert [len(case.members) for case in review.faults(marked)] == [2, 1]
+
+
+def test_like_crashes_in_two_places_are_two_faults():
+    first, second = (
+        question(lost(name, "crash", place=Place(name, 2, "")), number=name, file=name)
+        for name in ("a.py", "b.py")
+    )
+    ada = student("Ada", first, second)
+    assert len(explained_faults(ada)) == len(reteach(result(ada))) == 2
+
+
+@pytest.mark.parametrize(
+    ("edit", "words", "lines"),
+    [
+        (Fix("g.py", 6, 2, "a\n  b\n"), "Change lines 6 to 7 to:", ["a", "  b"]),
+        (Fix("g.py", 6, 1, ""), "Remove line 6.", []),
+        (Fix("g.py", 6, 0, "a\n"), "After line 5, add:", ["a"]),
+        (Fix("g.py", 1, 0, "a\n"), "At the top, add:", ["a"]),
+        (Fix("g.py", 6, 1, "    old_6\n"), "Start line 6 with 4 spaces:", ["    old_6"]),
+    ],
+)
+def test_an_edit_is_put_in_words(edit, words, lines):
+    assert steps(replace(OWN, edits=(edit,)), "own") == [(words, lines)]
