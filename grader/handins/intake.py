@@ -61,7 +61,9 @@ def collect(
     asked = [each for each in profiles if not wanted or each.program in wanted]
     paper = identify.paper_of(files, {each.paper for each in asked})
     if paper is None or not files:
-        raise GraderError(why_nothing(where, files, profiles))
+        is_unnamed = len({each.paper for each in profiles}) > 1
+        other = " For a paper that is not bundled, give --paper." if is_unnamed else ""
+        raise GraderError(why_nothing(where, files, profiles) + other)
     profiles = [each for each in profiles if each.paper == paper]
     identify.keep_to(profiles, files)
     neighbours = companions.Neighbours(files)

@@ -34,13 +34,18 @@ def hand_out(paper: Paper, folder: Path, service: Service | None) -> Iterator[st
     where = "" if folder == Path() else f" in {folder}"
     if bundled_paths().get(paper.id) == paper.path:
         files = starter_files(paper) | (service.files(paper.id) if service else {})
-        yield from (refresh(folder / name, data, None) for name, data in files.items())
+        for name, data in files.items():
+            yield refresh(folder / name, data, None, is_work=_is_program(name, paper))
         yield f"Read QUESTIONS.md, write your answers, and then run{where}: grader mark"
     elif service and service.name == "gradescope":
         yield from _autograder(paper, folder, service)
     else:
         yield from _edition(paper, folder, service)
         yield f"Students read QUESTIONS.md, write their answers, and then run{where}: grader mark"
+
+
+def _is_program(name: str, paper: Paper) -> bool:
+    return any(each.file_name == name for each in paper.programs.values())
 
 
 def _autograder(paper: Paper, folder: Path, service: Service) -> Iterator[str]:
@@ -73,7 +78,7 @@ def _edition(paper: Paper, folder: Path, service: Service | None) -> Iterator[st
     files = starter_files(edition) | files
     written = dict(before.written if before else {})
     for name, data in files.items():
-        yield refresh(folder / name, data, written.get(name))
+        yield refresh(folder / name, data, written.get(name), is_work=_is_program(name, paper))
         with suppress(OSError):
             if digest_of((folder / name).read_bytes()) == digest_of(data):
                 written[name] = digest_of(data)
@@ -83,9 +88,14 @@ def _edition(paper: Paper, folder: Path, service: Service | None) -> Iterator[st
     shown = sum(each.marks for each in edition.questions)
     held = sum(each.marks for each in paper.questions) - shown
     yield f"The student edition tests {counted(shown, 'mark')}, and holds back {held or 'none'}."
+    if unstated := [each.id for each in paper.questions if not each.statement.strip()]:
+        yield (
+            f"Warning: QUESTIONS.md does not say what to do in Question {listed(unstated)}. Write "
+            "each `statement` in the paper and start again, or set the task in another way."
+        )
     if private := _private_files(paper, folder, files):
         yield (
-            f"Warning: {folder} also holds {listed(private)}. Students who get the folder will "
+            f"Warning: the folder also holds {listed(private)}. Students who get it will "
             "have the paper or its model answer."
         )
 

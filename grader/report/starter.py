@@ -42,15 +42,18 @@ def digest_of(data: bytes) -> str:
     return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
-def refresh(path: Path, data: bytes, as_written: str | None) -> str:
-    """Write a file, unless someone has edited the one that is there, and say what was done."""
+def refresh(path: Path, data: bytes, as_written: str | None, *, is_work: bool = False) -> str:
+    """Write a file, unless someone has edited the one that is there, and say what was done.
+
+    A student's work is meant to differ from `data`, so that is remarked only if `data` is new.
+    """
     if write_new(path, data):
         return f"Wrote {path}"
     found = digest_of(read_bytes(path)) if path.is_file() and not path.is_symlink() else ""
-    if found == digest_of(data) or as_written in (None, digest_of(data)):
+    if found == digest_of(data) or (is_work and as_written in (None, digest_of(data))):
         return f"Kept {path}, which is already there"
     if found != as_written:
-        return f"Kept {path}, which has been edited. To get the new one, move it and start again."
+        return f"Kept {path}, which differs from the new one. To get that, move it and start again."
     write_atomically(path, data)
     return f"Updated {path}"
 

@@ -134,6 +134,14 @@ def test_a_folder_that_holds_the_answer_is_warned_of(teacher):
     assert "also holds papers/quiz.toml, answers/model.py" in start(teacher, folder="private")
 
 
+def test_a_workflow_from_before_the_edition_is_kept_and_pointed_out(teacher):
+    old = teacher.write("out/.gitlab-ci.yml", "grader mark . --paper .grader/quiz.toml")
+    said = start(teacher, "--ci", "gitlab", "--install-from", URL)
+    assert ".gitlab-ci.yml, which differs from the new one" in said
+    assert "QUESTIONS.md does not say what to do in Question 1" in said
+    assert "quiz.toml" in old.read_text()
+
+
 def test_a_question_that_is_all_held_back_does_not_fail_the_student(teacher):
     extra = '[question.2]\npoints = [{ for = "Hidden", runs = ["8"], held_back = true }]\n'
     teacher.write(WHOLE[1], PAPER + extra)
