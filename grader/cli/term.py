@@ -69,9 +69,10 @@ def term(
 
 
 def _boundaries(text: str) -> dict[str, float]:
-    found = [_BOUNDARY.fullmatch(part) for part in text.split(",")]
+    found = [_BOUNDARY.fullmatch(part) for part in re.split("[,;]", text.strip(",; "))]
     boundaries = {each[1]: float(each[2]) for each in found if each}
-    if len(set(boundaries.values())) < len(found) or max(boundaries.values()) > 100:
+    # Fractions, as in A=0.8, would give everyone the top grade.
+    if len(set(boundaries.values())) < len(found) or not 1 < max(boundaries.values()) <= 100:
         raise click.UsageError(
             f'--grades needs a different percentage for each grade, as in A=80,B=65, not "{text}".'
         )

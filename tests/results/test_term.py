@@ -26,7 +26,7 @@ def term(grader):
 
 
 def test_a_term_has_marks_grades_trends_and_what_is_missing(term, grader):
-    rows = term("--grades", "A*=90, A=63.3%,C=50")
+    rows = term("--grades", "A*=90; A=63.3%,C=50,")
     assert rows["Ada Byron"] == ["5", "14", "", "63.3", "A", "20.0", "three", "", "", "Ada"]
     assert rows["Ben"] == ["4", "", "8", "66.7", "A", "30.0", "two", "three", "", ""]
     assert rows["'=<i>"][4] == "Below C"
@@ -46,6 +46,7 @@ def test_the_teachers_answer_joins_two_names_and_is_remembered(term):
     ("options", "message"),
     [
         (("--out", "t", "--grades", "A=80,B"), "a different percentage for each grade"),
+        (("--out", "t", "--grades", "A=0.8,B=0.6"), "a different percentage for each grade"),
         (("--out", "t", "--same", "Ben", "Ada Byron"), "same piece of work"),
         (("--out", "t", "nowhere"), "nowhere has no results.json"),
         (("--out", "site"), "already holds another index.html"),

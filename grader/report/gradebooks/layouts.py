@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from grader.model.errors import GraderError
+from grader.model.wording import some_of
 from grader.report.gradebooks.sheets import Sheet, heading_key, number, read_sheet
 
 # Both services find these columns by their exact spelling, and Canvas by their order too.
@@ -117,7 +118,10 @@ def _moodle(path: Path, sheet: Sheet) -> Gradebook:
     cells = (sheet.cell(entry.row, "Maximum grade") for entry in entries)
     maxima = {number(cell, may_group=False): cell for cell in cells if cell}
     if len(maxima) > 1:
-        raise GraderError(f"The Maximum grade in {path} is not the same for every student.")
+        found = some_of([f'"{cell}"' for cell in maxima.values()])
+        raise GraderError(
+            f"The Maximum grade in {path} is not the same for every student: it has {found}."
+        )
     grade = Assignment(sheet.headings.index("Grade"), "Grade", "".join(maxima.values()))
     return Gradebook(path, "Moodle", sheet, entries, (grade,))
 

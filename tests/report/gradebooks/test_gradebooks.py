@@ -222,7 +222,7 @@ def test_a_long_warning_is_short_on_screen_and_whole_in_the_notes(fill, tmp_path
         (MOODLE.replace("Last modified (grade)", "Date"), None, "no .Last modified"),
         (MOODLE.replace("Maximum grade", "Scale"), None, "on a scale"),
         (MOODLE.replace("30.00", "thirty"), None, "Cannot tell what number"),
-        (MOODLE.replace("30.00", "40", 1), None, "not the same for every student"),
+        (MOODLE.replace("30.00", "40", 1), None, 'for every student: it has "40" and "30.00"'),
         (MOODLE.replace("Ada Byron", "Byron,,Ada").replace(",-,\n", ",-,x\n"), None, "Line 2"),
         (MOODLE + 'Participant 26,"Cut', None, "quotation mark"),
         (CANVAS, None, r'give --column as "Essay \(70\)" or "Question 8 \(71\)"'),
