@@ -1,23 +1,22 @@
 """Marks a question that has held-back points, so that they change nothing that students saw."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from grader.marking.desk import Desk
 from grader.marking.question import Marked, Settings, mark_question
-from grader.model.result import QuestionResult
+from grader.model.result import Mistake, QuestionResult
 
 
 def as_students_see_it(desk: Desk, file: str, settings: Settings) -> Marked:
     """Runs are read in the light of one another, so the open points are first marked alone."""
     if settings.until_a_miss or not any(each.held_back for each in desk.question.points):
-        return Marked(mark_question(desk, file, settings), desk)
+        return _with_slips_mended(desk, file, settings)
     key = desk.key.without_held_back()
-    shown = mark_question(
-        desk._replace(key=key, question=key.question(desk.question.id)), file, settings
-    )
-    whole = mark_question(desk, file, settings)
+    open_desk = desk._replace(key=key, question=key.question(desk.question.id))
+    shown = _with_slips_mended(open_desk, file, settings).result
+    whole, desk = _with_slips_mended(desk, file, settings, shown.mistakes)
     seen = {each.id: each for each in shown.points}
     points = tuple(seen.get(each.id) or replace(each, held_back=True) for each in whole.points)
     result = replace(
@@ -28,6 +27,20 @@ def as_students_see_it(desk: Desk, file: str, settings: Settings) -> Marked:
         points=points,
     )
     return Marked(result, desk)
+
+
+def _with_slips_mended(
+    desk: Desk, file: str, settings: Settings, paid: Collection[Mistake] | None = None
+) -> Marked:
+    result, problem = mark_question(desk, file, settings), desk.code.source.problem
+    is_wanted = desk.question.follow_through and not settings.until_a_miss
+    has_lost = any(each.outcome == "missed" or each.place for each in result.points)
+    is_code = result.status == "attempted" and (problem is None or problem.kind == "syntax")
+    if not (is_wanted and has_lost and is_code):
+        return Marked(result, desk)
+    from grader.marking.mending import followed_through
+
+    return followed_through(desk, result, settings, paid)
 
 
 def fitting_notes(results: Sequence[QuestionResult]) -> Iterator[str]:

@@ -155,6 +155,8 @@ class Question(Struct, frozen=True, kw_only=True):
     untested_lines: tuple[int, ...] = ()
     #: In a student edition, the points that only the teacher's paper tests. They have no checks.
     withheld: tuple[Point, ...] = ()
+    #: A slip that stops the program is mended, and costs one mark.
+    follow_through: bool = True
 
     @property
     def marks(self) -> int:

@@ -78,6 +78,8 @@ class Decision(Struct, frozen=True):
     scope: Scope = "point"
     #: What a withdrawn point was out of.
     withdrawn_marks: int = 0
+    #: What the grader gave for a point that it missed only in part, to pay for a slip.
+    part_marks: int = 0
 
 
 class PointResult(Struct, frozen=True, kw_only=True):
@@ -119,7 +121,9 @@ class PointResult(Struct, frozen=True, kw_only=True):
         """The decision, unless it only repeats the grader as part of a whole question's mark."""
         decision = self.decision
         if decision and decision.scope == "question" and not (decision.comment or decision.stale):
-            found = {"earned": self.out_of, "missed": 0}.get(decision.grader_outcome)
+            found = {"earned": self.out_of, "missed": decision.part_marks}.get(
+                decision.grader_outcome
+            )
             return None if found == decision.marks else decision
         return decision
 

@@ -68,6 +68,7 @@ class QuestionKeys(Struct, forbid_unknown_fields=True, kw_only=True):
     ignore: list[str] = []
     ties: list[float] = []
     untested_lines: list[int] = []
+    follow_through: bool | None = None
     points: list[PointKeys]
 
 
@@ -95,6 +96,7 @@ class PaperKeys(Struct, forbid_unknown_fields=True, kw_only=True):
     title: str = ""
     note: str = ""
     marks: int | None = None
+    follow_through: bool = True
     program: dict[str, ProgramKeys]
     question: dict[str, QuestionKeys]
     samples: dict[str, dict[str, int]] = {}

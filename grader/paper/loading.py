@@ -193,6 +193,9 @@ class _Loader:
             points=tuple(points),
             offered=tuple(offered),
             untested_lines=tuple(keys.untested_lines),
+            follow_through=(
+                self._keys.follow_through if keys.follow_through is None else keys.follow_through
+            ),
         )
 
 

@@ -64,6 +64,9 @@ class Code:
         self._own_files = (files or {}).keys() - paper.program.data.keys()
         self._builds: dict[object, Build] = {}
 
+    def with_source(self, source: SourceText) -> "Code":
+        return Code(source, self.paper, {name: self._files[name] for name in self._own_files})
+
     @cached_property
     def outline(self) -> Outline:
         return Outline(self.source)
@@ -179,13 +182,11 @@ class Code:
         if not changes or any(name in outline.broken for name in spelt):
             return {name for each in (outline, *self.modules) for name in facts.variables(each)}
         # The main block counts too: the value may be read there and passed in.
-        return facts.variables(outline, self._reached([*changes, MAIN_BLOCK]))
+        return facts.variables(outline, self.reached([*changes, MAIN_BLOCK]))
 
     def line_using(self, feature: str, changes: Collection[str]) -> int | None:
         """Where a name or a construct is used in `changes` or, with none, anywhere."""
-        tops = (
-            self._reached(changes) if changes else [each.node for each in self.outline.statements]
-        )
+        tops = self.reached(changes) if changes else [each.node for each in self.outline.statements]
         return line_using(feature, tops, self.outline)
 
     def nodes_in(self, changes: Collection[str]) -> list[ast.AST]:
@@ -193,7 +194,7 @@ class Code:
         nodes = self.outline.nodes
         return [n for n in nodes if any(a <= getattr(n, "lineno", 0) <= b for a, b in spans)]
 
-    def _reached(self, changes: Collection[str]) -> list[ast.AST]:
+    def reached(self, changes: Collection[str]) -> list[ast.AST]:
         outline, spelt = self.outline, [self.spellings.get(name, name) for name in changes]
         tops: list[ast.AST] = [outline.definitions[n] for n in spelt if n in outline.definitions]
         loose = [each for each in outline.statements if not each.name]

@@ -177,7 +177,7 @@ def undecided(point: PointResult) -> PointResult:
     if point.decision is None:
         return point
     found, out_of = point.decision.grader_outcome, point.decision.withdrawn_marks or point.out_of
-    marks = out_of if found == "earned" else 0
+    marks = out_of if found == "earned" else point.decision.part_marks
     return replace(point, outcome=found, marks=marks, out_of=out_of, decision=None)
 
 
@@ -204,6 +204,7 @@ def with_questions(student: StudentResult, questions: tuple[QuestionResult, ...]
 def _decided(point: PointResult, entry: Entry, question: QuestionResult) -> PointResult:
     marks = min(entry.marks, point.out_of)
     decision = Decision(marks, printable(entry.comment), point.outcome, scope=entry.scope)
+    decision = replace(decision, part_marks=point.marks if point.outcome == "missed" else 0)
     if entry.scope == "class":
         decision = replace(decision, marks=0, withdrawn_marks=point.out_of)
         return replace(point, outcome="earned", marks=0, out_of=0, decision=decision)

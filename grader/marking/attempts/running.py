@@ -100,6 +100,14 @@ class Runner:
         self._builds: list[Build] = []  # so that no id in `_done` is ever reused
         self._endless: set[tuple[str, str, int]] = set()
 
+    @property
+    def crashes(self) -> list[Ending]:
+        """Of every run and call so far."""
+        endings = [each.ending for runs in self._done.values() for _, each in runs]
+        for *_, results in self._called:
+            endings += [results.ending, *results.crashes.values()]
+        return [each for each in endings if each.kind in ("crashed", "unsupported")]
+
     def run_all(self, build: Build, scripts: Iterable[Script]) -> dict[Script, Transcript]:
         return self.run_each(build, dict.fromkeys(scripts, Manner()))
 
