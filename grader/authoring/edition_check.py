@@ -14,6 +14,8 @@ from grader.model.result import PointResult
 from grader.model.wording import counted
 from grader.paper.edition import edition_from_text
 from grader.paper.key import Key
+from grader.python.slips.examples import with_slips
+from grader.python.slips.parsing import reread
 from grader.python.source import SourceText
 from grader.sandbox.driver import Driver
 
@@ -32,13 +34,16 @@ def edition_check(paper: Paper, key: Key, driver: Driver) -> tuple[str, list[str
             tried += 1
             program = question.program
             answer = {program.name: HandedIn(replace(source, name=program.file_name))}
-            ours, theirs = (mark(answer, each, driver, settings)[0].points for each in keys)
-            expected = {each.id: _as_shown(each) for each in ours}
+            ours, theirs = (mark(answer, each, driver, settings)[0] for each in keys)
+            expected = {each.id: _as_shown(each) for each in ours.points}
             faults += [
                 f"The edition judges {name} differently on {each.id}. Hold that point back."
-                for each in theirs
+                for each in theirs.points
                 if _as_shown(each) != expected[each.id]
             ]
+            # A held-back test may meet a slip that no open one does.
+            if any(each not in ours.mistakes for each in theirs.mistakes if each.mended):
+                faults.append(f"The edition mends {name} differently in Question {question.id}.")
     claim = f"The student edition marks and explains {counted(tried, 'answer')} as the paper does"
     return claim, faults, remarks
 
@@ -48,10 +53,14 @@ def _answers(paper: Paper, question: Question) -> Iterator[tuple[str, SourceText
     yield "the reference", model.source
     if question.program.skeleton:
         yield "the skeleton", model.paper.skeleton.source
-    faulty, _ = faulty_versions(model, own_lines(model, question), 1)
+    lines = own_lines(model, question)
+    faulty, _ = faulty_versions(model, lines, 1)
     for each in faulty[:: len(faulty) // _FAULTY_FOR_EACH_QUESTION + 1]:
         source = replace(model.source, text=each.text, python3=each.text)
-        yield f"a slip at line {each.line} ({each.after})", source
+        yield f"a fault at line {each.line} ({each.after})", source
+    if not model.source.python2:
+        for name, text in with_slips(model.source.text, lines):
+            yield name, reread(model.source, text)
 
 
 def _as_shown(point: PointResult) -> PointResult:

@@ -103,6 +103,13 @@ def test_the_open_points_are_judged_as_the_teachers_paper_judges_them(teacher, a
     assert theirs[:2] == ours[:2]
 
 
+def test_a_paper_that_mends_no_slips_has_an_edition_that_mends_none(teacher):
+    teacher.write(WHOLE[1], PAPER.replace("format = 2", "format = 2\nfollow_through = false"))
+    start(teacher)
+    teacher.write("out/triple.py", RIGHT.replace(":\n", "\n"))
+    assert inside(teacher).student()["questions"][0]["mistakes"] == []
+
+
 def test_a_look_up_table_loses_marks_with_the_teacher_whatever_edition_comes_with_it(teacher):
     start(teacher)
     teacher.write("out/triple.py", TABLE)
