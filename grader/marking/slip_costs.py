@@ -35,7 +35,7 @@ def charged(
     if not slips:
         return list(mended)
     pairs = list(zip(mended, handed_in, strict=True))
-    points = [_as_captured(was) if now.screen_capture else now for now, was in pairs]
+    points = [_as_captured(was, now, slips) if now.screen_capture else now for now, was in pairs]
     won = [
         at
         for at, (now, was) in enumerate(pairs)
@@ -58,11 +58,12 @@ def _unfitness(result: PointResult, point: Point) -> tuple[bool, bool, int]:
     return result.outcome != "earned", not (point.scripts or point.call), point.marks
 
 
-def _as_captured(point: PointResult) -> PointResult:
+def _as_captured(point: PointResult, mended: PointResult, slips: Sequence[Mistake]) -> PointResult:
     if point.outcome != "missed":
         return point
     reason = f"{point.reason} A screen capture must come from the file as it was handed in."
-    return replace(point, reason=reason)
+    cause = point.cause if point.cause == mended.cause else slips[0].cause
+    return replace(point, reason=reason, cause=cause)
 
 
 def _less(point: PointResult, slips: Sequence[Mistake]) -> PointResult:

@@ -46,7 +46,37 @@ class Fault(Struct, frozen=True):
     @property
     def shown(self) -> PointResult:
         """The first point, without a line that would be taken for the one to change."""
+        if self.is_of_slips:
+            return replace(self.first, reason=self._cost(), advice="", place=None, evidence=None)
         return replace(self.first, place=None) if self.mistakes else self.first
+
+    @property
+    def is_of_slips(self) -> bool:
+        return any(each.mended for each in self.mistakes)
+
+    @property
+    def title(self) -> str:
+        """The points that pay for a slip have nothing to do with it, so they do not name it."""
+        if not self.is_of_slips:
+            return self.first.for_
+        kinds = listed(dict.fromkeys(each.kind for each in self.mistakes))
+        return f"{'Slips' if self.mistakes[1:] else 'A slip'}: {kinds}"
+
+    @property
+    def more_points(self) -> int:
+        """How many the title does not name."""
+        return 0 if self.is_of_slips else len(self.points) - 1
+
+    def _cost(self) -> str:
+        captures = sum(each.out_of - each.marks for each in self.points if each.screen_capture)
+        what = "The slips cost" if self.mistakes[1:] else "The slip costs"
+        own = f"{what} {counted(self.lost - captures, 'mark')}." * (self.lost > captures)
+        if not captures:
+            return own
+        return (
+            f"{own} Screen captures must come from the file as it was handed in, so they lose "
+            f"{counted(captures, 'mark')}."
+        ).lstrip()
 
 
 class Lesson(Struct, frozen=True):
@@ -93,6 +123,11 @@ def faults(questions: Iterable[QuestionResult], *, explained_only: bool = False)
                 repeats = any(each.mistakes == mistakes for each in found.values() if mistakes)
                 found[key] = Fault(question, (point,), mistakes, repeats)
     return list(found.values())
+
+
+def fault_of(question: QuestionResult, points: tuple[PointResult, ...]) -> Fault:
+    """Points that are known to have one cause."""
+    return Fault(question, points, blame(question, points[0]).mistakes)
 
 
 def attempted(student: StudentResult) -> list[QuestionResult]:

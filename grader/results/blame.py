@@ -12,18 +12,20 @@ class Blame(NamedTuple):
     cause: str = ""
     #: Tells apart two faults of one kind in one student's work.
     places: tuple[Place, ...] = ()
-    #: A slip, each time that it was made, or all that the question's fix changes.
+    #: All the question's slips, or all else that its fix changes.
     mistakes: tuple[Mistake, ...] = ()
 
 
 def blame(question: QuestionResult, point: PointResult) -> Blame:
     if (point.decision.grader_outcome if point.decision else point.outcome) != "missed":
         return Blame()
-    slips = [each for each in question.mistakes if each.mended]
-    own = [each for each in slips if each.cause == point.cause or each.place == point.place]
-    if mistakes := tuple(own or (each for each in question.mistakes if not each.mended)):
-        causes = {each.cause for each in mistakes}
-        # Only the whole fix was run, so which of several changes wins this point is not known.
-        cause = repr([*sorted(causes), *[point.cause or point.id] * (len(causes) > 1)])
-        return Blame(cause, tuple(each.place for each in mistakes), mistakes)
-    return Blame(point.cause, (point.place,) if point.place else ())
+    slips = tuple(each for each in question.mistakes if each.mended)
+    is_slip = any(each.cause == point.cause for each in slips)
+    mistakes = slips if is_slip else tuple(each for each in question.mistakes if not each.mended)
+    if not mistakes:
+        return Blame(point.cause, (point.place,) if point.place else ())
+    causes = sorted({each.cause for each in mistakes})
+    if len(mistakes) > 1 and not is_slip:
+        # Only the whole fix was run, so which of its changes wins this point is not known.
+        causes.append(point.cause or point.id)
+    return Blame(repr(causes), tuple(each.place for each in mistakes), mistakes)

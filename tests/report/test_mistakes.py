@@ -1,6 +1,7 @@
 """Who is shown a mistake's line, and who its edit."""
 
 import io
+from pathlib import Path
 
 import pytest
 from lxml import html
@@ -105,6 +106,19 @@ def test_one_mistake_is_one_fault_however_it_shows_and_a_slip_is_another():
 
 def test_with_no_fix_a_crash_keeps_its_own_line_beside_a_mended_slip():
     assert CRASH.code in printed(show_result, replace(ALONE, students=(answer("Ada", SLIP),)))
+
+
+def test_a_real_slip_is_named_once_with_its_whole_cost(grader):
+    source = Path(__file__).parents[1] / "cases/guess/wrong_syntax_error.py"
+    plain, asked = (
+        " ".join(grader("mark", source, *option).stdout.split()) for option in ([], ["--show-fix"])
+    )
+    assert "#2" not in plain
+    assert "#1 A slip:" in plain
+    assert "The slip costs 1 mark. Screen captures" in plain
+    assert "line 9: if Guess = NumberToGuess:" in plain
+    assert "Guess == NumberToGuess" not in plain
+    assert "Change line 9 to: if Guess == NumberToGuess:" in asked
 
 
 def test_a_slip_that_cost_nothing_is_still_reported():

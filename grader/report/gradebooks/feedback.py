@@ -16,13 +16,13 @@ def feedback(student: StudentResult) -> str:
     found.sort(key=lambda fault: -fault.lost)
     sentences = []
     for fault in found[:_FAULTS_NAMED]:
-        point, decision = fault.first, fault.first.decision
+        point, decision = fault.shown, fault.first.decision
         # The grader's reason does not explain a mark that only the teacher took away.
         why = point.reason if not decision or decision.grader_outcome == "missed" else ""
         why = shortened((decision and decision.comment) or why, 300)
         lost = counted(fault.lost, "mark")
-        sentences.append(f"Question {fault.question.question}, {lost} lost: {point.for_}. {why}")
-        sentences += [_line_to_change(each) for each in fault.new_mistakes if each.says not in why]
+        sentences.append(f"Question {fault.question.question}, {lost} lost: {fault.title}. {why}")
+        sentences += [_line_to_change(each) for each in fault.new_mistakes]
     if rest := found[_FAULTS_NAMED:]:
         sentences.append(
             f"There {'is' if len(rest) == 1 else 'are'} {counted(len(rest), 'more fault')}."

@@ -76,7 +76,7 @@ def draw_explanation(
     if point.reason:
         canvas.say(point.reason, indent=indent)
     if mistakes:
-        draw_mistakes(canvas, mistakes, indent)
+        draw_mistakes(canvas, mistakes, indent, said=point.reason)
     elif point.place:
         _draw_place(canvas, point.place, indent)
     # Guidance on deciding a point may give its answer away.
@@ -90,11 +90,11 @@ def draw_explanation(
 
 def draw_fault(canvas: Canvas, fault: Fault, label: str, prefix: str = "") -> None:
     """One cause of lost marks, however many points it costs."""
-    others = len(fault.points) - 1
+    others = fault.more_points
     canvas.blank()
     canvas.spread(
         [
-            (prefix + fault.first.for_, STRONG),
+            (prefix + fault.title, STRONG),
             (f" (and {counted(others, 'more point')})" if others else "", ""),
         ],
         [(f"{counted(fault.lost, 'mark')} lost", BAD)],
@@ -104,11 +104,12 @@ def draw_fault(canvas: Canvas, fault: Fault, label: str, prefix: str = "") -> No
 
 
 def draw_mistakes(
-    canvas: Canvas, mistakes: Sequence[Mistake], indent: int, heading: str = ""
+    canvas: Canvas, mistakes: Sequence[Mistake], indent: int, heading: str = "", said: str = ""
 ) -> None:
     canvas.say((f"{heading or mistakes_heading(mistakes)}:", STRONG), indent=indent)
     for mistake in mistakes:
-        canvas.say(mistake.says, indent=indent + 2)
+        if mistake.says not in said:
+            canvas.say(mistake.says, indent=indent + 2)
         _draw_place(canvas, mistake.place, indent + 2)
         for words, lines in steps(mistake, canvas.edits):
             canvas.say((words, STRONG), indent=indent + 2)
