@@ -47,7 +47,7 @@ class Fault(Struct, frozen=True):
     def shown(self) -> PointResult:
         """The first point, without a line that would be taken for the one to change."""
         if self.is_of_slips:
-            return replace(self.first, reason=self._cost(), advice="", place=None, evidence=None)
+            return replace(self._with_cost(), place=None)
         return replace(self.first, place=None) if self.mistakes else self.first
 
     @property
@@ -67,16 +67,16 @@ class Fault(Struct, frozen=True):
         """How many the title does not name."""
         return 0 if self.is_of_slips else len(self.points) - 1
 
-    def _cost(self) -> str:
-        captures = sum(each.out_of - each.marks for each in self.points if each.screen_capture)
+    def _with_cost(self) -> PointResult:
+        """A lost screen capture tells what the slips did to the file as it was handed in."""
+        captures = [each for each in self.points if each.screen_capture]
+        captured = sum(each.out_of - each.marks for each in captures)
         what = "The slips cost" if self.mistakes[1:] else "The slip costs"
-        own = f"{what} {counted(self.lost - captures, 'mark')}." * (self.lost > captures)
+        cost = f"{what} {counted(self.lost, 'mark')}"
         if not captures:
-            return own
-        return (
-            f"{own} Screen captures must come from the file as it was handed in, so they lose "
-            f"{counted(captures, 'mark')}."
-        ).lstrip()
+            return replace(self.first, reason=f"{cost}.")
+        reason = f"{captures[0].reason} {cost}, including {captured} for screen captures."
+        return replace(captures[0], reason=reason)
 
 
 class Lesson(Struct, frozen=True):

@@ -115,7 +115,7 @@ def test_a_real_slip_is_named_once_with_its_whole_cost(grader):
     )
     assert "#2" not in plain
     assert "#1 A slip:" in plain
-    assert "The slip costs 1 mark. Screen captures" in plain
+    assert "The slip costs 4 marks, including 3 for screen captures." in plain
     assert "line 9: if Guess = NumberToGuess:" in plain
     assert "Guess == NumberToGuess" not in plain
     assert "Change line 9 to: if Guess == NumberToGuess:" in asked
