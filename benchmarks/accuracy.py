@@ -8,7 +8,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-import grader
+from grader.results.work import Request, mark
 
 FEWEST_IN_RANGE = 912
 MOST_OUT_OF_RANGE = 5
@@ -26,7 +26,7 @@ def judge(folder: Path) -> Counter[str]:
     labels = json.loads((folder / "labels.json").read_text(encoding="utf-8"))
     tally: Counter[str] = Counter()
     for program, paper in PAPERS.items():
-        for student in grader.mark(folder / program, paper=paper).students:
+        for student in mark(Request(paths=[folder / program], paper=paper, fixes=False)).students:
             label = labels[f"{program}/{student.name}.py"]
             for question in student.questions:
                 least, most = label["expect"][question.question]

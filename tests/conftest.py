@@ -23,13 +23,13 @@ class Grader:
             timeout=600,
         )
 
-    def result(self, *arguments):
-        done = self("mark", *arguments, "--format", "json")
+    def result(self, *arguments, fixes=False):
+        done = self("mark", *arguments, "--format", "json", *([] if fixes else ["--no-fixes"]))
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout)
 
-    def student(self, *arguments):
-        (student,) = self.result(*arguments)["students"]
+    def student(self, *arguments, fixes=False):
+        (student,) = self.result(*arguments, fixes=fixes)["students"]
         return student
 
     def write(self, name, text):

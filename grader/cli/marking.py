@@ -64,6 +64,13 @@ _FORMATS = ("rich", "json", "junit", "github", "gradescope")
 @click.option("--transcripts", is_flag=True, help="Show every run in full.")
 @click.option("--show-fix", is_flag=True, help="Show the edit that puts each mistake right.")
 @click.option(
+    "--no-fixes",
+    "fixes",
+    flag_value=False,
+    default=True,
+    help="Do not look for the lines to change. The marks are the same, and come sooner.",
+)
+@click.option(
     "--reply",
     "replies",
     metavar="WORDS=ANSWER",

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from grader.marking.attempts.running import Runner
 from grader.marking.desk import READ_THE_CODE, Desk, Finding, paper_code
 from grader.marking.held_back import as_students_see_it, fitting_notes
-from grader.marking.question import Settings, failure, without_marking
+from grader.marking.question import Marked, Settings, failure, without_marking
 from grader.model.result import QuestionResult, StudentResult
 from grader.model.submission import Submission
 from grader.model.wording import printable
 from grader.paper.key import Key
 from grader.python.code import Code, PaperCode, as_importable
-from grader.python.reading import read_source
+from grader.python.reading import read_source, source_from_bytes
 from grader.python.source import SourceText
 from grader.sandbox.driver import Driver
 
@@ -51,7 +51,7 @@ def mark(
             runner = Runner(driver, program.limits, standing, code.loop_around, settings.steps)
             desk = Desk(key, question, code, runner)
             marked = as_students_see_it(desk, handed_in.shown, settings)
-            results.append(marked.result)
+            results.append(_with_fixes(marked, handed_in, settings))
         else:
             reason = f"No {program.file_name} was handed in."
             absent = Finding("missed", reason, cause=f"{program.name} not submitted")
@@ -59,6 +59,25 @@ def mark(
         if settings.until_a_miss and any(each.outcome == "missed" for each in results[-1].points):
             break
     return results
+
+
+def _with_fixes(marked: Marked, handed_in: HandedIn, settings: Settings) -> QuestionResult:
+    result, desk = marked
+    has_lost = any(each.outcome == "missed" for each in result.points)
+    if not (settings.fixes and has_lost and result.status == "attempted"):
+        return result
+    from grader.marking.fixing.fixer import with_fixes
+
+    def marking(text: str) -> QuestionResult:
+        source = source_from_bytes(text.encode("utf-8", "replace"), handed_in.source.name)
+        answer = {desk.question.program.name: handed_in._replace(source=source)}
+        plain = Settings(settings.replies, questions=[result.question])
+        return mark(answer, desk.key, desk.runner.driver, plain)[0]
+
+    try:
+        return with_fixes(marked, handed_in.source, settings, marking)
+    except Exception:  # the marks stand, whatever an odd program does to the search
+        return result
 
 
 def mark_student(

@@ -59,6 +59,14 @@ def helpers_for(calls: Iterable[Call], helpers: str) -> str:
     return "".join(f"{ast.unparse(each.node)}\n" for each in helping if each in used)
 
 
+def case_of(call: Call, case: int) -> str:
+    """One case, as an expression that stands alone."""
+    if call.listed:
+        return call.listed[case]
+    values = ", ".join(map(repr, call.case(case).values()))
+    return f"(lambda {', '.join(call.names)}: ({call.expression}\n))({values})"
+
+
 def written_out(call: Call, case: int, names: Mapping[str, str]) -> str:
     """One case as a student could type it, with their `names` for the paper's subroutines.
 

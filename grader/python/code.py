@@ -129,7 +129,7 @@ class Code:
         if self.paper.is_pinned:
             return self._build(Graft(statements))
         code = compiled([each.node for each in statements], self.source.name)
-        return self._packed([Part(code)], statements)
+        return self.packed([Part(code)], statements)
 
     def graft(self, isolation: Isolation) -> Graft:
         if isolation.own is not None:
@@ -144,9 +144,9 @@ class Code:
 
     def _build(self, graft: Graft) -> Build:
         parts = [Part(each.code, each in graft.lifted) for each in graft.statements if each.code]
-        return self._packed(parts, graft.statements)
+        return self.packed(parts, graft.statements)
 
-    def _packed(self, parts: list[Part], statements: list[Statement]) -> Build:
+    def packed(self, parts: list[Part], statements: list[Statement]) -> Build:
         python2 = self.source.python2
         repeatable = not python2 and all(each.is_self_contained for each in statements)
         return Build(self.source.name, tuple(parts), self._files, python2, repeatable)

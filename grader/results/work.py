@@ -16,7 +16,8 @@ from grader.marking.workers import Tasks, work_through
 from grader.model.errors import GraderError
 from grader.model.paper import Paper, Question
 from grader.model.result import Result, StudentResult
-from grader.model.submission import Intake, Submission
+from grader.model.submission import Intake
+from grader.paper.edition import Edition
 from grader.paper.finding import (
     bundled_folders,
     bundled_paths,
@@ -45,6 +46,7 @@ class Request(Struct, frozen=True, kw_only=True):
     #: The results folder, where students' results and the teacher's decisions are kept.
     out: Path | None = None
     every_screen: bool = False
+    fixes: bool = True
 
 
 def mark(request: Request, progress: Progress = lambda _done, _total: None) -> Result:
@@ -89,7 +91,7 @@ def mark_beside(
         if earlier and earlier.paper != paper.id:
             raise another_paper(request.out, earlier.paper, paper.id)
         questions = _questions(paper, request, intake, earlier)
-        students = _students(paper, questions, intake.students, request, driver, hidden, progress)
+        students = _students(paper, questions, intake, request, driver, hidden, progress)
         layers = driver.layers
     return paper, Result(
         paper=paper.id,
@@ -149,17 +151,28 @@ def _questions(
 def _students(
     paper: Paper,
     questions: Sequence[Question],
-    students: Sequence[Submission],
+    intake: Intake,
     request: Request,
     driver: Driver,
     hidden: list[Path],
     progress: Progress,
 ) -> tuple[StudentResult, ...]:
-    key = key_for(paper, questions, driver)
-    settings = Settings(request.replies, request.out is not None, request.every_screen)
+    key, students = key_for(paper, questions, driver), intake.students
+    # Students have the bundled papers too, and should not meet their answers in a result.
+    is_a_teacher = intake.is_class or request.out or paper.path not in bundled_paths().values()
+    settings = Settings(
+        request.replies,
+        request.out is not None,
+        request.every_screen,
+        fixes=request.fixes,
+        paper=None if isinstance(paper, Edition) else paper,
+        for_a_teacher=bool(is_a_teacher),
+    )
     cache = None
     if request.out:
-        cache = Cache(request.out, (key.digest, list(key.recordings), settings))
+        cache = Cache(
+            request.out, (key.digest, list(key.recordings), settings._replace(paper=None))
+        )
     done = {each.key: kept for each in students if cache and (kept := cache.get(each))}
     left = [each for each in students if each.key not in done]
 

@@ -111,7 +111,11 @@ class Driver:
                     ending = Ending("waiting")
                     break
                 typed, extra = reply
-                run.type(typed)
+                if len(turns) > len(job.typed_ahead):
+                    run.type(typed)
+        if run.was_cut_off and job.typed_ahead and job.build.repeatable:
+            # It may have died with turns that it had yet to tell of.
+            return self.run(msgspec.structs.replace(job, typed_ahead=()), _again(turns, typist))
         notes = run.notes.get(_NO_CASE, {})
         return Transcript(
             tuple(turns), ending, message.files, message.by_chance, tuple(run.draws), notes
@@ -149,7 +153,7 @@ class _Run:
         self._begin()
         # The launcher applies the limits and can name the line. This and `_room` stand behind it.
         self._patience = 2 * max(job.limits.wall_seconds, job.limits.cpu_seconds) + 20
-        self._running, self.is_reusable = True, False
+        self._running, self.is_reusable, self.was_cut_off = True, False, False
         packed = interpreter.packed(job, self._marker)
         route.start(packed, job.limits)
 
@@ -213,7 +217,14 @@ class _Run:
         return screen_text(output), message
 
     def _cut_off(self, start: int, ending: Ending) -> tuple[str, _Message]:
+        self.was_cut_off = True
         return screen_text(self._unread[: self._room if start < 0 else start]), _Message(ending)
+
+
+def _again(turns: Sequence[Turn], typist: Typist) -> Typist:
+    """Types what was typed in these turns, and then lets `typist` go on."""
+    typed = iter([(turn.typed or "", turn.extra) for turn in turns[1:]])
+    return lambda turn: next(typed, None) or typist(turn)
 
 
 def _with_tuples(value: Any) -> Any:

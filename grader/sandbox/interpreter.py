@@ -11,7 +11,16 @@ import msgspec
 from grader.sandbox.job import Job
 
 _PACKAGE = Path(__file__).resolve().parent.parent
-_SET_FOR_EACH_RUN = ("seed", "pins", "calls", "arguments", "draws", "steps")
+_SET_FOR_EACH_RUN = (
+    "seed",
+    "pins",
+    "calls",
+    "arguments",
+    "draws",
+    "steps",
+    "typed_ahead",
+    "tryout",
+)
 _BOOT = (
     "import sys; sys.path.append(sys.argv[1]); "
     "from grader.sandbox.child.launcher import main; main(*sys.argv[2:])"

@@ -53,6 +53,17 @@ class CallBatch(Struct, frozen=True):
     pick: int = -1
 
 
+class Tryout(Struct, frozen=True):
+    """Runs an edited build in the process that holds the original, and traces its lines."""
+
+    #: Compiled code in place of some of the build's parts, by their place.
+    parts: dict[int, bytes]
+    #: How many lines may run between two inputs, or in one case. More is an `EndlessError`.
+    most_lines: int
+    #: Each line that runs is noted, as a key with no values worth reading.
+    notes_lines: bool = False
+
+
 class Job(Struct, frozen=True):
     build: Build
     limits: Limits
@@ -67,3 +78,6 @@ class Job(Struct, frozen=True):
     draws: tuple[Any, ...] = ()
     #: How often a run, or one case, may call `__step__`. With 0 there is no bound.
     steps: int = 0
+    #: The first inputs, where they are known beforehand. The program then need not wait for each.
+    typed_ahead: tuple[str, ...] = ()
+    tryout: Tryout | None = None

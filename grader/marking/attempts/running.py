@@ -11,7 +11,7 @@ from grader.model.limits import Limits
 from grader.model.paper import Script
 from grader.model.transcript import END_OF_INPUT, CallResults, Ending, Transcript, Turn
 from grader.sandbox.driver import Driver
-from grader.sandbox.job import Build, CallBatch, Job
+from grader.sandbox.job import Build, CallBatch, Job, Tryout
 
 Done = TypeVar("Done", Transcript, CallResults)
 
@@ -92,9 +92,10 @@ class Runner:
         standing: Mapping[str, str] | None = None,
         loop_around: Callable[[int], int] = int,
         steps: int = 0,
+        tryout: Tryout | None = None,
     ) -> None:
         self.driver, self._limits, self.standing = driver, limits, standing or {}
-        self._loop_around, self._steps = loop_around, steps
+        self._loop_around, self._steps, self._tryout = loop_around, steps, tryout
         self._done: dict[object, list[tuple[tuple[str, ...], Transcript]]] = {}
         self._called: list[tuple[Build, CallBatch, CallResults]] = []
         self._builds: list[Build] = []  # so that no id in `_done` is ever reused
@@ -126,6 +127,7 @@ class Runner:
             can_foresee = not (script.files or manner.prompts or transcript.notes)
             if can_foresee and (known := _foreseen(script.inputs, inputs, transcript)):
                 return known
+        is_in_order = not (manner.replies or manner.prompts or self.standing)
         job = Job(
             build,
             self._limits,
@@ -135,6 +137,8 @@ class Runner:
             arguments=script.arguments,
             draws=manner.draws,
             steps=self._steps,
+            typed_ahead=script.inputs if is_in_order else (),
+            tryout=self._tryout,
         )
         transcript = self._in_time(
             job, lambda job: self.driver.run(job, _Typist(script, manner, self.standing))
@@ -147,7 +151,7 @@ class Runner:
         for earlier, same, results in self._called:
             if earlier is build and same == batch:
                 return results
-        job = Job(build, self._limits, calls=batch, steps=self._steps)
+        job = Job(build, self._limits, calls=batch, steps=self._steps, tryout=self._tryout)
         self._called.append((build, batch, self._in_time(job, self.driver.call)))
         return self._called[-1][2]
 

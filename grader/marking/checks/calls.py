@@ -19,10 +19,12 @@ from grader.python.batches import batch_for, written_out
 from grader.sandbox.job import CallBatch
 
 
-class _Trial(NamedTuple):
+class Trial(NamedTuple):
     expected: CallResults
     results: CallResults
-    isolated: bool
+    batch: CallBatch
+    #: What was kept of the student's code, if not all.
+    own: tuple[str, ...] | None
     #: The cases that count, and those of them that went wrong.
     cases: list[int]
     wrong: list[int]
@@ -44,12 +46,10 @@ class CallChecks:
             return desk.unrunnable(problem)
         if absent := [n for n in own if n in code.paper.definitions and not code.has(n)]:
             return desk.undefined(absent[0])
-        trials = []
-        for trial in self._trials(point, call):
-            if not trial.wrong:
-                return self._unless_hollow(point, call, trial, own)
-            trials.append(trial)
-        finding = self._explained(point, call, min(trials, key=lambda each: len(each.wrong)), own)
+        trial = self.best_trial(point, call)
+        if not trial.wrong:
+            return self._unless_hollow(point, call, trial, own)
+        finding = self._explained(point, call, trial, own)
         if maker := self._laid_out_differently():
             reason = (
                 f"Your {maker} lays out its data differently from the skeleton's, so the "
@@ -57,6 +57,14 @@ class CallChecks:
             )
             return replace(finding, outcome="review", reason=reason, advice=READ_THE_CODE)
         return finding
+
+    def best_trial(self, point: Point, call: Call) -> Trial:
+        trials = []
+        for trial in self._trials(point, call):
+            if not trial.wrong:
+                return trial
+            trials.append(trial)
+        return min(trials, key=lambda each: len(each.wrong))
 
     def _laid_out_differently(self) -> str:
         """A subroutine that builds the program's data, if the student's builds another shape."""
@@ -68,35 +76,39 @@ class CallChecks:
                     return name
         return ""
 
-    def _trials(self, point: Point, call: Call) -> Iterator[_Trial]:
+    def _trials(self, point: Point, call: Call) -> Iterator[Trial]:
         """With all the student's code and then with only the point's, each in all ways that fit."""
         recorded = self._desk.recording.calls[point.id]
         batch = replace(self._desk.batch(point), numeric=recorded[WHOLE].numeric)
         for own in dict.fromkeys([None, own_for_calls(self._desk.question, point) or None]):
             models = [each for way, each in recorded.items() if way != "isolated" or own]
-            for results in self._ways(batch, own):
+            for way, results in self._ways(batch, own):
                 for expected in models:
                     cases = _cases(call, expected)
                     wrong = (
-                        [at for at in cases if not _agrees(call, expected, results, at)]
+                        [at for at in cases if not agrees(call, expected, results, at)]
                         if results != expected
                         else []
                     )
-                    yield _Trial(expected, results, own is not None, cases, wrong)
+                    yield Trial(expected, results, way, own, cases, wrong)
 
-    def _ways(self, batch: CallBatch, own: tuple[str, ...] | None) -> Iterator[CallResults]:
+    def _ways(
+        self, batch: CallBatch, own: tuple[str, ...] | None
+    ) -> Iterator[tuple[CallBatch, CallResults]]:
         results = self._run(batch, own)
-        yield results
+        yield batch, results
+        others = []
         if any(each.name == "OutOfInputError" for each in results.crashes.values()):
-            for spare in dict.fromkeys([*self._desk.runner.standing.values(), "Y", "yes", ""]):
-                yield self._run(replace(batch, spare_input=spare), own)
+            spares = dict.fromkeys([*self._desk.runner.standing.values(), "Y", "yes", ""])
+            others += [replace(batch, spare_input=spare) for spare in spares]
         if results.several_numbers:
-            yield from (self._run(replace(batch, pick=pick), own) for pick in (0, 1))
+            others += [replace(batch, pick=pick) for pick in (0, 1)]
+        yield from ((each, self._run(each, own)) for each in others)
 
     def _run(self, batch: CallBatch, own: tuple[str, ...] | None) -> CallResults:
         return self._desk.runner.call(self._code.library(batch.subroutines, own), batch)
 
-    def _unless_hollow(self, point: Point, call: Call, trial: _Trial, own: list[str]) -> Finding:
+    def _unless_hollow(self, point: Point, call: Call, trial: Trial, own: list[str]) -> Finding:
         """A right answer earns nothing if it is the only one given, or is never handed back."""
         name = own[0]
         if "returned" in point.focus.only and trial.results.only_displayed:
@@ -114,9 +126,9 @@ class CallChecks:
             if len(ours) > len(theirs):
                 reason = f"{name} gives the same answer, {theirs.pop()}, whatever it is asked."
                 return Finding("missed", reason, point.hint, f"{name} is constant")
-        return Finding("earned", isolated=trial.isolated)
+        return Finding("earned", isolated=trial.own is not None)
 
-    def _explained(self, point: Point, call: Call, trial: _Trial, own: list[str]) -> Finding:
+    def _explained(self, point: Point, call: Call, trial: Trial, own: list[str]) -> Finding:
         code, results, first = self._code, trial.results, trial.wrong[0]
         name = code.spellings.get(own[0], own[0])
         spelt = {each: code.spellings.get(each, each) for each in code.paper.definitions}
@@ -167,7 +179,7 @@ def _cases(call: Call, expected: CallResults) -> list[int]:
     ]
 
 
-def _agrees(call: Call, expected: CallResults, results: CallResults, at: int) -> bool:
+def agrees(call: Call, expected: CallResults, results: CallResults, at: int) -> bool:
     if at >= len(results.values) or at in results.crashes:
         return False
     if call.returns and results.types[at : at + 1] not in ([], [call.returns]):
@@ -176,7 +188,7 @@ def _agrees(call: Call, expected: CallResults, results: CallResults, at: int) ->
     return read_enough and same_value(expected.values[at], results.values[at])
 
 
-def _sentence(call: Call, trial: _Trial, asked: str) -> str:
+def _sentence(call: Call, trial: Trial, asked: str) -> str:
     at = trial.wrong[0]
     expected, actual = trial.expected.values[at], trial.results.values[at]
     ours, theirs = (

@@ -63,6 +63,12 @@ class RunChecks:
                 self._eased[attempt] = list(_eased(attempt, *known))
             yield from self._eased[attempt]
 
+    def fairest_attempt(self, point: Point) -> Attempt | None:
+        """The one on which its runs are judged."""
+        if point.scripts:
+            self._dialogue(point)
+        return self._judged_on.get(point.id)
+
     def screens(self, point: Point) -> tuple[Screen, ...]:
         if not (attempt := self._judged_on.get(point.id)):
             return ()

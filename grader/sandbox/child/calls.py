@@ -8,7 +8,7 @@ import sys
 from itertools import product
 from math import prod
 
-from grader.sandbox.child.channel import Channel, RunAgain
+from grader.sandbox.child.channel import END_OF_INPUT, Channel, RunAgain
 from grader.sandbox.child.console import standard_input
 from grader.sandbox.child.crashes import describe
 from grader.sandbox.child.probes import Probes
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-_END_OF_INPUT = "<EOF>"  # as in grader.model.transcript, which cannot be imported here
 _MOST_CRASHES_DESCRIBED = 50
 _MOST_CASES_SHOWN = 2000
 _MOST_ITEMS_RESTORED = 10_000_000  # over a whole batch
@@ -33,7 +32,7 @@ class OutOfInputError(BaseException):
 class _Keyboard(io.RawIOBase):
     def __init__(self, inputs: tuple[str, ...], spare: str | None) -> None:
         typed = [*inputs, *([] if spare is None else [spare] * 3)]
-        self._lines = [b"" if each == _END_OF_INPUT else f"{each}\n".encode() for each in typed]
+        self._lines = [b"" if each == END_OF_INPUT else f"{each}\n".encode() for each in typed]
         self._rest_of_line, self._unplugged = b"", False
         self.lines_read = 0
         self.stream = standard_input(self)

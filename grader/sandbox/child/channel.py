@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn
 
 SKELETON_LINES = 1_000_000  # as in grader.sandbox.job, which cannot be imported here
+END_OF_INPUT = "<EOF>"  # as in grader.model.transcript
 _LONGEST_FILE = 100_000
 _exit = os._exit
 
@@ -36,7 +37,7 @@ def _members(mapping: dict[Any, Any]) -> str:
     return ",".join([f"{to_json(str(key))}:{to_json(item)}" for key, item in mapping.items()])
 
 
-def write_all(data: bytes) -> None:
+def _write_all(data: bytes) -> None:
     try:
         while data:
             data = data[os.write(1, data) :]
@@ -75,6 +76,9 @@ class Channel:
         self._said: dict[tuple[int, ...], tuple[str, list[CodeType]]] = {}
         #: While a message is being made, output is held here so that both go in one write.
         self.held: list[bytes] | None = None
+        self._typed_ahead: list[bytes] = []
+        #: Messages that need no answer, kept back so that a whole run takes one write.
+        self._unsent: list[bytes] = []
         #: Set by the parts of the launcher that own these things.
         self.flush: Callable[[], None] = lambda: None
         self.by_chance: Callable[[], bool] = lambda: False
@@ -82,6 +86,17 @@ class Channel:
         #: To go with the next message.
         self.draws: list[dict[str, Any]] = []
         self.notes: list[tuple[int, str, object]] = []
+
+    def begin(self, typed_ahead: list[str]) -> None:
+        self.calls, self.waits = None, 0
+        self._typed_ahead = [
+            b"" if each == END_OF_INPUT else f"{each}\n".encode("utf-8", "replace")
+            for each in reversed(typed_ahead)
+        ]
+
+    def write(self, data: bytes) -> None:
+        unsent, self._unsent = self._unsent, []
+        _write_all(b"".join(unsent) + data)
 
     def own_file(self, frame: FrameType, line: int) -> str:
         """The student's file that `frame` is in, or nothing."""
@@ -112,7 +127,8 @@ class Channel:
             said = _members({"ending": ending, "reads_to_end": is_reading_to_end()})
             self._said[key] = said, [frame.f_code for frame, _ in whole]
         self.waits += 1
-        self._send(self._said[key][0])
+        # Other programs can write to the terminal behind our back, and so out of order.
+        self._send(self._said[key][0], later=self._repeatable and bool(self._typed_ahead))
 
     def stop(self, kind: str, name: str, frame: FrameType | None = None) -> NoReturn:
         """End the run from where the program now is. No `except` can swallow this."""
@@ -140,6 +156,10 @@ class Channel:
 
     def read(self, size: int) -> bytes:
         """What the grader has typed, which is nothing for end-of-file. May raise RunAgain."""
+        if self._typed_ahead:
+            line = self._typed_ahead.pop()
+            self._typed_ahead += [line[size:]] if line[size:] else []
+            return line[:size]
         try:
             data = os.read(0, size)
             while (
@@ -157,7 +177,7 @@ class Channel:
             raise RunAgain(bytes.fromhex(data[len(self.marker) :].decode()))
         return data
 
-    def _send(self, members: str) -> None:
+    def _send(self, members: str, *, later: bool = False) -> None:
         """`members` is the start of the message, already as JSON."""
         self.held = []
         self.flush()
@@ -169,7 +189,9 @@ class Channel:
             self.draws, self.notes = [], []
         if self.watched_files:
             members += "," + _members({"files": dict(self._read_watched_files())})
-        write_all(b"%s%s{%s}\n" % (output, self.marker, members.encode()))
+        self._unsent.append(b"%s%s{%s}\n" % (output, self.marker, members.encode()))
+        if not later:
+            self.write(b"")
 
     def _read_watched_files(self) -> Iterator[tuple[str, str]]:
         for name in self.watched_files:

@@ -6,7 +6,7 @@ import builtins
 import io
 import sys
 
-from grader.sandbox.child.channel import Channel, frames, write_all
+from grader.sandbox.child.channel import Channel, frames
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -112,7 +112,7 @@ class _Screen(_Terminal):
         if held is not None and self.room >= 0:
             held.append(bytes(data))
             return len(data)
-        write_all(b"".join(held or ()) + bytes(data[: self.room + len(data)]))
+        self.channel.write(b"".join(held or ()) + bytes(data[: self.room + len(data)]))
         if self.room < 0:
             self.channel.flush = lambda: None
             self.channel.stop("limit", "output_kb")

@@ -1,21 +1,31 @@
-"""`__note__` and `__step__`, which the grader puts into a program to watch it run."""
+"""Watches a program run: by `__note__` and `__step__`, which are put into it, or by tracing."""
 
 from __future__ import annotations
 
 import builtins
+import sys
 
 from grader.sandbox.child.channel import Channel
 from grader.sandbox.child.values import is_simple
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import FrameType
+    from typing import Any
 
 _MOST_VALUES = 12
 _MOST_NOTES = 100_000
 
 
+class EndlessError(BaseException):
+    """A tryout has run more lines than it may."""
+
+
 class Probes:
     """Made for each run."""
 
-    def __init__(self, channel: Channel, most_steps: int) -> None:
-        self._channel = channel
+    def __init__(self, channel: Channel, most_steps: int, tryout: dict[str, Any] | None) -> None:
+        self._channel, self._tryout = channel, tryout
         self._most_steps = most_steps or float("inf")
         self.begin_case(-1)
         vars(builtins).update(__note__=self._note, __step__=self._step)
@@ -23,6 +33,24 @@ class Probes:
     def begin_case(self, case: int) -> None:
         self._case, self._steps = case, 0
         self._seen: dict[str, set[object]] = {}
+        sys.settrace(self._tracer(**self._tryout) if self._tryout else None)
+
+    def _tracer(self, most_lines: int, notes_lines: bool, **_: object) -> Any:
+        channel, left, waits, seen = self._channel, most_lines, 0, set[int]()
+        file = channel.file_name
+
+        def on_line(frame: FrameType, _event: str, _argument: object) -> Any:
+            nonlocal left, waits
+            if notes_lines and frame.f_lineno not in seen:
+                seen.add(frame.f_lineno)
+                channel.notes.append((self._case, str(frame.f_lineno), None))
+            if (left := left - 1) < 0:
+                if waits == channel.waits:
+                    raise EndlessError
+                left, waits = most_lines, channel.waits
+            return on_line
+
+        return lambda frame, *_: on_line if frame.f_code.co_filename == file else None
 
     def _note(self, key: str, value: object) -> None:
         seen = self._seen.setdefault(key, set())

@@ -76,7 +76,7 @@ class Stage:
 
     def perform(self, job: dict[str, Any]) -> NoReturn:
         self._job, self._build = job, job["build"]
-        self._parts = [
+        self._own_parts = [
             (marshal.loads(each["code"]), each["optional"]) for each in self._build["parts"]
         ]
         self._channel = channel = self._habits.channel = Channel(self._folder, job)
@@ -129,9 +129,12 @@ class Stage:
     def _begin(self, settings: dict[str, Any]) -> None:
         """All that a repeatable program could have changed is made new here."""
         channel, self._calls = self._channel, settings["calls"]
-        channel.calls, channel.waits = None, 0
+        channel.begin(settings["typed_ahead"])
         sys.argv = [self._build["file_name"], *settings["arguments"]]
-        self._probes = Probes(channel, settings["steps"])
+        self._probes = Probes(channel, settings["steps"], settings["tryout"])
+        self._parts = list(self._own_parts)
+        for at, code in settings["tryout"]["parts"].items() if settings["tryout"] else ():
+            self._parts[at] = marshal.loads(code), self._parts[at][1]
         self._console.connect(channel, self._job["limits"]["output_kb"])
         self._chance.start(channel, settings)
         self._clock.reset()

@@ -1,0 +1,1 @@
+"""Finds the lines to change: the smallest edit that makes a wrong answer right."""

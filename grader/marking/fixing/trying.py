@@ -1,0 +1,306 @@
+"""Tries edited code on a question's tests, one at a time and far more cheaply than marking does."""
+
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from msgspec import structs
+
+from grader.marking.attempts.attempt import Attempt
+from grader.marking.attempts.running import Runner
+from grader.marking.checks.calls import CallChecks, agrees
+from grader.marking.checks.runs import RunChecks
+from grader.marking.desk import Desk
+from grader.model.paper import Call, Focus, Script
+from grader.model.transcript import CallResults, Ending, Transcript
+from grader.python.batches import batch_for, case_of
+from grader.python.edits.pieces import Piece, Pieces
+from grader.python.grafting import Graft
+from grader.sandbox.job import CallBatch, Tryout
+
+#: The compiled form of each passage that has been edited.
+Edited = Mapping[Piece, bytes]
+
+_FEWEST_LINES, _MOST_LINES = 3_000, 300_000
+_MOST_CALLS = 120
+# What a try costs, beside 1 for the least that a run can do.
+_COST_OF_AN_INPUT, _COST_OF_A_CASE, _COST_OF_A_PROCESS, _COST_OF_A_LIMIT = 0.25, 0.1, 8, 200
+
+
+class Score(NamedTuple):
+    """How one test went."""
+
+    #: 0 if it is right. Otherwise more for a crash, and for going wrong sooner.
+    wrongness: float
+    lines: frozenset[int] = frozenset()
+    crash_line: int = 0
+
+
+@dataclass
+class Bench:
+    """What all of one search's tries share."""
+
+    desk: Desk
+    most_lines: int = _FEWEST_LINES
+    #: Work is counted, and never timed, so that the same file always gets the same fix.
+    spent: float = 0
+    pieces: Pieces = field(init=False)
+
+    def runner(
+        self, parts: dict[int, bytes], standing: Mapping[str, str], *, notes: bool = False
+    ) -> Runner:
+        limits = self.desk.question.program.limits
+        if self.most_lines == _FEWEST_LINES:
+            # Few lines may run, so only a runaway number or list can need more than this.
+            limits = structs.replace(limits, cpu_seconds=0.2, memory_mb=min(limits.memory_mb, 40))
+        tryout = Tryout(parts, self.most_lines, notes)
+        standing = {**standing, **self.desk.runner.standing}
+        return Runner(self.desk.runner.driver, limits, standing, tryout=tryout)
+
+    def charge(self, cost: float, ending: Ending, *, repeatable: bool) -> None:
+        self.spent += 1 + cost + _COST_OF_A_PROCESS * (not repeatable)
+        if ending.kind in ("limit", "blocked"):
+            self.spent += _COST_OF_A_LIMIT if ending.name != "output_kb" else _COST_OF_A_PROCESS
+        elif ending.name in ("EndlessError", "RecursionError"):
+            self.spent += self.most_lines / 1000
+
+
+class Tests:
+    """Tests that are run on one build."""
+
+    def __init__(self, bench: Bench, graft: Graft) -> None:
+        self._bench, self.graft = bench, graft
+        self.cases: list[Hashable] = []
+
+    def prepare(self) -> None:
+        self._build, self.places = self._bench.pieces.build(self.graft)
+
+    def _parts(self, edited: Edited) -> dict[int, bytes]:
+        return {self.places[each]: code for each, code in edited.items() if each in self.places}
+
+    def glance(self, edited: Edited, cases: Sequence[int]) -> Iterator[float]:
+        """The wrongness of some cases, each judged by itself, and so perhaps too kindly."""
+        raise NotImplementedError
+
+    def scores(self, edited: Edited, *, notes: bool = False) -> list[Score]:
+        raise NotImplementedError
+
+
+class _Runs(Tests):
+    def __init__(self, bench: Bench, attempt: Attempt) -> None:
+        code = bench.desk.code
+        isolation = attempt.isolation
+        super().__init__(
+            bench, code.graft(isolation) if isolation else Graft(code.outline.statements)
+        )
+        self._attempt = attempt
+        self._scripts: dict[Script, set[Focus]] = {}
+        self._judged: dict[object, float] = {}
+        # An edit moves the places that ask, so added prompts are known by their words too.
+        self._standing = {
+            prompt: turn.typed or ""
+            for each in attempt.reading.transcripts.values()
+            for asking, turn in zip(each.turns, each.turns[1:], strict=False)
+            if turn.extra
+            and any(map(str.isalpha, prompt := asking.output.strip().rpartition("\n")[2]))
+        }
+
+    def add(self, script: Script, focus: Focus) -> None:
+        if script in self._attempt.reading.transcripts:
+            self._scripts.setdefault(script, set()).add(focus)
+            self.cases = list(self._scripts)
+
+    def _tried(self, runner: Runner, scripts: Sequence[Script] = ()) -> Attempt:
+        desk = self._bench.desk._replace(runner=runner)
+        attempt = replace(self._attempt, desk=desk, build=self._build, scripts=scripts)
+        for script, each in attempt.reading.transcripts.items():
+            repeatable = self._build.repeatable and not script.files
+            self._bench.charge(
+                len(each.turns) * _COST_OF_AN_INPUT, each.ending, repeatable=repeatable
+            )
+        return attempt
+
+    def glance(self, edited: Edited, cases: Sequence[int]) -> Iterator[float]:
+        runner, scripts = (
+            self._bench.runner(self._parts(edited), self._standing),
+            list(self._scripts),
+        )
+        for script in (scripts[at] for at in cases):
+            attempt = self._tried(runner, [script])
+            transcript = attempt.reading.transcripts.get(script)
+            seen = transcript and (script, _looks(transcript))
+            if seen not in self._judged:
+                self._judged[seen] = self._wrongness(attempt, script)
+                self._bench.spent += 2
+            yield self._judged[seen]
+
+    def scores(self, edited: Edited, *, notes: bool = False) -> list[Score]:
+        attempt = self._tried(self._bench.runner(self._parts(edited), self._standing, notes=notes))
+        self._bench.spent += len(self._scripts) / 2
+        runs = attempt.reading.transcripts
+        return [
+            Score(self._wrongness(attempt, each), *_trace(runs[each].notes, runs[each].ending))
+            if each in runs
+            else Score(1)
+            for each in self._scripts
+        ]
+
+    def _wrongness(self, attempt: Attempt, script: Script) -> float:
+        if script not in attempt.reading.transcripts:
+            return 1
+        crash = _gravity(attempt.reading.transcripts[script].ending)
+        found = [attempt.difference(script, focus) for focus in self._scripts[script]]
+        wrong = [
+            1 + crash * (n.kind == "stopped") + 1 / (2 + n.step)
+            for n in found
+            if n and not n.unsure
+        ]
+        return max(wrong, default=0)
+
+
+class _Case(NamedTuple):
+    expression: str
+    call: Call
+    expected: CallResults
+
+
+class _Calls(Tests):
+    def __init__(self, bench: Bench, like: CallBatch, own: tuple[str, ...] | None) -> None:
+        super().__init__(bench, Graft([]))
+        self._like, self._own = like, own
+        self._cases: list[_Case] = []
+        self._batches: dict[tuple[int, ...], CallBatch] = {}
+
+    def add(
+        self, call: Call, batch: CallBatch, expected: CallResults, cases: Collection[int]
+    ) -> None:
+        for at in cases:
+            alone = CallResults(
+                [expected.values[at]], inputs_read={0: expected.inputs_read.get(at, 0)}
+            )
+            self._cases.append(_Case(case_of(call, at), call, alone))
+        self.cases = [each.expression for each in self._cases]
+        self._like = structs.replace(
+            self._like,
+            subroutines=self._like.subroutines | batch.subroutines,
+            numeric=tuple({*self._like.numeric, *batch.numeric}),
+        )
+        self.graft = self._bench.desk.code.grafter.library(self._like.subroutines, self._own)
+
+    def _results(self, edited: Edited, cases: Sequence[int], *, notes: bool = False) -> CallResults:
+        bench, like = self._bench, self._like
+        if (key := tuple(cases)) not in self._batches:
+            call = Call("", listed=tuple(self._cases[at].expression for at in cases))
+            own = batch_for(
+                call, bench.desk.question.program.helpers, bench.desk.code.paper.reference
+            )
+            self._batches[key] = structs.replace(
+                like, code=own.code, names=own.names, columns=own.columns, repeatable=True
+            )
+        runner = bench.runner(self._parts(edited), {}, notes=notes)
+        results = runner.call(self._build, self._batches[key])
+        bench.charge(
+            len(cases) * _COST_OF_A_CASE, results.ending, repeatable=self._build.repeatable
+        )
+        endless = sum(
+            each.name in ("EndlessError", "RecursionError") for each in results.crashes.values()
+        )
+        bench.spent += endless * bench.most_lines / 1000
+        return results
+
+    def glance(self, edited: Edited, cases: Sequence[int]) -> Iterator[float]:
+        results = self._results(edited, cases)
+        return (self._wrongness(case, results, at) for at, case in enumerate(cases))
+
+    def scores(self, edited: Edited, *, notes: bool = False) -> list[Score]:
+        results = self._results(edited, range(len(self._cases)), notes=notes)
+        return [
+            Score(
+                self._wrongness(at, results, at),
+                *_trace(results.notes.get(at, {}), results.crashes.get(at, results.ending)),
+            )
+            for at in range(len(self._cases))
+        ]
+
+    def _wrongness(self, case: int, results: CallResults, at: int) -> float:
+        if at in results.crashes or at >= len(results.values):
+            return 1 + _gravity(results.crashes.get(at, results.ending))
+        _, call, expected = self._cases[case]
+        read = {0: results.inputs_read.get(at, 0)}
+        alone = CallResults(
+            [results.values[at]], inputs_read=read, types=results.types[at : at + 1]
+        )
+        # A subroutine that returns nothing has further to go than one that returns something.
+        return 0 if agrees(call, expected, alone, 0) else 1 + (alone.values == [None]) / 2
+
+
+def tests_for(bench: Bench) -> list[Tests]:
+    """Each point's tests, to be run in the way that suited the unedited program best."""
+    _allow_enough_lines(bench)
+    desk = bench.desk._replace(runner=bench.runner({}, {}))
+    runs, calls = RunChecks(desk), CallChecks(desk)
+    of_runs, of_calls = dict[Attempt, _Runs](), dict[object, _Calls]()
+    calling = [each for each in desk.question.points if each.call]
+    for point in desk.question.points:
+        if attempt := runs.fairest_attempt(point):
+            if attempt not in of_runs:
+                of_runs[attempt] = _Runs(bench, attempt)
+            for script in point.scripts:
+                of_runs[attempt].add(script, point.focus)
+        if point.call:
+            trial = calls.best_trial(point, point.call)
+            batch, share = trial.batch, max(_MOST_CALLS // len(calling), 30)
+            way = trial.own, batch.inputs, batch.spare_input, batch.pick
+            chosen = {*_spread(trial.wrong, share // 3), *_spread(trial.cases, share)}
+            tests = of_calls.setdefault(way, _Calls(bench, batch, trial.own))
+            tests.add(point.call, batch, trial.expected, sorted(chosen))
+    found = [each for each in (*of_runs.values(), *of_calls.values()) if each.cases]
+    bench.pieces = Pieces(desk.code, [each.graft for each in found])
+    for each in found:
+        each.prepare()
+    return found
+
+
+def _allow_enough_lines(bench: Bench) -> None:
+    """A program that is slow, and not endless, is allowed more."""
+    desk = bench.desk
+
+    def endless(most_lines: int, among: Sequence[Script | CallBatch]) -> list[Script | CallBatch]:
+        runner = replace(bench, most_lines=most_lines).runner({}, {})
+        return [each for each in among if "EndlessError" in _endings(desk, runner, each)]
+
+    tests: list[Script | CallBatch] = (
+        [] if desk.code.source.problem else [*desk.question.scripts[:3]]
+    )
+    tests += [desk.batch(each) for each in desk.question.points if each.call][:3]
+    while (slow := endless(bench.most_lines, tests)) and not endless(_MOST_LINES, slow[:1]):
+        bench.most_lines *= 10
+
+
+def _endings(desk: Desk, runner: Runner, test: Script | CallBatch) -> list[str]:
+    if isinstance(test, Script):
+        return [runner.run(desk.code.build(), test).ending.name]
+    results = runner.call(desk.code.library(test.subroutines, None), test)
+    return [each.name for each in results.crashes.values()]
+
+
+def _gravity(ending: Ending) -> float:
+    """A line that can never work is further from right than one that fails on some values."""
+    return 1.5 if ending.name in ("NameError", "UnboundLocalError", "TypeError") else 1
+
+
+def _spread(cases: Sequence[int], most: int) -> Sequence[int]:
+    # A step with no small factor, so that it does not keep to one value of a column.
+    step = next(n for n in range(-(-len(cases) // most) or 1, len(cases) + 2) if n % 2 and n % 3)
+    return cases[::step]
+
+
+def _looks(transcript: Transcript) -> Hashable:
+    sites = list(dict.fromkeys(turn.site for turn in transcript.turns))
+    turns = tuple((turn.output, sites.index(turn.site)) for turn in transcript.turns)
+    return turns, transcript.ending.kind, tuple(transcript.files.items())
+
+
+def _trace(notes: Mapping[str, object], ending: Ending) -> tuple[frozenset[int], int]:
+    lines = frozenset(int(each) for each in notes if each.isdigit())
+    return lines, ending.line if ending.kind == "crashed" else 0

@@ -1,0 +1,1 @@
+"""The small edits that might put a wrong program right."""
