@@ -19,6 +19,10 @@ def fixes_between(file: str, old: str, new: str) -> tuple[Fix, ...]:
     )
 
 
+def lines_changed(old: str, new: str) -> int:
+    return sum(max(len(was), len(now)) for was, now in _changes(old, new))
+
+
 def old_lines(old: str, new: str) -> list[int]:
     """Indexed by a line of `new`, its number in `old`. An added line takes its neighbour's."""
     numbers, last, done = [0], max(len(_lines(old)), 1), 0

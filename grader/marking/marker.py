@@ -13,7 +13,7 @@ from grader.model.submission import Submission
 from grader.model.wording import printable
 from grader.paper.key import Key
 from grader.python.code import Code, PaperCode, as_importable
-from grader.python.reading import read_source, source_from_bytes
+from grader.python.reading import read_source
 from grader.python.source import SourceText
 from grader.sandbox.driver import Driver
 
@@ -62,20 +62,14 @@ def mark(
 
 
 def _with_fixes(marked: Marked, handed_in: HandedIn, settings: Settings) -> QuestionResult:
-    result, desk = marked
+    result = marked.result
     has_lost = any(each.outcome == "missed" for each in result.points)
     if not (settings.fixes and has_lost and result.status == "attempted"):
         return result
     from grader.marking.fixing.fixer import with_fixes
 
-    def marking(text: str) -> QuestionResult:
-        source = source_from_bytes(text.encode("utf-8", "replace"), handed_in.source.name)
-        answer = {desk.question.program.name: handed_in._replace(source=source)}
-        plain = Settings(settings.replies, questions=[result.question])
-        return mark(answer, desk.key, desk.runner.driver, plain)[0]
-
     try:
-        return with_fixes(marked, handed_in.source, settings, marking)
+        return with_fixes(marked, handed_in.source, settings)
     except Exception:  # the marks stand, whatever an odd program does to the search
         return result
 

@@ -103,7 +103,7 @@ class RunChecks:
         self._judged_on[point.id] = furthest.attempt
         return explained(point, furthest)
 
-    def _best(self, point: Point) -> Attempt | None:
+    def best_attempt(self, point: Point) -> Attempt | None:
         """The attempt on which most of the question's runs go right."""
         best = None
         for attempt in self.attempts(point):
@@ -113,7 +113,7 @@ class RunChecks:
         return best
 
     def _format(self, point: Point) -> Finding:
-        if not (attempt := self._best(point)):
+        if not (attempt := self.best_attempt(point)):
             return self._desk.unrunnable(self._code.source.problem)
         if found := first_misformed(attempt.reading, point.format):
             return explained(point, Failure(attempt, *found))
@@ -127,7 +127,7 @@ class RunChecks:
         return next((each for each in points if each.draws), None) or next(drawing, None)
 
     def _draws(self, point: Point) -> Finding:
-        if not (best := self._best(point)):
+        if not (best := self.best_attempt(point)):
             return self._desk.unrunnable(self._code.source.problem)
         plain = replace(best, forced=False) if best.forced else best
         if point.draws and not any(each.by_chance for each in plain.reading.transcripts.values()):

@@ -1,77 +1,146 @@
 """Adds to a marked question the lines to change, once a change has been marked and found right."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from grader.marking.checks.runs import RunChecks
 from grader.marking.desk import Desk
-from grader.marking.fixing.mistakes import mistakes_in
+from grader.marking.fixing.mistakes import Change, mistakes_in
 from grader.marking.fixing.search import Search
 from grader.marking.fixing.trying import Bench, tests_for
 from grader.marking.fixing.witnesses import with_witnesses
-from grader.marking.line_changes import fixes_between
+from grader.marking.held_back import as_students_see_it
+from grader.marking.line_changes import fixes_between, lines_changed, old_lines
 from grader.marking.question import Marked, Settings
-from grader.model.paper import MAIN_BLOCK, Question
+from grader.marking.slip_owners import desk_for
+from grader.model.paper import MAIN_BLOCK, Point
 from grader.model.result import QuestionResult
+from grader.python.edits.catalogue import edits_of
+from grader.python.edits.passage import Edit
+from grader.python.edits.presentation import reformings, rewording
+from grader.python.edits.statements import MOST_LINES
+from grader.python.slips.parsing import reread
 from grader.python.source import SourceText
 
-_MOST_MARKINGS = 4
+_MOST_SEARCHED_VERSIONS = 4
+_MOST_TRIES_FOR_A_POINT = 12
 _COST_OF_A_GIVEN_LINE = 1.5
 
-#: Marks another text of the same program on the same question.
-Marking = Callable[[str], QuestionResult]
+
+class _Draft(NamedTuple):
+    text: str
+    marked: Marked
+    changes: tuple[Change, ...] = ()
+
+    @property
+    def lost(self) -> list[Point]:
+        result, desk = self.marked
+        lost = {each.id for each in result.points if each.outcome in ("missed", "error")}
+        return [each for each in desk.question.points if each.id in lost]
+
+    def improves_on(self, other: "_Draft") -> bool:
+        ours, theirs = ({point.id for point in each.lost} for each in (self, other))
+        result = self.marked.result
+        is_sure = result.to_review <= other.marked.result.to_review
+        return ours < theirs and is_sure and not result.mistakes
+
+    def after(self, text: str, changes: Iterable[Change] = ()) -> "_Draft":
+        desk = self.marked.desk
+        edited = desk_for(desk, reread(desk.code.source, text))
+        return _Draft(text, as_students_see_it(edited, "", Settings()), (*self.changes, *changes))
 
 
-def with_fixes(
-    marked: Marked, handed_in: SourceText, settings: Settings, marking: Marking
-) -> QuestionResult:
+def with_fixes(marked: Marked, handed_in: SourceText, settings: Settings) -> QuestionResult:
     result, desk = marked
-    text, question = desk.code.source.text, desk.question
-    as_mended = marking(text) if text != handed_in.text else result
-    if not (lost := _lost(as_mended)):
-        return replace(result, fixes=fixes_between(handed_in.name, handed_in.text, text))
-    if not _logic(question) & lost or desk.code.problem_in(question.changes):
+    text = desk.code.source.text
+    start = _Draft(text, marked)
+    start = start if text == handed_in.text else start.after(text)
+    if desk.code.problem_in(desk.question.changes):
         return result
-    model, paper = "", settings.paper
-    if paper:
-        key = with_witnesses(paper, desk.key, question.id, desk.runner.driver)
-        desk = desk._replace(key=key, question=key.question(question.id))
-        model = next(each.program.reference for each in paper.questions if each.id == question.id)
+    draft = _searched(start, settings) if any(map(_is_logic, start.lost)) else start
+    for point in draft.lost if not desk.code.source.problem else ():
+        if point in draft.lost:
+            tries = islice(_touched_up(draft, point, text), _MOST_TRIES_FOR_A_POINT)
+            draft = next((each for each in tries if each.improves_on(draft)), draft)
+    if any(map(_is_logic, draft.lost)):
+        return result
+    mistakes = tuple(mistakes_in(draft.changes, handed_in, text, draft.text))
+    fixes = () if draft.lost else fixes_between(handed_in.name, handed_in.text, draft.text)
+    if not settings.for_a_teacher and any(each.borrowed for each in mistakes):
+        mistakes, fixes = tuple(replace(each, edits=()) for each in mistakes), ()
+    return replace(result, fixes=fixes, mistakes=(*result.mistakes, *mistakes))
+
+
+def _is_logic(point: Point) -> bool:
+    return bool(point.scripts or point.call)
+
+
+def _searched(start: _Draft, settings: Settings) -> _Draft:
+    desk, model = start.marked.desk, ""
+    if paper := settings.paper:
+        name = desk.question.id
+        key = with_witnesses(paper, desk.key, name, desk.runner.driver)
+        desk = desk._replace(key=key, question=key.question(name))
+        model = next(each.program.reference for each in paper.questions if each.id == name)
     bench = Bench(desk)
     # A student is better served by a fix that they can be shown.
     reluctance = 0.3 if settings.for_a_teacher else 1.5
     search = Search(
         bench, tests_for(bench), prior=_prior(desk), model=model, cost_of_borrowing=reluctance
     )
-    for version in islice(search.right_versions(), _MOST_MARKINGS):
-        if not (version.steps and (fixed := bench.pieces.whole(version.texts))):
-            continue
-        after = marking(fixed)
-        left = _lost(after)
-        is_right = not (after.mistakes or left & _logic(question) or left - lost)
-        if not is_right or after.to_review > as_mended.to_review:
-            continue
-        mistakes = tuple(mistakes_in(version.steps, bench.pieces, handed_in, text, fixed))
-        fixes = () if left else fixes_between(handed_in.name, handed_in.text, fixed)
-        if not settings.for_a_teacher and any(each.borrowed for each in mistakes):
-            mistakes, fixes = tuple(replace(each, edits=()) for each in mistakes), ()
-        return replace(result, fixes=fixes, mistakes=(*result.mistakes, *mistakes))
-    return result
+    for version in islice(search.right_versions(), _MOST_SEARCHED_VERSIONS):
+        if text := bench.pieces.whole(version.texts):
+            changes = [
+                Change(piece.first - 1 + numbers[edit.line], before, edit)
+                for piece, before, edit in version.steps
+                for numbers in [old_lines(bench.pieces.text(piece), before)]
+            ]
+            if (draft := start.after(text, changes)).improves_on(start):
+                return draft
+    return start
 
 
-def _lost(result: QuestionResult) -> set[str]:
-    return {each.id for each in result.points if each.outcome in ("missed", "error")}
+def _touched_up(draft: _Draft, point: Point, start: str) -> Iterator[_Draft]:
+    """For what no single test shows: a range of chance, the form of a number, the wording."""
+    result, desk = draft.marked
+    found = next(each for each in result.points if each.id == point.id)
+    text = f"{draft.text}\n" if not draft.text.endswith("\n") else draft.text
+    if desk.code.source.python3 != draft.text:
+        return
+    ways: list[list[Edit]] = []
+    if found.cause.startswith("range ") and found.place:
+        edits = (n for n in edits_of(text, [found.place.line]) if n.line == found.place.line)
+        ways = [[each] for each in sorted(edits, key=lambda each: each.cost) if each.kind != "loop"]
+    elif point.format and not any(map(_is_logic, draft.lost)):
+        ways = [[each] for each in reformings(text)]
+    elif point.wording and desk.question.scripts and (draft.changes or draft.text != start):
+        ways = [list(_rewordings(text, desk, point))]
+    for way in filter(None, ways):
+        edited = text
+        for edit in sorted(way, key=lambda each: -each.start):
+            edited = edit.applied_to(edited)
+        if lines_changed(start, edited) <= MOST_LINES:
+            numbers = old_lines(start, text)
+            changes = (Change(numbers[each.line], text, each) for each in way)
+            yield draft.after(edited, changes)
 
 
-def _logic(question: Question) -> set[str]:
-    return {each.id for each in question.points if each.scripts or each.call}
+def _rewordings(text: str, desk: Desk, point: Point) -> Iterator[Edit]:
+    attempt = RunChecks(desk).best_attempt(point)
+    for label in point.wording if attempt else ():
+        shown = attempt and attempt.reading.wording_of(label)[1]
+        wanted = label.replace("{}", "").replace("*", "").strip()
+        if shown and (edit := rewording(text, shown, wanted)):
+            yield edit
 
 
 def _prior(desk: Desk) -> Callable[[int], float | None]:
     """A fault is seldom in the skeleton's own lines, and never in what another question changes."""
     code, changes = desk.code, desk.question.changes
-    given = {row.strip() for row in (desk.question.program.skeleton or "").split("\n")}
+    given = {row.strip() for row in (desk.question.program.skeleton or "").split("\n")} - {""}
     rows = code.source.text.split("\n")
     others = {name for each in desk.key.beside(desk.question) for name in each.changes}
     others |= {*code.paper.skeleton.definitions, MAIN_BLOCK}

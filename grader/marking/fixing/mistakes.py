@@ -2,12 +2,11 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from grader.marking.fixing.search import Step
 from grader.marking.line_changes import fixes_between, old_lines, place_in
 from grader.model.result import Fix, Mistake
-from grader.python.edits.passage import nameless
-from grader.python.edits.pieces import Pieces
+from grader.python.edits.passage import Edit, nameless
 from grader.python.source import SourceText
 
 _SAYS = {
@@ -30,47 +29,44 @@ _SAYS = {
 }
 
 
+class Change(NamedTuple):
+    #: In the text that was searched.
+    line: int
+    #: What the edit was made to.
+    text: str
+    edit: Edit
+
+
 def mistakes_in(
-    steps: Sequence[Step], pieces: Pieces, handed_in: SourceText, mended: str, fixed: str
+    changes: Sequence[Change], handed_in: SourceText, mended: str, fixed: str
 ) -> Iterator[Mistake]:
-    """`mended` is the text that was searched, and `fixed` that with the `steps` taken."""
-    file, to_handed_in = handed_in.name, old_lines(handed_in.text, mended)
-    own: dict[Step, list[Fix]] = {step: [] for step in steps}
-    lines = {step: _line(step, pieces) for step in steps}
-    changed = {n for fix in fixes_between(file, mended, fixed) for n in _around(fix)}
-    for fix in fixes_between(file, handed_in.text, fixed):
-        if any(n < len(to_handed_in) and to_handed_in[n] in _around(fix) for n in changed):
-            nearest = min(steps, key=lambda step: abs(to_handed_in[lines[step]] - fix.line))
-            own[nearest].append(fix)
+    """`mended` is the text that was searched, and `fixed` that with the `changes` made."""
+    file, numbers = handed_in.name, old_lines(handed_in.text, mended)
+    slips = fixes_between(file, handed_in.text, mended)
+    own: dict[Change, list[Fix]] = {each: [] for each in sorted(changes)}
+    for fix in fixes_between(file, handed_in.text, fixed) if changes else ():
+        if fix not in slips:
+            own[min(changes, key=lambda each: abs(numbers[each.line] - fix.line))].append(fix)
     # One edit may build on another, so none can be shown if any was borrowed.
-    borrowed = any(step.edit.borrowed for step in steps)
-    for step in sorted(steps, key=lines.__getitem__):
-        if own[step]:
-            kind, line = step.edit.kind, to_handed_in[lines[step]]
-            yield Mistake(
-                place=place_in(file, handed_in.text, line),
-                kind=kind,
-                says=_SAYS.get(kind, f"Look at the {kind} on line {{}}.").format(line),
-                cause=_cause(step),
-                edits=tuple(own[step]),
-                borrowed=borrowed,
-            )
+    borrowed = any(each.edit.borrowed for each in changes)
+    for change in filter(own.__getitem__, own):
+        kind, line = change.edit.kind, numbers[change.line]
+        yield Mistake(
+            place=place_in(file, handed_in.text, line),
+            kind=kind,
+            says=_SAYS.get(kind, f"Look at the {kind} on line {{}}.").format(line),
+            cause=_cause(change),
+            edits=tuple(own[change]),
+            borrowed=borrowed,
+        )
 
 
-def _around(fix: Fix) -> range:
-    return range(fix.line - (not fix.count), fix.line + max(fix.count, 1))
-
-
-def _line(step: Step, pieces: Pieces) -> int:
-    return step.piece.first - 1 + old_lines(pieces.text(step.piece), step.text)[step.edit.line]
-
-
-def _cause(step: Step) -> str:
+def _cause(change: Change) -> str:
     """The edit, whatever the names and the layout. A digest, as it may hold the model's code."""
-    before, after = step.text, step.edit.applied_to(step.text)
+    before, after = change.text, change.edit.applied_to(change.text)
     rows = before.split("\n")
-    changes = [
+    lines = [
         (nameless("".join(rows[fix.line - 1 : fix.line - 1 + fix.count])), nameless(fix.text))
         for fix in fixes_between("", before, after)
     ]
-    return f"{step.edit.kind} {hashlib.sha256(repr(changes).encode()).hexdigest()[:8]}"
+    return f"{change.edit.kind} {hashlib.sha256(repr(lines).encode()).hexdigest()[:8]}"

@@ -1,13 +1,14 @@
 """Tries the likeliest edits first, and builds on those that put more of the tests right."""
 
 import heapq
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
 from grader.marking.fixing.trying import Bench, Score, Tests
-from grader.marking.line_changes import fixes_between
+from grader.marking.line_changes import fixes_between, lines_changed
 from grader.python.edits.catalogue import edits_of
 from grader.python.edits.passage import Edit
 from grader.python.edits.pieces import Piece
@@ -18,6 +19,7 @@ _EFFORT = 5000
 _COST_OF_LISTING = 0.1
 _FIRST_LOOKS, _SECOND_LOOKS = 2, 4
 _MOST_KEPT_AT_EACH_DEPTH = 5
+_TERM = re.compile(r"\w+")
 
 #: One test: the place of its `Tests`, and its own among them.
 Case = tuple[int, int]
@@ -50,8 +52,23 @@ class Version:
     def lines_run(self) -> set[int]:
         return set[int]().union(*(each.lines for each in self.scores.values()))
 
-    def is_no_worse_than(self, other: "Version") -> bool:
-        return all(self.scores[n].wrongness <= other.scores[n].wrongness for n in self.scores)
+    @property
+    def drops_something(self) -> bool:
+        """To do without a value gets past many a fault, and seldom leads on to a fix."""
+        return any(
+            len(_TERM.findall(edit.text)) < len(_TERM.findall(text[edit.start : edit.end]))
+            for _, text, edit in self.steps
+        )
+
+    def outdoes(self, other: "Version") -> bool:
+        """To go wrong less badly is not enough, as dropping a faulty line does that."""
+        pairs = [(each.wrongness, other.scores[n].wrongness) for n, each in self.scores.items()]
+        if self.drops_something > other.drops_something:
+            return False
+        if self.size > other.size or any(ours > theirs for ours, theirs in pairs):
+            return False
+        is_alike = all(each.shown == other.scores[n].shown for n, each in self.scores.items())
+        return is_alike or any(theirs and not ours for ours, theirs in pairs)
 
 
 class Search:
@@ -74,7 +91,6 @@ class Search:
     def right_versions(self) -> Iterator[Version]:
         """Each passes all the tests that are tried here."""
         if not self._root.wrongness:
-            yield self._root
             return
         self._list(self._root, 0)
         while self._queue and self._bench.spent < _EFFORT:
@@ -133,7 +149,9 @@ class Search:
         version.scores = self._scores(version.edited)
         if version.wrongness >= parent.wrongness:
             return None
-        if version.wrongness and (version.size == MOST_LINES or self._is_outdone(version)):
+        if version.wrongness and (
+            version.size == MOST_LINES or any(each.outdoes(version) for each in self._kept)
+        ):
             return None
         version.scores = self._scores(version.edited, notes=True)
         return None if self._shuts_out_code(version) else version
@@ -168,33 +186,30 @@ class Search:
         }
 
     def _size(self, texts: dict[Piece, str]) -> int:
-        fixes = (
-            n
-            for piece, text in texts.items()
-            for n in fixes_between("", self._pieces.text(piece), text)
-        )
-        return sum(max(each.count, each.text.count("\n")) for each in fixes)
+        return sum(lines_changed(self._pieces.text(piece), text) for piece, text in texts.items())
 
     def _shuts_out_code(self, version: Version) -> bool:
         """An edit that stops the student's own code from running has replaced it, not fixed it."""
-        grown = sum(
-            n.count("\n") - self._pieces.text(at).count("\n") for at, n in version.texts.items()
-        )
-        return len(version.lines_run) < len(self._root.lines_run) + grown - 2
-
-    def _is_outdone(self, version: Version) -> bool:
-        return any(n.size <= version.size and n.is_no_worse_than(version) for n in self._kept)
+        before, after, lost = self._root.lines_run, version.lines_run, 0
+        for piece in self._pieces.all:
+            length = self._text(version, piece).count("\n")
+            # A subroutine's first line runs even if it is never called.
+            was = len(before.intersection(range(piece.first + 1, piece.last + 1)))
+            now = len(after.intersection(range(piece.first + 1, piece.first + length)))
+            if was and not now:
+                return True
+            lost += max(was + length - (piece.last - piece.first + 1) - now, 0)
+        return lost > (1 if any(step.edit.borrowed for step in version.steps) else 2)
 
     def _keep(self, version: Version) -> None:
         self._kept.append(version)
         peers = [n for n in self._kept if len(n.steps) == len(version.steps) and not n.is_beaten]
-        for place, each in enumerate(sorted(peers, key=lambda n: n.wrongness)):
-            is_outdone = (
-                each is not version and version.size <= each.size and version.is_no_worse_than(each)
-            )
+        for place, each in enumerate(sorted(peers, key=lambda n: (n.drops_something, n.wrongness))):
+            is_outdone = each is not version and version.outdoes(each)
             each.is_beaten = is_outdone or place >= _MOST_KEPT_AT_EACH_DEPTH
         cost = sum(step.edit.cost for step in version.steps)
         priority = 1 + 0.15 * cost + 1.5 * version.wrongness / self._root.wrongness
+        priority += version.drops_something / 2
         # Its own edits are listed only when the cheapest of them would have its turn.
         heapq.heappush(self._queue, (priority, next(self._order), version, None, None))
 

@@ -32,6 +32,8 @@ class Score(NamedTuple):
 
     #: 0 if it is right. Otherwise more for a crash, and for going wrong sooner.
     wrongness: float
+    #: Equal for two programs that did the same.
+    shown: Hashable = None
     lines: frozenset[int] = frozenset()
     crash_line: int = 0
 
@@ -137,23 +139,29 @@ class _Runs(Tests):
     def scores(self, edited: Edited, *, notes: bool = False) -> list[Score]:
         attempt = self._tried(self._bench.runner(self._parts(edited), self._standing, notes=notes))
         self._bench.spent += len(self._scripts) / 2
-        runs = attempt.reading.transcripts
-        return [
-            Score(self._wrongness(attempt, each), *_trace(runs[each].notes, runs[each].ending))
-            if each in runs
-            else Score(1)
-            for each in self._scripts
-        ]
+        scores = []
+        for script in self._scripts:
+            if run := attempt.reading.transcripts.get(script):
+                shown, wrongness = _looks(run), self._wrongness(attempt, script)
+                # All the runs together show faults that one alone does not.
+                self._judged[script, shown] = (
+                    wrongness if notes else self._judged.get((script, shown), wrongness)
+                )
+            scores.append(
+                Score(wrongness, shown, *_trace(run.notes, run.ending)) if run else Score(1)
+            )
+        return scores
 
     def _wrongness(self, attempt: Attempt, script: Script) -> float:
         if script not in attempt.reading.transcripts:
             return 1
         crash = _gravity(attempt.reading.transcripts[script].ending)
         found = [attempt.difference(script, focus) for focus in self._scripts[script]]
+        steps = len(attempt.expected.runs[script])
         wrong = [
-            1 + crash * (n.kind == "stopped") + 1 / (2 + n.step)
-            for n in found
-            if n and not n.unsure
+            2 - each.step / steps + crash * (each.kind == "stopped") / steps / 2
+            for each in found
+            if each and not each.unsure
         ]
         return max(wrong, default=0)
 
@@ -217,6 +225,7 @@ class _Calls(Tests):
         return [
             Score(
                 self._wrongness(at, results, at),
+                repr(results.values[at : at + 1]),
                 *_trace(results.notes.get(at, {}), results.crashes.get(at, results.ending)),
             )
             for at in range(len(self._cases))

@@ -49,6 +49,7 @@ class Borrowing:
             for edit in (
                 *self._replacements(donor, lacking, spare),
                 *self._conditions(donor, lacking),
+                *self._workings(lacking),
                 *self._additions(donor, lacking),
                 *self._whole_body(donor),
             ):
@@ -94,6 +95,27 @@ class Borrowing:
                     for word in words if is_a_part else ("and", "or"):
                         cost = (3 if is_a_part else 4.5) + doubt
                         yield passage.replacing(test, f"{own} {word} {code}", cost, "condition")
+
+    def _workings(self, lacking: Sequence[Node]) -> Iterator[Edit]:
+        """One more thing done to a value, such as `/ 100` or `.strip()`."""
+        passage, model, endings = self._passage, self._model, {}
+        for node in lacking:
+            subject = getattr(getattr(node, "func", node), "value", getattr(node, "left", None))
+            if isinstance(node, ast.BinOp | ast.Subscript | ast.Call) and subject:
+                ending = model.text[model.span(subject)[1] : model.span(node)[1]].lstrip(")")
+                if "_" not in nameless(ending) and "\n" not in ending:
+                    endings[ending] = model.rows[node.lineno - 1]
+        for node in self._nodes:
+            parent = passage.parents[node]
+            is_kept = isinstance(parent, ast.Assign | ast.Return) and node is parent.value
+            is_converted = called(parent) in ("int", "float") and node in getattr(
+                parent, "args", ()
+            )
+            if isinstance(node, ast.expr) and not isinstance(node, ast.Constant):
+                for ending, row in endings.items() if is_kept or is_converted else ():
+                    cost = 3.4 - ratio(row, passage.rows[node.lineno - 1]) / 70
+                    kind = "text handling" if ending[0] in ".[" else "calculation"
+                    yield passage.replacing(node, passage.operand(node) + ending, cost, kind)
 
     def _additions(self, donor: Scope, lacking: Sequence[Node]) -> Iterator[Edit]:
         passage, model = self._passage, self._model

@@ -1,6 +1,7 @@
 """Edits within a line: operators, constants, bounds, names and conversions."""
 
 import ast
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -55,9 +56,11 @@ _CONFUSED = [
     {"find", "rfind", "count"},
     {"split", "rsplit"},
     {"search", "match", "fullmatch"},
+    {"Exception", "ValueError"},
     {"floor", "ceil"},
     {"randint", "randrange"},
 ]
+_ERRORS = ("ValueError", "ZeroDivisionError", "KeyError", "IndexError", "EOFError")
 _MOST_OTHERS = 8
 
 
@@ -132,7 +135,18 @@ class ExpressionEdits:
 
     def _comparison(self, node: ast.Compare) -> Iterator[Swap]:
         left, right = self._passage.operand(node.left), self._passage.operand(node.comparators[-1])
+        text = self._passage.source(node)
+        if re.search("[&|]", text):
+            yield 1, "condition", re.sub(r" *\| *", " or ", re.sub(" *& *", " and ", text))
+        if isinstance(node.ops[0], ast.Eq | ast.NotEq):
+            # `x == (1 or 2)`, `x == 1 | 2` and `x == [1, 2]` do not compare x with each.
+            items = [n for n in ast.walk(node.comparators[0]) if isinstance(n, ast.Constant)]
+            word = "in" if isinstance(node.ops[0], ast.Eq) else "not in"
+            if len(items) > 1 and not isinstance(node.comparators[0], ast.Subscript | ast.Call):
+                yield 1.5, "comparison", f"{left} {word} [{', '.join(map(ast.unparse, items))}]"
         if len(node.ops) == 2:
+            for flipped in (re.sub("([<>])=", r"\1", text), re.sub("([<>])=?", r"\1=", text)):
+                yield 1.4, "comparison", flipped
             for first in (0, 1):
                 operands = [node.left, *node.comparators][first : first + 2]
                 half = ast.Compare(operands[0], [node.ops[first]], operands[1:])
@@ -261,6 +275,10 @@ class ExpressionEdits:
             if not isinstance(node, ast.Compare | ast.Constant):
                 yield 2, "condition", f"not {operand}"
             yield from self._other_conditions(node, text)
+        elif isinstance(parent, ast.ExceptHandler):
+            caught = [each.id for each in ast.walk(node) if isinstance(each, ast.Name)]
+            yield 1, "exception", f"({', '.join(caught)})"
+            yield from ((2, "exception", f"({', '.join([*caught, each])})") for each in _ERRORS)
         elif node is getattr(parent, "iter", None):
             forms = ["range({})", "range(len({}))", "enumerate({})", "list({})", "sorted({})"]
             yield from ((2.2, "range", form.format(text)) for form in forms)
