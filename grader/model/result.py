@@ -108,6 +108,8 @@ class PointResult(Struct, frozen=True, kw_only=True):
     screen_capture: bool = False
     #: The student edition does not test it.
     held_back: bool = False
+    #: It stays lost when the question's mistakes are put right.
+    beyond_fix: bool = False
     #: Kept for screen captures and, on request, for every run.
     screens: tuple[Screen, ...] = ()
     decision: Decision | None = None

@@ -118,7 +118,11 @@ def faults(questions: Iterable[QuestionResult], *, explained_only: bool = False)
             cause, places, mistakes = blame(question, point)
             key = (cause, question.file, places) if cause else point.id
             if fault := found.get(key):
-                found[key] = replace(fault, points=(*fault.points, point))
+                # A run shows a mistake better than, say, the wording that it kept from appearing.
+                leads = mistakes and point.evidence and not fault.first.evidence
+                is_first = leads and fault.question is question
+                points = (point, *fault.points) if is_first else (*fault.points, point)
+                found[key] = replace(fault, points=points)
             else:
                 repeats = any(each.mistakes == mistakes for each in found.values() if mistakes)
                 found[key] = Fault(question, (point,), mistakes, repeats)

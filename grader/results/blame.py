@@ -22,7 +22,7 @@ def blame(question: QuestionResult, point: PointResult) -> Blame:
     slips = tuple(each for each in question.mistakes if each.mended)
     is_slip = any(each.cause == point.cause for each in slips)
     mistakes = slips if is_slip else tuple(each for each in question.mistakes if not each.mended)
-    if not mistakes:
+    if not mistakes or (point.beyond_fix and not is_slip):
         return Blame(point.cause, (point.place,) if point.place else ())
     causes = sorted({each.cause for each in mistakes})
     if len(mistakes) > 1 and not is_slip:

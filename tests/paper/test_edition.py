@@ -110,6 +110,23 @@ def test_a_paper_that_mends_no_slips_has_an_edition_that_mends_none(teacher):
     assert inside(teacher).student()["questions"][0]["mistakes"] == []
 
 
+def test_only_the_teachers_paper_can_borrow_a_fix(grader):
+    grader.write("m.py", "n = int(input('Number: '))\nprint('Code', n * n * 7919 % 1009)\n")
+    grader.write(
+        "p.toml",
+        'format = 2\n[program.p]\nreference = "m.py"\nwatch = ["Code {}"]\n'
+        '[question.1]\npoints = [{ for = "Codes", runs = ["3", "40", "77"] }]\n',
+    )
+    grader("start", "p.toml", "out")
+    grader.write("out/p.py", "n = int(input('Number: '))\nprint('Code', n)\n")
+    (ours,) = grader.student("out", "--paper", "p.toml", fixes=True)["questions"]
+    assert ours["mistakes"][0]["borrowed"] and "7919" in ours["fixes"][0]["text"]
+    asked = grader("mark", "out", "--paper", "p.toml", "--show-fix").stdout
+    assert "p.py, line 2" in asked and "7919" not in asked
+    (theirs,) = inside(grader).student(fixes=True)["questions"]
+    assert theirs["mistakes"] == theirs["fixes"] == []
+
+
 def test_a_look_up_table_loses_marks_with_the_teacher_whatever_edition_comes_with_it(teacher):
     start(teacher)
     teacher.write("out/triple.py", TABLE)

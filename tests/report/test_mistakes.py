@@ -1,6 +1,7 @@
 """Who is shown a mistake's line, and who its edit."""
 
 import io
+import re
 from pathlib import Path
 
 import pytest
@@ -119,6 +120,20 @@ def test_a_real_slip_is_named_once_with_its_whole_cost(grader):
     assert "line 9: if Guess = NumberToGuess:" in plain
     assert "Guess == NumberToGuess" not in plain
     assert "Change line 9 to: if Guess == NumberToGuess:" in asked
+
+
+def test_a_real_fix_is_blamed_only_for_the_marks_that_it_wins(grader):
+    right = (Path(__file__).parents[1] / "cases/guess/right_plain.py").read_text()
+    grader.write("guess.py", right.replace("< 3", "< 2").replace("Player One wins", "Bad luck"))
+    _, wording, logic = re.split(r"\n#\d ", grader("mark", "guess.py").stdout)
+    assert "paper's words" in wording and "line 6" not in wording
+    assert "guess.py, line 6" in logic
+
+
+def test_a_mistake_is_explained_by_a_run_if_there_is_one():
+    points = lost("words", "wording"), lost("run", "winner", evidence=evidence())
+    (fault,) = explained_faults(answer("Ada", OWN, points=points))
+    assert fault.first.id == "run"
 
 
 def test_a_slip_that_cost_nothing_is_still_reported():

@@ -71,7 +71,9 @@ def with_fixes(marked: Marked, handed_in: SourceText, settings: Settings) -> Que
     fixes = () if draft.lost else fixes_between(handed_in.name, handed_in.text, draft.text)
     if not settings.for_a_teacher and any(each.borrowed for each in mistakes):
         mistakes, fixes = tuple(replace(each, edits=()) for each in mistakes), ()
-    return replace(result, fixes=fixes, mistakes=(*result.mistakes, *mistakes))
+    left = {each.id for each in draft.lost} if mistakes else set()
+    points = tuple(replace(each, beyond_fix=each.id in left) for each in result.points)
+    return replace(result, points=points, fixes=fixes, mistakes=(*result.mistakes, *mistakes))
 
 
 def _is_logic(point: Point) -> bool:
