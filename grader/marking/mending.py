@@ -21,7 +21,7 @@ from grader.python.slips.running import mends_for, with_counted_loops
 from grader.python.source import SourceText
 
 MOST_SLIPS = 3
-_MOST_MARKINGS = 40
+_MOST_MARKINGS = 48
 _MOST_FOR_ONE_FAULT = 16
 _MOST_STEPS = 30_000
 _FEWEST_STATEMENTS_TO_REFER = 5
@@ -126,10 +126,10 @@ class _Search:
                     return best
                 is_past = set(map(_fault, parent.crashes)) - set(map(_fault, trial.crashes))
                 if trial.worth > parent.worth or (is_past and trial.worth == parent.worth):
-                    rank = (-trial.worth[0], not trial.crashes)
-                    heapq.heappush(waiting, (rank, next(order), trial))
-                    if trial.crashes and is_past and trial.worth >= best.worth:
-                        break  # it has got as far as another slip
+                    # One that has got as far as a crash on another line has the most to gain.
+                    lines = {each.line for each in trial.crashes}
+                    is_further = bool(lines - {each.line for each in parent.crashes})
+                    heapq.heappush(waiting, ((-trial.worth[0], not is_further), next(order), trial))
         return best
 
     def _children(self, parent: _Trial) -> Iterator[_Trial]:

@@ -64,7 +64,7 @@ def _set_in(survey: Survey, scope: ast.AST, *, deeply: bool = True) -> set[str]:
 
 def near(name: str, among: Iterable[str]) -> list[str]:
     """The likeliest spellings first."""
-    allowed = (len(name) > 2) + (len(name) > 5) + (len(name) > 11)
+    allowed = (len(name) > 2) + (len(name) > 5)
     distances = {each: OSA.distance(identifier(name), identifier(each)) for each in among}
     found = [each for each in distances if distances[each] <= allowed and each != name]
     return sorted(found, key=lambda each: (distances[each], OSA.distance(name, each), each))

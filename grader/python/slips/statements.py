@@ -38,6 +38,8 @@ def is_sound(code: str, python2: bool = False) -> bool:
     if not lines:
         return True
     first, opens = lines[0][0].text, lines[0][-1].text == ":"
+    if first != first.lower() in ("else", "try") and code[len(first) :].lstrip()[:1] == ":":
+        return False  # Python would take `Else: x = 1` for an annotation
     before, after = _AROUND.get(first, ("", ""))
     if first == "case" and opens:
         before = "match 1:\n "

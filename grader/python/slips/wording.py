@@ -59,7 +59,7 @@ def _opening(line: Line) -> Iterator[Mend]:
     elif first.text == "elif" and second.text == ":":
         yield _rewritten("elif without a condition", first, first, "elif", "else")
     elif first.kind == "name" and first.text not in (*keyword.kwlist, "print"):
-        opens = is_value(second) or second.text == "not" or line[-1].text == ":"
+        opens = is_value(second) or second.text in ("not", ":") or line[-1].text == ":"
         if opens and second.text != "=" and (meant := _keyword_for(first.text, len(line) == 2)):
             yield _rewritten("misspelt keyword", first, first, first.text, meant)
 
