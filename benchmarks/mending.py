@@ -261,7 +261,7 @@ def right_answers(files: list[Path], name: str, paper: str) -> list[tuple[Progra
 
 
 def is_mended(before: QuestionResult, after: QuestionResult) -> bool:
-    captures = sum(each.marks for each in before.points if each.screen_capture)
+    captures = sum(each.marks for each in before.points if each.is_exam_capture)
     is_charged = len(after.mistakes) == 1 and after.mistakes[0].mended
     return is_charged and before.marks - captures - 1 <= after.marks < before.marks
 

@@ -16,6 +16,8 @@ def as_students_see_it(desk: Desk, file: str, settings: Settings) -> Marked:
     key = desk.key.without_held_back()
     open_desk = desk._replace(key=key, question=key.question(desk.question.id))
     shown = _with_slips_mended(open_desk, file, settings).result
+    if _was_searched_in_vain(desk, shown):
+        settings = settings._replace(mends=False)
     whole, desk = _with_slips_mended(desk, file, settings, shown.mistakes)
     seen = {each.id: each for each in shown.points}
     points = tuple(seen.get(each.id) or replace(each, held_back=True) for each in whole.points)
@@ -29,11 +31,21 @@ def as_students_see_it(desk: Desk, file: str, settings: Settings) -> Marked:
     return Marked(result, desk)
 
 
+def _was_searched_in_vain(desk: Desk, shown: QuestionResult) -> bool:
+    """Whether the held-back tests could lead the search for slips nowhere that it has not been."""
+    has_lost = any(each.outcome == "missed" for each in shown.points)
+    if shown.mistakes or shown.to_review or desk.code.source.problem or not has_lost:
+        return False
+    tried = {each.line for each in desk.runner.crashes}
+    mark_question(desk, "", Settings())
+    return tried.issuperset(each.line for each in desk.runner.crashes)
+
+
 def _with_slips_mended(
     desk: Desk, file: str, settings: Settings, paid: Collection[Mistake] | None = None
 ) -> Marked:
     result, problem = mark_question(desk, file, settings), desk.code.source.problem
-    is_wanted = desk.question.follow_through and not settings.until_a_miss
+    is_wanted = desk.question.follow_through and settings.mends and not settings.until_a_miss
     has_lost = any(each.outcome == "missed" or each.place for each in result.points)
     is_code = result.status == "attempted" and (problem is None or problem.kind == "syntax")
     if not (is_wanted and has_lost and is_code):

@@ -144,7 +144,8 @@ class _Search:
                 continue
             mending = parent.mending.then(mend)
             own = [each for each in mending.made if parent.mending.line_of(each) in near]
-            if mending.text in self._seen or len(distinct(own)) > MOST_SLIPS:
+            # One too many is tried, to tell whether the teacher should look.
+            if mending.text in self._seen or len(distinct(own)) > MOST_SLIPS + 1:
                 continue
             self._seen.add(mending.text)
             if not (source := reread(self._source, mending.text)).problem:

@@ -33,6 +33,8 @@ class Settings(NamedTuple):
     until_a_miss: bool = False
     #: How often code that counts its steps may go round its loops.
     steps: int = 0
+    #: Mend slips, where the paper allows it.
+    mends: bool = True
     #: Look for the lines to change.
     fixes: bool = False
     #: With the whole paper at hand, a fix is tried on more than the key's tests.

@@ -35,11 +35,11 @@ def charged(
     if not slips:
         return list(mended)
     pairs = list(zip(mended, handed_in, strict=True))
-    points = [_as_captured(was, now, slips) if now.screen_capture else now for now, was in pairs]
+    points = [_as_captured(was, now, slips) if now.is_exam_capture else now for now, was in pairs]
     won = [
         at
         for at, (now, was) in enumerate(pairs)
-        if not now.screen_capture
+        if not now.is_exam_capture
         and credit([now]) > credit([was])
         and (paid is None or now.held_back)
     ]
@@ -91,7 +91,7 @@ def referred(
     points = []
     for point, asked in zip(result.points, question.points, strict=True):
         is_by_running = asked.scripts or asked.call or asked.format or asked.draws
-        is_lost = point.outcome == "missed" and not (point.screen_capture or point.cause in but)
+        is_lost = point.outcome == "missed" and not (point.is_exam_capture or point.cause in but)
         if is_lost and (is_by_running or point.cause.startswith("syntax")):
             point = replace(
                 point,

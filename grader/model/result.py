@@ -115,6 +115,11 @@ class PointResult(Struct, frozen=True, kw_only=True):
     decision: Decision | None = None
 
     @property
+    def is_exam_capture(self) -> bool:
+        """An exam numbers its evidence, which must come from the file as it was handed in."""
+        return self.screen_capture and bool(self.item)
+
+    @property
     def awaits_teacher(self) -> bool:
         return self.outcome in ("review", "error") or bool(self.decision and self.decision.stale)
 

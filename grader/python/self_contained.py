@@ -6,6 +6,7 @@ starting a process. Whatever is not known to be safe makes the answer no.
 
 import ast
 
+_OF_PATTERNS = {"search", "match", "fullmatch", "findall", "finditer", "sub", "split", "compile"}
 _MODULES = {
     "random": {
         "randint",
@@ -21,9 +22,12 @@ _MODULES = {
     "math": {"sqrt", "floor", "ceil", "fabs", "pow", "hypot", "pi", "inf"},
     "os": {"system", "name"},
     "sys": {"exit", "argv"},
+    "string": {"ascii_letters", "ascii_lowercase", "ascii_uppercase", "digits", "punctuation"},
+    "re": {*_OF_PATTERNS, "IGNORECASE", "I"},
 }
-# The launcher's stand-ins for these are Python functions, on which a value could be hung.
+# These, or the launcher's stand-ins for them, are Python functions, on which a value could be hung.
 _ONLY_CALLED = {"input", "exit", "quit"}
+_ONLY_CALLED_OF_A_MODULE = {"system", *_OF_PATTERNS}
 # These reach beyond a program's own values, or could catch the signal that ends a run.
 _REACHING = {
     *("open", "eval", "exec", "compile", "globals", "locals", "vars", "dir", "id", "hash"),
@@ -59,7 +63,8 @@ def is_self_contained(nodes: list[ast.AST]) -> bool:
 def _is_plain_attribute(node: ast.Attribute, is_called: bool) -> bool:
     if (module := getattr(node.value, "id", "")) in _MODULES:
         is_read = isinstance(node.ctx, ast.Load)
-        return is_read and node.attr in _MODULES[module] and (is_called or node.attr != "system")
+        is_safe = is_called or node.attr not in _ONLY_CALLED_OF_A_MODULE
+        return is_read and node.attr in _MODULES[module] and is_safe
     is_special = node.attr.startswith("__") and node.attr.endswith("__") and node.attr != "__init__"
     return not (
         is_special or node.attr.endswith(("_frame", "_code")) or node.attr in ("obj", "mro")
@@ -70,7 +75,7 @@ def _is_plain_statement(node: ast.AST) -> bool:
     if isinstance(node, ast.Import):
         return all(each.name in _MODULES and not each.asname for each in node.names)
     if isinstance(node, ast.ImportFrom):
-        known = _MODULES.get(node.module or "", set()) - {"system"}
+        known = _MODULES.get(node.module or "", set()) - _ONLY_CALLED_OF_A_MODULE
         return not node.level and all(each.name in known and not each.asname for each in node.names)
     if isinstance(node, ast.ExceptHandler):
         return node.type is not None

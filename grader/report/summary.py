@@ -69,7 +69,7 @@ class Fault(Struct, frozen=True):
 
     def _with_cost(self) -> PointResult:
         """A lost screen capture tells what the slips did to the file as it was handed in."""
-        captures = [each for each in self.points if each.screen_capture]
+        captures = [each for each in self.points if each.is_exam_capture]
         captured = sum(each.out_of - each.marks for each in captures)
         what = "The slips cost" if self.mistakes[1:] else "The slip costs"
         cost = f"{what} {counted(self.lost, 'mark')}"

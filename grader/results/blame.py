@@ -21,7 +21,7 @@ def blame(question: QuestionResult, point: PointResult) -> Blame:
         return Blame()
     slips = tuple(each for each in question.mistakes if each.mended)
     is_slip = any(each.cause == point.cause for each in slips)
-    mistakes = slips if is_slip else tuple(each for each in question.mistakes if not each.mended)
+    mistakes = slips if is_slip else _changes_for(question, point)
     if not mistakes or (point.beyond_fix and not is_slip):
         return Blame(point.cause, (point.place,) if point.place else ())
     causes = sorted({each.cause for each in mistakes})
@@ -29,3 +29,11 @@ def blame(question: QuestionResult, point: PointResult) -> Blame:
         # Only the whole fix was run, so which of its changes wins this point is not known.
         causes.append(point.cause or point.id)
     return Blame(repr(causes), tuple(each.place for each in mistakes), mistakes)
+
+
+def _changes_for(question: QuestionResult, point: PointResult) -> tuple[Mistake, ...]:
+    """A change that was made for one point alone shares its cause, and is no other's concern."""
+    changes = [each for each in question.mistakes if not each.mended]
+    causes = {each.cause for each in question.points}
+    own = [each for each in changes if each.cause == point.cause]
+    return tuple(own or (each for each in changes if each.cause not in causes))

@@ -16,6 +16,8 @@ from grader.python.self_contained import is_self_contained
         "import random\nx = random",
         "from os import system",
         "import os\nf = os.system",
+        "import re\nf = re.search",
+        "from re import search",
         "input.seen = 1",
         "open('a', 'w')",
         "print.__self__",

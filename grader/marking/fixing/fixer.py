@@ -43,14 +43,13 @@ class _Draft(NamedTuple):
 
     def improves_on(self, other: "_Draft") -> bool:
         ours, theirs = ({point.id for point in each.lost} for each in (self, other))
-        result = self.marked.result
-        is_sure = result.to_review <= other.marked.result.to_review
-        return ours < theirs and is_sure and not result.mistakes
+        return ours < theirs and self.marked.result.to_review <= other.marked.result.to_review
 
     def after(self, text: str, changes: Iterable[Change] = ()) -> "_Draft":
         desk = self.marked.desk
         edited = desk_for(desk, reread(desk.code.source, text))
-        return _Draft(text, as_students_see_it(edited, "", Settings()), (*self.changes, *changes))
+        marked = as_students_see_it(edited, "", Settings(mends=False))
+        return _Draft(text, marked, (*self.changes, *changes))
 
 
 def with_fixes(marked: Marked, handed_in: SourceText, settings: Settings) -> QuestionResult:
@@ -126,7 +125,8 @@ def _touched_up(draft: _Draft, point: Point, start: str) -> Iterator[_Draft]:
             edited = edit.applied_to(edited)
         if lines_changed(start, edited) <= MOST_LINES:
             numbers = old_lines(start, text)
-            changes = (Change(numbers[each.line], text, each) for each in way)
+            cause = "" if found.cause.startswith("range ") else found.cause
+            changes = (Change(numbers[each.line], text, each, cause) for each in way)
             yield draft.after(edited, changes)
 
 

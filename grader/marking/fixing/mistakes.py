@@ -35,6 +35,8 @@ class Change(NamedTuple):
     #: What the edit was made to.
     text: str
     edit: Edit
+    #: That of the one point for which it was made, if it was.
+    cause: str = ""
 
 
 def mistakes_in(
@@ -55,7 +57,7 @@ def mistakes_in(
             place=place_in(file, handed_in.text, line),
             kind=kind,
             says=_SAYS.get(kind, f"Look at the {kind} on line {{}}.").format(line),
-            cause=_cause(change),
+            cause=change.cause or _cause(change),
             edits=tuple(own[change]),
             borrowed=borrowed,
         )

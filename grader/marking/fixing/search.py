@@ -121,7 +121,10 @@ class Search:
                 self._bench.spent += _COST_OF_LISTING
                 line = edit.line + before
                 if (prior := priors.get(line)) is not None:
-                    cost = priority + edit.cost + prior - blame[line]
+                    # A line that belongs in the block above may never be reached where it is.
+                    beside = edit.near if edit.kind == "indentation" else ()
+                    suspicion = max(blame.get(n + before, 0) for n in (edit.line, *beside))
+                    cost = priority + edit.cost + prior - suspicion
                     cost += self._cost_of_borrowing * edit.borrowed
                     heapq.heappush(self._queue, (cost, next(self._order), version, piece, edit))
 

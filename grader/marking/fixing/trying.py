@@ -281,7 +281,7 @@ def _allow_enough_lines(bench: Bench) -> None:
     tests: list[Script | CallBatch] = (
         [] if desk.code.source.problem else [*desk.question.scripts[:3]]
     )
-    tests += [desk.batch(each) for each in desk.question.points if each.call][:3]
+    tests += [desk.batch(each) for each in desk.question.points if each.call]
     while (slow := endless(bench.most_lines, tests)) and not endless(_MOST_LINES, slow[:1]):
         bench.most_lines *= 10
 

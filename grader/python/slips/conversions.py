@@ -1,4 +1,4 @@
-"""Mends a value of the wrong type: a missing int, float or str, or the wrong kind of brackets."""
+"""Mends a value of the wrong type: a missing int, float, str or f, or the wrong kind of brackets."""
 
 import ast
 import re
@@ -161,6 +161,22 @@ def compared_with_numbers(survey: Survey) -> Iterator[Mend]:
             if name in sides and any(each in numbers or each.isdigit() for each in sides):
                 yield from _read_as_numbers(survey, values)
                 break
+
+
+def unformatted(survey: Survey) -> Iterator[Mend]:
+    """Strings that hold a variable in braces, with nothing to fill it in."""
+    names = {each.id for each in survey.every(ast.Name) if not is_read(each)}
+    names |= {each.arg for each in survey.every(ast.arg)}
+    is_filled_later = any(each.attr.startswith("format") for each in survey.every(ast.Attribute))
+    for string in survey.every(ast.Constant):
+        parent = survey.parents[string]
+        is_filled = isinstance(parent, ast.Attribute | ast.JoinedStr | ast.Expr) or (
+            is_filled_later and not isinstance(parent, ast.Call | ast.BinOp | ast.Return)
+        )
+        fields = re.findall(r"{([^{}]+)}", str(string.value))
+        if not is_filled and names.intersection(re.findall(r"\w+", " ".join(fields))):
+            what = "needs an f before the string to fill in its { }, so it was made an f-string"
+            yield Mend(Slip("missing f", what), survey.wrapped([string], "f", ""))
 
 
 def _brackets(survey: Survey, line: int, message: str) -> Iterator[Mend]:

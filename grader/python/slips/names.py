@@ -42,7 +42,7 @@ def for_name(survey: Survey, use: ast.Name) -> Iterator[Mend]:
     yield from _moved_up(survey, use)
     yield from _given_a_value(survey, use, is_set_here)
     yield from _of_the_object(survey, use)
-    if name not in _set_in(survey, survey.tree):
+    if name not in _set_in(survey, survey.tree) and not near(name, _set_in(survey, survey.tree)):
         yield from _quoted(survey, use)
 
 
@@ -86,7 +86,7 @@ def _respelt(survey: Survey, use: ast.Name) -> Iterator[Mend]:
     idle = _set_in(survey, scope, deeply=False) - {each.id for each in names if is_read(each)}
     idle -= {*survey.outline.definitions, "self", "_"}
     is_known = name in _set_in(survey, survey.tree)
-    spellings = [*near(name, own), *near(name, [*_BUILT_IN, *_KEYWORDS])]
+    spellings = [*near(name, own), *near(name, _pythons_for(survey, use))]
     spellings.sort(key=lambda each: OSA.distance(identifier(name), identifier(each)))
     for meant in dict.fromkeys([*spellings[:_MOST_SPELLINGS], *sorted(idle)[:_MOST_SPELLINGS]]):
         stores = [each for each in names if each.id == meant]
@@ -97,6 +97,14 @@ def _respelt(survey: Survey, use: ast.Name) -> Iterator[Mend]:
                 each for each in (names if is_known else survey.every(ast.Name)) if each.id == name
             ]
             yield Mend(misspelling(name, meant), [(*survey.span(each), meant) for each in uses])
+
+
+def _pythons_for(survey: Survey, use: ast.Name) -> list[str]:
+    """A built-in function can be meant only where it is called."""
+    parent = survey.parents[use]
+    if getattr(parent, "func", None) is use:
+        return [*_BUILT_IN, *_KEYWORDS]
+    return [*(each for each in _BUILT_IN if not each.islower()), *_KEYWORDS, "int", "str", "float"]
 
 
 def _imported(survey: Survey, use: ast.Name) -> Iterator[Mend]:

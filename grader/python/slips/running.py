@@ -23,6 +23,7 @@ def mends_for(
         subroutines.named_but_not_called(survey),
         subroutines.missing_returns(survey, tested),
         conversions.compared_with_numbers(survey),
+        conversions.unformatted(survey),
         _hidden_by_a_handler(survey),
     ]
     for source in sources:
