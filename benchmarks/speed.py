@@ -17,6 +17,8 @@ ROOT = Path(__file__).resolve().parent.parent
 CORES = len(os.sched_getaffinity(0))
 MODEL = (ROOT / "reference" / "comp1-2017" / "guess.py").read_text(encoding="utf-8")
 
+Swap = tuple[str, str]
+
 # Each student has one of each list. Half of the slips are no slip at all.
 LOOKS = [
     ("", ""),
@@ -35,15 +37,22 @@ SLIPS = [
 ]
 
 
-def make_class(folder: Path, size: int) -> list[Path]:
+def make_class(folder: Path, size: int, looks: list[Swap], slips: list[Swap]) -> Path:
     """No two programs are the same, in their text or in their code."""
     chance = random.Random(size)
-    students = [folder / f"student{number:04}" for number in range(size)]
-    for number, student in enumerate(students):
-        text = MODEL.replace(*chance.choice(LOOKS)).replace(*chance.choice(SLIPS))
-        student.mkdir(parents=True)
+    for number in range(size):
+        text = MODEL.replace(*chance.choice(looks)).replace(*slips[number % len(slips)])
+        (student := folder / f"student{number:04}").mkdir(parents=True)
         (student / "guess.py").write_text(f"Candidate = {number}\n{text}", encoding="utf-8")
-    return students
+    return folder
+
+
+def many_branches(count: int) -> str:
+    lines = ['code = int(input("Code: "))']
+    for at in range(count - 1):
+        name = "".join(chr(ord("a") + int(digit)) * 3 for digit in f"{at:02}")
+        lines += [f"{'elif' if at else 'if'} code == {at + 1}:", f'    print("Item {name}")']
+    return "\n".join([*lines, "else:", '    print("Unknown")', ""])
 
 
 def seconds(action: Callable[[], object], repeats: int) -> float:
@@ -89,8 +98,8 @@ def main() -> None:
     # A real python3 comes first, so that check50 does not pay for a version manager's shim.
     os.environ["PATH"] = f"{Path(check50).parent}{os.pathsep}{os.environ['PATH']}"
 
-    def ours(path: Path) -> None:
-        subprocess.run([grader, "mark", str(path)], stdout=subprocess.DEVNULL, check=True)
+    def ours(*arguments: object) -> None:
+        subprocess.run([grader, *map(str, arguments)], capture_output=True, check=True)
 
     def theirs(folder: Path) -> bool:
         # Without --dev, check50 uploads the work.
@@ -98,35 +107,36 @@ def main() -> None:
         done = subprocess.run(command, cwd=folder, capture_output=True, check=False)
         return all(each["passed"] for each in json.loads(done.stdout)["results"])
 
+    def compare(work: str, path: Path, repeats: int, their_time: float) -> None:
+        our_time = seconds(lambda: ours("mark", path), repeats)
+        print(
+            f"{work:34}{our_time:8.2f}s{their_time:8.2f}s{their_time / our_time:7.1f}", flush=True
+        )
+
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(CORES) as pool:
         folder = Path(scratch)
+        os.environ["GRADER_CACHE"] = str(folder / "cache")
         ada = Path(shutil.copytree(ROOT / "student_submissions/comp1-2017/ada", folder / "ada"))
         assert theirs(ada), "check50 must pass a right answer"
-        ours(ada)
+        ours("mark", ada)
+        print(f"{CORES} cores\n{'':34}{'grader':>9}{'check50':>9}{'ratio':>7}")
         one = seconds(lambda: theirs(ada), 15)
-        rows = [
-            ("One file, Question 8", seconds(lambda: ours(ada / "guess.py"), 15), one),
-            ("One student, five questions", seconds(lambda: ours(ada), 15), one),
-        ]
-        # A wrong answer makes check50 wait for a time-out, so it is given only right ones.
-        right = [shutil.copytree(ada, folder / f"right{number}") for number in range(200)]
-        for number, student in enumerate(right):
-            (student / "guess.py").write_text(f"Candidate = {number}\n{MODEL}", encoding="utf-8")
-        make_class(folder / "200", 200)
-        rows.append(
-            (
-                "A class of 200, Question 8",
-                seconds(lambda: ours(folder / "200"), 3),
-                seconds(lambda: list(pool.map(theirs, right)), 1),
-            )
-        )
-        print(f"{CORES} cores\n{'':30}{'grader':>9}{'check50':>9}{'ratio':>7}")
-        for work, our_time, their_time in rows:
-            print(f"{work:30}{our_time:8.2f}s{their_time:8.2f}s{their_time / our_time:7.1f}")
+        compare("One file, Question 8", ada / "guess.py", 15, one)
+        compare("One student, five questions", ada, 15, one)
+        # A wrong answer makes check50 wait for a time-out, so it is given only the model's words.
+        plain = make_class(folder / "plain", 200, LOOKS[:1], SLIPS[:1])
+        many = seconds(lambda: list(pool.map(theirs, plain.iterdir())), 1)
+        compare("200 right answers", make_class(folder / "right", 200, LOOKS, SLIPS[:1]), 3, many)
+        compare("200, half with a slip", make_class(folder / "mixed", 200, LOOKS, SLIPS), 3, many)
         for size in (300, 3000):
-            make_class(folder / str(size), size)
-            taken, peak = watched([grader, "mark", str(folder / str(size))])
-            print(f"{f'A class of {size:,}':30}{taken:8.2f}s{peak:7.0f} MB")
+            students = make_class(folder / str(size), size, LOOKS, SLIPS)
+            taken, peak = watched([grader, "mark", str(students)])
+            print(f"{f'{size:,}, half with a slip':34}{taken:8.2f}s{peak:7.0f} MB", flush=True)
+        model, paper = folder / "model.py", folder / "branches.toml"
+        model.write_text(many_branches(100), encoding="utf-8")
+        drafting = seconds(lambda: ours("new", paper, "--reference", model, "--test", 3), 1)
+        print(f"{'new, 100 branches':34}{drafting:8.2f}s")
+        print(f"{'verify, 100 branches':34}{seconds(lambda: ours('verify', paper), 1):8.2f}s")
 
 
 if __name__ == "__main__":
