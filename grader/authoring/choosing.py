@@ -11,6 +11,7 @@ from grader.authoring.exploring import Explorer, Trial
 from grader.authoring.shapes import fields, is_number
 from grader.compare.expected import Expected, ExpectedStep
 from grader.compare.text import words
+from grader.model.paper import Script
 
 _MOST_FOR_VARIETY = 50
 _MOST_INPUTS_FOR_VARIETY = 120
@@ -60,7 +61,8 @@ def for_variety(explorer: Explorer, expected: Expected, chosen: Sequence[Trial])
         for script, own in traits.items()
         if _is_plain(explorer, explorer.trials[script])
     }
-    found: list[Choice] = []
+    found = [Choice(each) for each in _retyped(explorer, left, chosen)]
+    seen.update(*(left.pop(each.trial.script) for each in found))
     room = _MOST_INPUTS_FOR_VARIETY
     while left and len(found) < _MOST_FOR_VARIETY and room > 0:
         # The first may be long. After that, a short run says more clearly what is wrong.
@@ -71,6 +73,16 @@ def for_variety(explorer: Explorer, expected: Expected, chosen: Sequence[Trial])
         room -= min(len(best.inputs) ** 2, 10)
         found.append(Choice(explorer.trials[best]))
     return found
+
+
+def _retyped(explorer: Explorer, among: Collection[Script], chosen: Sequence[Trial]) -> list[Trial]:
+    """The tests' own choices with other capitals or spaces, which answers often allow for one."""
+    typed, found = {each for trial in chosen for each in trial.plan}, []
+    for trial in (explorer.trials[script] for script in among):
+        if new := {each for each in trial.plan if explorer.is_tested(*each)} - typed:
+            typed |= new
+            found.append(trial)
+    return found[:_MANY]
 
 
 def _is_plain(explorer: Explorer, trial: Trial) -> bool:

@@ -97,6 +97,11 @@ class Explorer:
     def is_wanted(self, goal: Goal) -> bool:
         return self.probed.probes[goal.probe].line in self._lines
 
+    def is_tested(self, asker: Asker, text: str) -> bool:
+        """Whether it is a choice that one of the teacher's tests makes, however that is typed."""
+        own = self._shape(asker)
+        return any(text in own.retyped_alike(each) for each in own.examples)
+
     def follow(self, script: Script) -> Trial:
         """One script exactly as it is written."""
         left = iter(script.inputs)
@@ -160,6 +165,8 @@ class Explorer:
                         at,
                         other,
                     )
+            for other in own.retyped_alike(text) if base.is_the_teachers else ():
+                self._once((asker, other), base, at, other)
             for place, field in enumerate(fields(text)[:_MOST_FIELDS_AIMED]):
                 if is_number(field) and self._runs < budget:
                     self._solve(base, at, place)

@@ -159,6 +159,12 @@ class Shape:
             for piece in self._restyled(fragment)[:2]:
                 yield from (piece, piece + text, text + piece, f"{piece} {text}", f"{text} {piece}")
 
+    def retyped_alike(self, text: str) -> list[str]:
+        """A choice, with each of the tests' ways with capitals and spare spaces."""
+        if (bare := text.strip()).casefold() not in self._options:
+            return []
+        return [*self._restyled(bare), *[f" {bare} "] * self._is_padded]
+
     def _restyled(self, text: str) -> list[str]:
         """In each way that the tests use capitals."""
         if not self._words or text.lower() == text.upper():

@@ -204,12 +204,15 @@ def _parsed(replies: Sequence[str]) -> dict[str, str]:
 
 @contextmanager
 def _progress_bar() -> Iterator[Callable[[int, int], None]]:
-    """Drawn only for a class, and only on a terminal."""
+    """Drawn only on a terminal."""
     bar = None
 
     def progress(done: int, total: int) -> None:
         nonlocal bar
-        if total < 2 or not sys.stderr.isatty():
+        if not total or not sys.stderr.isatty():
+            return
+        if total == 1:
+            click.echo(f"{'' if done else 'Marking...':10}\r", nl=False, err=True)
             return
         if bar is None:
             from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn

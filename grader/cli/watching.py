@@ -1,12 +1,15 @@
 """`grader mark --watch`: mark again on every save."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
 from watchfiles import Change, DefaultFilter, watch
 
 from grader.cli.common import warn
 from grader.model.errors import GraderError
+from grader.model.result import Result
+from grader.report.summary import explained_faults
 from grader.report.terminal import make_console, show_changes
 from grader.results import work
 
@@ -37,19 +40,31 @@ def keep_marking(request: work.Request, *, show_fix: bool) -> int:
             if has_begun and not changes:
                 continue
             try:
-                result = work.mark(request)
+                for result, status in _markings(request, is_live=console.is_terminal):
+                    console.clear()
+                    show_changes(previous, result, console, show_fix=show_fix)
+                    console.print(f"\n{status}", style="dim")
             except GraderError as error:
                 if not has_begun:
                     raise
                 warn(f"Error: {error}")
                 continue
-            console.clear()
-            show_changes(previous, result, console, show_fix=show_fix)
-            console.print("\nWatching for saves. Press Ctrl-C to stop.", style="dim")
             previous, has_begun = result, True
     except KeyboardInterrupt:
         console.print()
     return 0
+
+
+def _markings(request: work.Request, *, is_live: bool) -> Iterator[tuple[Result, str]]:
+    """The marks come long before the lines to change, so a screen shows them first."""
+    watching = "Watching for saves. Press Ctrl-C to stop."
+    if is_live and request.fixes:
+        result = work.mark(replace(request, fixes=False))
+        is_right = not any(map(explained_faults, result.students))
+        yield result, watching if is_right else "Looking for the lines to change..."
+        if is_right:
+            return
+    yield work.mark(request), watching
 
 
 class _Saves(DefaultFilter):

@@ -86,8 +86,11 @@ class TextReader:
 
 def _without(values: Sequence[str], text: str) -> str:
     for value in dict.fromkeys(filter(str.strip, values)):
-        while match := locate(value, text, 0, value):
-            text = text[: match.start()] + re.sub(".", "\0", match[0]) + text[match.end() :]
+        kept, after = list[str](), 0
+        while match := locate(value, text, after, value):
+            kept += text[after : match.start()], re.sub(".", "\0", match[0])
+            after = match.end()
+        text = "".join(kept) + text[after:]
     return text
 
 

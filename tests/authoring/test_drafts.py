@@ -77,6 +77,13 @@ def test_capitals_and_the_end_of_input_are_drafted(grader):
     assert (right, "test-1" in wrong) == (set(), True)
 
 
+def test_each_tested_choice_is_tried_with_the_capitals_that_any_test_uses(grader):
+    model = "day = input('Day: ')\nprint('Rest' if day.lower() in ('sat', 'sun') else 'Work')"
+    drafted(grader, model, *typing("Sat", "sun", "Mon"))
+    wrong = edited(model, ("in ('sat', 'sun')", "== 'sat' or day == 'sun'"))
+    assert list(map(bool, losses(grader, model + "\n", wrong))) == [False, True]
+
+
 def test_a_drawing_is_watched_and_a_rule_above_it_is_not(grader):
     model = "n = int(input('Rows: '))\nprint('*' * 30)\nfor row in range(n): print('*' * (row + 1))"
     drafted(grader, model, *typing("3", "5"))

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from programs import CASES, GUESS, ROOT, SARRUM_SKELETON, edited
 
 import grader as api
+from grader.results import work
 
 WRONG = CASES / "guess" / "wrong_four_guesses.py"
 
@@ -141,5 +142,5 @@ def test_a_two_line_test_file_gives_a_test_for_each_point(grader):
 def test_no_damage_to_a_program_makes_the_grader_fail(tmp_path_factory, at, length, junk):
     path = tmp_path_factory.mktemp("damaged") / "guess.py"
     path.write_bytes(GUESS.encode()[:at] + junk + GUESS.encode()[at + length :])
-    (student,) = api.mark(path, paper="comp1-2017").students
+    (student,) = work.mark(work.Request(paths=[path], paper="comp1-2017", fixes=False)).students
     assert [point.reason for point in student.points if point.outcome == "error"] == []

@@ -91,7 +91,13 @@ def test_a_slip_in_one_subroutine_costs_only_the_questions_that_change_it(grader
     assert slipped[touched] >= right[touched] / 2
 
 
-SQUARE = 'side = int(input("Side: "))\nif side > 9:\n    print("Too big")\nelse:\n    print(side * side)\n'
+SQUARE = """\
+side = int(input("Side: "))
+if side > 9:
+    print("Too big")
+else:
+    print(side * side)
+"""
 
 
 def test_a_drafted_paper_takes_one_mark_unless_it_turns_mending_off(grader):

@@ -25,7 +25,7 @@ def keys(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", bundled_paths())
 def test_a_key_that_is_read_back_gives_a_class_the_same_results(name, keys):
-    request = work.Request(paths=[SAMPLES / name], paper=name)
+    request = work.Request(paths=[SAMPLES / name], paper=name, fixes=False)
     first = work.mark(request)
     (kept,) = keys.iterdir()
     made = kept.stat().st_ino

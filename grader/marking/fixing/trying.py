@@ -25,6 +25,7 @@ _FEWEST_LINES, _MOST_LINES = 3_000, 300_000
 _MOST_CALLS = 120
 # What a try costs, beside 1 for the least that a run can do.
 _COST_OF_AN_INPUT, _COST_OF_A_CASE, _COST_OF_A_PROCESS, _COST_OF_A_LIMIT = 0.25, 0.1, 8, 200
+_COST_OF_A_LETTER = 0.0005
 
 
 class Score(NamedTuple):
@@ -117,9 +118,8 @@ class _Runs(Tests):
         attempt = replace(self._attempt, desk=desk, build=self._build, scripts=scripts)
         for script, each in attempt.reading.transcripts.items():
             repeatable = self._build.repeatable and not script.files
-            self._bench.charge(
-                len(each.turns) * _COST_OF_AN_INPUT, each.ending, repeatable=repeatable
-            )
+            cost = sum(_COST_OF_AN_INPUT + len(n.output) * _COST_OF_A_LETTER for n in each.turns)
+            self._bench.charge(cost, each.ending, repeatable=repeatable)
         return attempt
 
     def glance(self, edited: Edited, cases: Sequence[int]) -> Iterator[float]:

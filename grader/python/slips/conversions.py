@@ -1,4 +1,4 @@
-"""Mends a value of the wrong type: a missing int, float, str or f, or the wrong kind of brackets."""
+"""Mends a value of the wrong type: a missing int, float, str or f, or the wrong brackets."""
 
 import ast
 import re
