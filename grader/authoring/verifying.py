@@ -237,7 +237,7 @@ def _samples(paper: Paper) -> Check:
         if path in absent:
             continue
         request = work.Request(
-            paths=[path], paper=paper.path, questions=list(recorded), as_class=False
+            paths=[path], paper=paper.path, questions=list(recorded), as_class=False, fixes=False
         )
         try:
             (student,) = work.mark(request).students

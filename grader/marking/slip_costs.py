@@ -53,9 +53,12 @@ def charged(
     return points
 
 
-def _unfitness(result: PointResult, point: Point) -> tuple[bool, bool, int]:
+def _unfitness(result: PointResult, point: Point) -> tuple[bool, bool, bool, int]:
     """A slip is best paid for by a small point that the program had to run to earn."""
-    return result.outcome != "earned", not (point.scripts or point.call), point.marks
+    # A student edition may have to do without such a point, and must charge the same one.
+    may_be_withheld = bool(point.changes and point.scripts)
+    is_read = not (point.scripts or point.call)
+    return result.outcome != "earned", may_be_withheld, is_read, point.marks
 
 
 def _as_captured(point: PointResult, mended: PointResult, slips: Sequence[Mistake]) -> PointResult:
