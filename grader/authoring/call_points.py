@@ -45,12 +45,14 @@ def call_points(
     by_name: dict[str, list[Case]] = defaultdict(list)
     for case in [*search.cases(asked, keep_fragile=True), *search.cases(seen)]:
         by_name[search.subject(case.expression)].append(case)
-    points, reached = [], set[Goal]()
+    points, reached = list[DraftPoint](), set[Goal]()
     for name, given in by_name.items():
         chosen = search.chosen(
             given, faulty, invents_text=any(each.expression in asked for each in given)
         )
         held = [*chosen.others[1::HELD_BACK_EVERY], *chosen.boundaries[1::HELD_BACK_EVERY]]
+        own, first = [each for each in given if each.expression in asked], len(points)
+        chosen.others.extend(_twice(search, own))
         for kind, every_case, sentence in (
             ("calls", given, f"{name} gives the right results for the calls in the question"),
             ("results", chosen.others, f"{name} gives the right results for other arguments"),
@@ -67,11 +69,32 @@ def call_points(
                 "held_back": every_case is held,
             }
             points += [DraftPoint(slug(f"{name} {kind}"), sentence, keys=keys)] if cases else []
+        points += _as_asked(name, own, [n.id for n in points[first:] if not n.keys["held_back"]])
         points += _offered(name, chosen.offers)
         reached.update(
             goal for cases in (given, *chosen) for each in cases for goal in each.covered.goals
         )
     return points, reached
+
+
+def _twice(search: CallSearch, own: Sequence[Case]) -> list[Case]:
+    """Each case starts afresh, which would hide a total that is kept from one call to the next."""
+    pairs = {
+        f"[{a.expression}, {b.expression}]": [a, b] for a, b in zip(own, own[::-1], strict=True)
+    }
+    found = search.cases(list(pairs)[:1])
+    return [n for n in found if n.value == [each.value for each in pairs[n.expression]]]
+
+
+def _as_asked(name: str, own: Sequence[Case], others: Sequence[str]) -> Iterator[DraftPoint]:
+    """The other points allow for another name, or a number that is shown, so those cost once."""
+    if not own or not own[0].expression.startswith(f"{name}("):
+        return
+    sentence, keys = f"The subroutine is called {name}", dict[str, Any](defines=[name])
+    if type(own[0].value) in (int, float):
+        sentence += ", and returns its result as a number"
+        keys |= {"calls": [f"isinstance({own[0].expression}, int | float)"], "only": "returned"}
+    yield DraftPoint(slug(f"{name} defined"), sentence, keys=keys | {"needs": list(others)})
 
 
 def _offered(name: str, cases: Sequence[Case]) -> Iterator[DraftPoint]:

@@ -103,10 +103,10 @@ def _traits(
     """`usual` is the route that most runs take, which is often that of anything unknown."""
     route = _route(explorer, trial)
     yield route
+    # What happened at a boundary may be seen only later, as in a balance that is asked for.
+    last = next((step.labels for step in reversed(run) if step.labels), None)
     yield from (
-        (goal, run[-1].labels)
-        for goal in trial.covered.goals
-        if goal.way == "=" and explorer.is_wanted(goal)
+        (goal, last) for goal in trial.covered.goals if goal.way == "=" and explorer.is_wanted(goal)
     )
     yield run[-1].labels, min(len(run), 7)
     for place, times in Counter(asker[0] for asker, _ in trial.plan).items():

@@ -11,7 +11,7 @@ from grader.model.paper import Paper
 from grader.python import facts
 from grader.python.differences import changes_between
 from grader.python.outline import Outline
-from grader.python.reading import read_source, source_from_bytes
+from grader.python.source_files import read_source, source_from_bytes
 
 _ROLE = re.compile(r"[_ -]*(skeleton|starter|model|answer|solution)[_ -]*", re.IGNORECASE)
 

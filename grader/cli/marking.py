@@ -137,6 +137,7 @@ def mark(
     request = work.Request(
         paths=paths or [Path()], replies=_parsed(replies), every_screen=transcripts, **options
     )
+    request = request if paths else work.from_the_edition_down(request)
     if not request.out and (gradebook or documents):
         raise click.UsageError("--gradebook and --answer-document need --out DIR to write to.")
     if column and not gradebook:
@@ -147,7 +148,7 @@ def mark(
     if watch:
         if format_ != "rich" or request.out or fail_under is not None:
             raise click.UsageError("--watch cannot be used with --format, --out or --fail-under.")
-        from grader.cli.watching import keep_marking
+        from grader.cli.on_save import keep_marking
 
         return keep_marking(request, show_fix=show_fix)
     report = partial(_report, format_=format_, transcripts=transcripts, show_fix=show_fix)

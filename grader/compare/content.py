@@ -1,6 +1,7 @@
 """Compares what one step shows: its results and its board; and the files that a run leaves."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, pairwise, zip_longest
 
@@ -12,7 +13,7 @@ from grader.compare.numbers import numbers
 from grader.compare.parts import Part, Value
 from grader.compare.reading import Reading
 from grader.compare.steps import Step
-from grader.compare.text import is_picture, likeness, terms
+from grader.compare.text import is_picture, likeness, shape, terms
 from grader.model.paper import Focus, Script
 
 
@@ -97,7 +98,11 @@ class Content:
         if self._focus.number and part.form == "number" and not is_single:
             due, shown = (each[self._focus.number - 1 :][:1] for each in (due, shown))
         wrong = self._reading.carriers.first_wrong(part, due, shown)
+        rows = [] if is_single else list(zip(due, shown, strict=False))
         if wrong is not None:
+            if rows[wrong:] and rows[wrong][0].line == rows[wrong][1].line:
+                # It was read from the wrong column, so the first row that differs tells more.
+                wrong = next((at for at, (a, b) in enumerate(rows) if a.line != b.line), wrong)
             ours, theirs = due[0 if is_single else wrong :][:1], shown[wrong:][:1]
             due, shown = (ours, theirs) if is_single else (due, shown)
             is_one_line = part.form == "number" and len({each.at[0] for each in due}) == 1
@@ -108,6 +113,10 @@ class Content:
             yield Difference(
                 "wording", at, part.label, *_lines(due, shown), unsure=verdict == "unsure"
             )
+        for ours_row, theirs_row in rows if part.form == "number" else ():
+            if _is_mislabelled(ours_row, theirs_row, self._wanted[at]):
+                lines = _lines([ours_row], [theirs_row])
+                yield Difference("wording", at, part.label, *lines, unsure=True)
         if part.label in self._expected.watching.capitals and part.form == "text":
             for pair in zip(due, shown, strict=False):
                 if pair[0].text != pair[1].text:
@@ -220,6 +229,16 @@ class Content:
 
 def _lines(due: Sequence[Value], shown: Sequence[Value]) -> tuple[str, str]:
     return due[0].line.strip() if due else "", shown[0].line.strip() if shown else ""
+
+
+def _is_mislabelled(due: Value, shown: Value, right: ExpectedStep) -> bool:
+    """A row may leave out the figures that only lead up to its result, but not give others."""
+    ours, theirs = numbers(due.line), numbers(shown.line)
+    if len(ours) != len(theirs) or len(ours) < 2 or shape(due.line) != shape(shown.line):
+        return False
+    results = {value.at for values in right.due.values() for value in values}
+    leading = Counter(each.value for each in ours if (due.at[0], each.start) not in results)
+    return not leading <= Counter(each.value for each in theirs)
 
 
 def _texts(values: Sequence[Value]) -> tuple[str, ...]:

@@ -1,12 +1,12 @@
 """Marks a question that has held-back points, so that they change nothing that students saw."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from grader.marking.desk import Desk
 from grader.marking.question import Marked, Settings, mark_question
-from grader.model.result import Mistake, QuestionResult
+from grader.model.result import QuestionResult
 
 
 def as_students_see_it(desk: Desk, file: str, settings: Settings) -> Marked:
@@ -18,7 +18,7 @@ def as_students_see_it(desk: Desk, file: str, settings: Settings) -> Marked:
     shown = _with_slips_mended(open_desk, file, settings).result
     if _was_searched_in_vain(desk, shown):
         settings = settings._replace(mends=False)
-    whole, desk = _with_slips_mended(desk, file, settings, shown.mistakes)
+    whole, desk = _with_slips_mended(desk, file, settings, shown)
     seen = {each.id: each for each in shown.points}
     points = tuple(seen.get(each.id) or replace(each, held_back=True) for each in whole.points)
     result = replace(
@@ -42,7 +42,7 @@ def _was_searched_in_vain(desk: Desk, shown: QuestionResult) -> bool:
 
 
 def _with_slips_mended(
-    desk: Desk, file: str, settings: Settings, paid: Collection[Mistake] | None = None
+    desk: Desk, file: str, settings: Settings, shown: QuestionResult | None = None
 ) -> Marked:
     result, problem = mark_question(desk, file, settings), desk.code.source.problem
     is_wanted = desk.question.follow_through and settings.mends and not settings.until_a_miss
@@ -50,9 +50,9 @@ def _with_slips_mended(
     is_code = result.status == "attempted" and (problem is None or problem.kind == "syntax")
     if not (is_wanted and has_lost and is_code):
         return Marked(result, desk)
-    from grader.marking.mending import followed_through
+    from grader.marking.follow_through import followed_through
 
-    return followed_through(desk, result, settings, paid)
+    return followed_through(desk, result, settings, shown)
 
 
 def fitting_notes(results: Sequence[QuestionResult]) -> Iterator[str]:

@@ -19,6 +19,16 @@ def fixes_between(file: str, old: str, new: str) -> tuple[Fix, ...]:
     )
 
 
+def line_by_line(file: str, old: str, new: str) -> Iterator[Fix]:
+    """Apart where they can be, as neighbouring lines may hold different mistakes."""
+    for fix in fixes_between(file, old, new):
+        rows = [f"{row}\n" for row in fix.text.split("\n")[:-1]]
+        if len(rows) == fix.count:
+            yield from (Fix(fix.file, fix.line + at, 1, row) for at, row in enumerate(rows))
+        else:
+            yield fix
+
+
 def lines_changed(old: str, new: str) -> int:
     return sum(max(len(was), len(now)) for was, now in _changes(old, new))
 

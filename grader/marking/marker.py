@@ -13,8 +13,8 @@ from grader.model.submission import Submission
 from grader.model.wording import printable
 from grader.paper.key import Key
 from grader.python.code import Code, PaperCode, as_importable
-from grader.python.reading import read_source
 from grader.python.source import SourceText
+from grader.python.source_files import read_source
 from grader.sandbox.driver import Driver
 
 _LARGEST_OTHER_FILE = 2_000_000

@@ -18,7 +18,7 @@ from grader.python.batches import batch_for
 from grader.python.code import Code, PaperCode
 from grader.python.constructs import CONSTRUCTS
 from grader.python.interface import interface_of
-from grader.python.reading import source_from_bytes
+from grader.python.source_files import source_from_bytes
 from grader.sandbox.driver import Driver
 
 

@@ -29,9 +29,13 @@ def charged(
     handed_in: Sequence[PointResult],
     slips: Sequence[Mistake],
     question: Question,
-    paid: Collection[Mistake] | None,
+    paid: Collection[Mistake],
+    settled: Collection[str],
 ) -> list[PointResult]:
-    """A mark for each slip, from among those that mending won, so that it never does harm."""
+    """A mark for each slip, from among those that mending won, so that it never does harm.
+
+    The `settled` points have borne the slips that are `paid`, and can bear no more.
+    """
     if not slips:
         return list(mended)
     pairs = list(zip(mended, handed_in, strict=True))
@@ -39,14 +43,12 @@ def charged(
     won = [
         at
         for at, (now, was) in enumerate(pairs)
-        if not now.is_exam_capture
-        and credit([now]) > credit([was])
-        and (paid is None or now.held_back)
+        if not now.is_exam_capture and credit([now]) > credit([was]) and now.id not in settled
     ]
     won.sort(key=lambda at: _unfitness(points[at], question.points[at]))
     purse = [at for at in won for _ in range(points[at].out_of)]
-    settled = {(each.cause, each.place) for each in paid or ()}
-    owed = [each for each in slips if (each.cause, each.place) not in settled]
+    known = {(each.cause, each.place) for each in paid}
+    owed = [each for each in slips if (each.cause, each.place) not in known]
     bills = list(zip(purse, owed, strict=False))
     for at in {at for at, _ in bills}:
         points[at] = _less(points[at], [slip for place, slip in bills if place == at])

@@ -15,9 +15,9 @@ from grader.model.paper import Focus, Question
 from grader.model.result import QuestionResult
 from grader.python.batches import batch_for
 from grader.python.slips.mending import LEFT_OUT, Made, Mending
+from grader.python.slips.ownership import lines_in, without_line
 from grader.python.slips.parsing import reread
-from grader.python.slips.parts import lines_in, without_line
-from grader.python.slips.running import with_counted_loops
+from grader.python.slips.symptoms import with_counted_loops
 from grader.python.source import SourceText
 
 _MOST_STEPS = 30_000

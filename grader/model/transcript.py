@@ -104,6 +104,8 @@ class CallResults(Struct, frozen=True):
     numeric: tuple[str, ...] = ()
     #: A subroutine displayed its number and did not hand it back.
     only_displayed: bool = False
+    #: A subroutine handed back its number as text.
+    as_text: bool = False
     #: A subroutine gave several numbers where one was wanted.
     several_numbers: bool = False
     ending: Ending = Ending("finished")

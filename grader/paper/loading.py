@@ -25,7 +25,7 @@ def paper_from_text(text: str, path: Path) -> Paper:
     try:
         keys = msgspec.convert(document, PaperKeys)
     except msgspec.ValidationError as error:
-        from grader.paper.shape import shape_faults
+        from grader.paper.validation import shape_faults
 
         raise PaperError(path, list(shape_faults(document)) or [str(error)]) from None
     return _Loader(path, text, keys).paper()

@@ -14,8 +14,8 @@ from grader.python import facts
 from grader.python.constructs import line_using
 from grader.python.grafting import Graft, Grafter
 from grader.python.outline import Outline, Statement, compiled
-from grader.python.reading import source_from_bytes
 from grader.python.source import SourceProblem, SourceText
+from grader.python.source_files import source_from_bytes
 from grader.sandbox.job import Build, Part
 
 
@@ -38,7 +38,10 @@ class PaperCode:
 
     def __init__(self, program: Program, questions: Iterable[Question]) -> None:
         self.program = program
-        self.is_pinned = any(script.pins for each in questions for script in each.scripts)
+        points = [point for each in questions for point in each.points]
+        self.is_pinned = any(script.pins for each in points for script in each.scripts)
+        #: The subroutines that a question asks for by name.
+        self.asked_for = {name for each in points for name in each.defines}
 
     @cached_property
     def reference(self) -> Outline:
@@ -109,6 +112,11 @@ class Code:
             if other := facts.renamed(outline, name, wanted[name].definitions[name], known):
                 found[name] = other
                 known.add(identifier(other))
+        # With no skeleton, whatever else the student has written is there to answer the question.
+        absent = [name for name in wanted if name in self.paper.asked_for and name not in found]
+        for name in absent if len(absent) == 1 and not self.paper.program.skeleton else ():
+            if other := facts.only_candidate(outline, wanted[name].definitions[name], known):
+                found[name] = other
         return found
 
     @cached_property

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 
 from grader.model.paper import MAIN_BLOCK
 from grader.model.wording import identifier
-from grader.python.outline import Definition, Outline
+from grader.python.outline import Definition, Outline, parameters
 
 _STRING = re.compile(r""""([^"\n]*)"|'([^'\n]*)'|\u201c([^\u201d\n]*)\u201d|#.*""")
 _ASSIGNED = re.compile(r"(\w+)\s*[-+]?=(?!=)|\bfor\s+(\w+)")
@@ -112,6 +112,20 @@ def renamed(outline: Outline, name: str, model: Definition, known: Collection[st
             # Of a subroutine and its helper, the one that reaches more does the whole job.
             likeness[other] = spelling + words + content + len(reached(outline, [node], known))
     return max(likeness, key=likeness.__getitem__, default=None)
+
+
+def only_candidate(outline: Outline, model: Definition, known: Collection[str]) -> str | None:
+    """The one subroutine that takes as many arguments as `model`, and is no other's helper."""
+    own = {n: each for n, each in outline.definitions.items() if isinstance(each, ast.FunctionDef)}
+    own = {n: each for n, each in own.items() if "." not in n and parameters(each)}
+    helpers = {used for name, each in own.items() for used in _mentions(each) - {name}}
+    found = [
+        name
+        for name, each in own.items()
+        if identifier(name) not in known and name not in helpers
+        if isinstance(model, ast.FunctionDef) and len(parameters(each)) == len(parameters(model))
+    ]
+    return found[0] if len(found) == 1 else None
 
 
 def _words(name: str) -> set[str]:

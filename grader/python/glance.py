@@ -76,7 +76,7 @@ def reads_as_code(text: str) -> bool:
 def other_format(data: bytes, text: str, name: str) -> SourceProblem | None:
     """What a file is, if it is no Python program at all. `text` is `data`, decoded."""
     from grader.python.file_problems import other_kind_of_file
-    from grader.python.reading import source_from_bytes
+    from grader.python.source_files import source_from_bytes
 
     # The first test is quick, but takes a program for whatever its opening string quotes.
     if other_kind_of_file(data, text, name) is None:

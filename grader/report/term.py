@@ -7,7 +7,7 @@ from grader.files import path_from, read_bytes, write_atomically
 from grader.model.errors import GraderError
 from grader.report.gradebooks.sheets import csv_bytes, inert
 from grader.report.pages import page_environment
-from grader.results.edits import write_sheet
+from grader.results.edited_sheets import write_sheet
 from grader.results.term import Piece, Row
 
 _PAGE, _SHEET = "index.html", "term.csv"

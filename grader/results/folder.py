@@ -15,12 +15,13 @@ from grader.model.errors import GraderError
 from grader.model.paper import Paper
 from grader.model.result import RESULT_FORMAT, PointResult, Result, StudentResult
 from grader.model.wording import counted, some_of
+from grader.paper.finding import bundled_paths
 from grader.results import work
 from grader.results.cache import CACHE_FOLDER
 from grader.results.changes import changes
 from grader.results.copying import with_similar, without_student
 from grader.results.decisions import DECISIONS_FILE, Decisions, Entry, with_questions
-from grader.results.edits import set_aside
+from grader.results.edited_sheets import set_aside
 from grader.results.merging import Merged, Merger
 from grader.results.stored import DamagedError, another_paper, parsed, read_stored
 
@@ -43,6 +44,8 @@ class _Spare(Struct, frozen=True):
     where: dict[str, str] = {}
     #: The digest of the paper on which each student was last marked.
     versions: dict[str, str] = {}
+    #: The full path of the teacher's own paper, so that late work need not name it again.
+    paper: str = ""
 
 
 class ResultsFolder:
@@ -61,6 +64,8 @@ class ResultsFolder:
         self._check_usable()
         if earlier := self._stored():
             Decisions(self.path, earlier.paper)  # if they are damaged, say so before a long wait
+        if not request.paper and (spare := self._spare()) and os.path.isfile(spare.paper):
+            request = replace(request, paper=spare.paper)
         paper, new = work.mark_beside(earlier, replace(request, out=self.path), progress)
         with self._locked():
             result, marked, notes = self._add(paper, new, request.paths)
@@ -139,6 +144,7 @@ class ResultsFolder:
             merged.result,
             spare.where | {each: os.path.abspath(each) for each in shown},
             spare.versions | dict.fromkeys(merged.marked, paper.digest),
+            "" if paper.path in bundled_paths().values() else os.path.abspath(paper.path),
         )
         notes = list(changes(earlier, result, merged, self.path)) if earlier else []
         notes += self._save(stored, result, spare, merged.marked)

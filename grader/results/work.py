@@ -1,5 +1,6 @@
 """The whole job: from the paths that the user gave to a result."""
 
+import os
 import platform
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
@@ -7,6 +8,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.handins.intake import collect
 from grader.handins.profiles import profiles_of
@@ -111,6 +113,14 @@ def edition_for(request: Request) -> Path | None:
     results folder is never filled from one unless it is named.
     """
     return None if request.paper or request.out else edition_around(Path())
+
+
+def from_the_edition_down(request: Request) -> Request:
+    """In a folder below a student edition, with no program in it, the work is beside that."""
+    edition = edition_for(request)
+    if not edition or any(Path().rglob("*.py")):
+        return request
+    return replace(request, paths=[Path(os.path.relpath(edition.parent))])
 
 
 def _possible_papers(request: Request) -> list[Paper]:

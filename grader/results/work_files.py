@@ -9,7 +9,7 @@ from grader.model.paper import Paper
 from grader.model.result import StudentResult, WorkFile
 from grader.model.submission import Submission, SubmittedFile
 from grader.model.wording import printable, shortened
-from grader.python.reading import read_source
+from grader.python.source_files import read_source
 
 _MOST_CHARACTERS = 200_000
 _MOST_WRITINGS = 20

@@ -18,14 +18,14 @@ from grader.results import review
 from grader.results.blame import blame
 from grader.results.decisions import Entry, entry_for
 from grader.results.review import Case, Member, Selection
-from grader.web.desk import Action, ReviewDesk
+from grader.web.sitting import Action, Sitting
 
 _COMMENTS_OFFERED = 30
 _CHANGED = "This was decided or marked again after the page was opened, so nothing was saved."
 
 
-def review_pages(desk: ReviewDesk) -> Blueprint:
-    pages, blueprint = _Pages(desk), Blueprint("review", __name__)
+def review_pages(sitting: Sitting) -> Blueprint:
+    pages, blueprint = _Pages(sitting), Blueprint("review", __name__)
     post = partial(blueprint.add_url_rule, methods=["POST"])
     blueprint.add_url_rule("/", view_func=pages.queue)
     blueprint.add_url_rule("/class", view_func=pages.everyone)
@@ -41,15 +41,15 @@ def review_pages(desk: ReviewDesk) -> Blueprint:
 
 
 class _Pages:
-    def __init__(self, desk: ReviewDesk) -> None:
-        self._desk, self._folder = desk, desk.folder
+    def __init__(self, sitting: Sitting) -> None:
+        self._sitting, self._folder = sitting, sitting.folder
         self._environment = environment = page_environment()
         assert environment.loader
         environment.loader = ChoiceLoader([PackageLoader("grader.web"), environment.loader])
-        environment.globals.update(url_for=url_for, desk=desk, blame=blame)
+        environment.globals.update(url_for=url_for, sitting=sitting, blame=blame)
 
     def queue(self) -> str:
-        result, question = self._folder.read(), self._desk.chosen.question
+        result, question = self._folder.read(), self._sitting.chosen.question
         withdrawn = {
             point.id: (each, point)
             for student in result.students
@@ -77,7 +77,7 @@ class _Pages:
         if at is None:
             return redirect(url_for(".queue"))
         members = cases[at].members
-        key = request.args.get("student", self._desk.chosen.student)
+        key = request.args.get("student", self._sitting.chosen.student)
         shown = next((each for each in members if each.student.key == key), members[0])
         comments = _comments(result, [point.id for point in shown.points])
         # Where some have been decided apart, the rest may be the exceptions and not the rule.
@@ -107,7 +107,7 @@ class _Pages:
 
     def file(self, name: str) -> Response:
         """A report, brought up to date first."""
-        self._desk.publish()
+        self._sitting.publish()
         is_page = name in ("index.html", "similar.html") or Path(name).match("students/*.html")
         if not is_page and name not in self._sheets():
             raise GraderError(f"There is no report called {name}.")
@@ -179,11 +179,11 @@ class _Pages:
         return self._done(Action(number, words, url_for(".queue")), ".queue")
 
     def undo(self) -> Response:
-        action = self._desk.actions.pop(_number("action"), None)
+        action = self._sitting.actions.pop(_number("action"), None)
         if action is None:
             raise GraderError("That has been undone already.")
         self._folder.undo(action.number)
-        self._desk.publish_soon()
+        self._sitting.publish_soon()
         return redirect(action.page, 303)
 
     def refusal(self, error: GraderError) -> tuple[str, int]:
@@ -191,18 +191,18 @@ class _Pages:
         return template.render(title="Review", done=None, message=str(error)), 409
 
     def _done(self, action: Action, endpoint: str, **values: Any) -> Response:
-        self._desk.record(action)
+        self._sitting.record(action)
         return redirect(url_for(endpoint, done=action.number, **values), 303)
 
     def _page(self, name: str, result: Result, **values: Any) -> str:
-        done = self._desk.actions.get(request.args.get("done", 0, type=int))
+        done = self._sitting.actions.get(request.args.get("done", 0, type=int))
         template = self._environment.get_template(name)
         return template.render(
             title=result.title or result.paper, result=result, done=done, **values
         )
 
     def _chosen(self, cases: list[Case]) -> list[Case]:
-        return [case for case in cases if any(map(self._desk.chosen.covers, case.members))]
+        return [case for case in cases if any(map(self._sitting.chosen.covers, case.members))]
 
     def _among(self, result: Result, id: str) -> tuple[list[Case], int | None]:
         """The list that holds a case, and where in it the case is."""

@@ -11,8 +11,8 @@ from waitress.server import create_server
 
 from grader.results.folder import ResultsFolder
 from grader.results.review import Selection
-from grader.web.desk import ReviewDesk
 from grader.web.routes import review_pages
+from grader.web.sitting import Sitting
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -34,24 +34,24 @@ def serve(
 ) -> None:
     """Until Ctrl-C. `announce` is given the address, and `tell` anything else worth knowing."""
     token = secrets.token_urlsafe(24)
-    desk = ReviewDesk(folder, chosen, tell)
+    sitting = Sitting(folder, chosen, tell)
     logging.getLogger("waitress.queue").disabled = True
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
-        server = create_server(_application(desk, token, port), sockets=[listener])
-        desk.publish_soon()
+        server = create_server(_application(sitting, token, port), sockets=[listener])
+        sitting.publish_soon()
         announce(f"http://127.0.0.1:{port}/{token}/")
         try:
             server.run()
         finally:
-            desk.close()
+            sitting.close()
 
 
-def _application(desk: ReviewDesk, token: str, port: int) -> Flask:
+def _application(sitting: Sitting, token: str, port: int) -> Flask:
     app = Flask(__name__, static_url_path=f"/{token}/static")
     app.config["MAX_FORM_PARTS"] = app.config["MAX_FORM_MEMORY_SIZE"] = None
-    app.register_blueprint(review_pages(desk), url_prefix=f"/{token}")
+    app.register_blueprint(review_pages(sitting), url_prefix=f"/{token}")
 
     @app.before_request
     def refuse_strangers() -> None:

@@ -4,7 +4,7 @@ import shlex
 import tomllib
 
 import pytest
-from programs import edited, lost
+from programs import edited, lost, points
 
 
 def drafted(grader, model, *options, name="model.py"):
@@ -118,7 +118,8 @@ def test_calls_are_searched_within_what_the_teachers_show(grader):
     question = drafted(
         grader, model, "--call", "place(4, [1, 5, 9])", "--call", "place(20, [2, 3, 11, 14])"
     )
-    rows = [eval(call[5:])[1] for each in question["points"] for call in each["calls"]]
+    calls = [call for each in question["points"] for call in each["calls"]]
+    rows = [eval(call[5:])[1] for call in calls if call.startswith("place")]
     assert all(row == sorted(row) for row in rows)
     right = "import bisect\nplace = lambda n, items: bisect.bisect_left(items, n)"
     assert [bool(each) for each in losses(grader, right, edited(model, ("<=", "<")))] == [
@@ -205,3 +206,63 @@ def test_no_paper_is_written_that_would_test_nothing(grader, model, options, cau
     done = grader("new", "p.toml", "--reference", grader.write("model.py", model), *options)
     assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
     assert not (grader.folder / "p.toml").exists()
+
+
+TICKETS = """\
+adults = int(input("How many adults? "))
+children = int(input("How many children? "))
+print("The cost is", adults * 8 + children * 5)
+"""
+
+
+def outcomes(grader, text):
+    student = grader.student(grader.write("mine.py", text), "--paper", "p.toml")
+    return {each["outcome"] for name, each in points(student).items() if name != "1.wording"}
+
+
+def test_questions_may_come_in_another_order_and_in_other_words(grader):
+    drafted(grader, TICKETS, *typing("2 1", "3 4"))
+
+    def asking(first, second):
+        lines = f"children = int(input({first!r}))\nadults = int(input({second!r}))\n"
+        return outcomes(grader, lines + TICKETS.splitlines()[-1])
+
+    assert asking("Child tickets: ", "Adult tickets: ") == {"earned"}
+    assert asking("How many kids? ", "How many adults? ") == {"earned"}
+    assert asking("Small: ", "Big: ") == {"earned", "review"}
+    assert "missed" in asking("Adult tickets: ", "Child tickets: ")
+
+
+def test_a_table_with_right_results_beside_wrong_figures_is_not_passed(grader):
+    model = 'n = int(input("Table: "))\nfor i in range(1, 6):\n    print(i, "x", n, "=", i * n)\n'
+    drafted(grader, model, *typing("7"))
+    assert outcomes(grader, edited(model, ('i, "x", n', 'n, "x", i'))) == {"earned"}
+    assert "review" in outcomes(grader, edited(model, ('i, "x"', 'i - 1, "x"')))
+
+
+def test_a_function_must_have_its_name_return_its_number_and_keep_nothing(grader):
+    model = "def doubles(word):\n    n = 0\n    for a, b in zip(word, word[1:]):\n"
+    model += "        n += a == b\n    return n\n"
+    drafted(grader, model, "--call", "doubles('toffee')", "--call", "doubles('ball')")
+    assert losses(
+        grader,
+        edited(model, ("doubles", "twins")),
+        edited(model, ("return n", "print(n)")),
+        edited(model, ("return n", "return str(n)")),
+        "n = 0\n" + edited(model, ("    n = 0", "    global n")),
+    ) == [{"doubles-defined"}] * 3 + [{"doubles-results"}]
+
+
+def test_a_pause_is_answered_however_its_line_is_reached(grader):
+    model = "while (word := input('Word: ')) != 'stop':\n    print('Length', len(word))\n"
+    drafted(grader, model, *typing("a bb ccc stop"))
+    answer = """\
+def ask():
+    word = input('Word: ')
+    if word != 'stop':
+        print('Length', len(word))
+        input('Press Enter to go on')
+        ask() if len(word) % 2 else ask()
+ask()
+"""
+    assert outcomes(grader, answer) == {"earned"}

@@ -88,6 +88,8 @@ def test_a_student_with_only_the_folder_marks_from_it_or_below_it(teacher):
     assert done.returncode == 0, done.stderr
     assert "Still to be tested by your teacher: 4 more marks" in done.stdout
     assert "only your teacher tests this" in inside(teacher)("papers").stdout
+    teacher.write("out/notes/plan.txt", "")
+    assert inside(teacher, "out/notes").student()["marks"] == inside(teacher).student()["marks"] > 0
     teacher.write("out/tries/second go.py", RIGHT.replace("3 *", "4 *"))
     (question,) = inside(teacher, "out/tries").student()["questions"]
     assert (question["marks"], question["out_of"], question["still_to_test"]) == (0, 3, 4)

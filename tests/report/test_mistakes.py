@@ -12,7 +12,7 @@ from rich.console import Console
 
 from grader.model.result import Fix, Place, WorkFile
 from grader.report.ci import github, gradescope, junit
-from grader.report.edits import steps
+from grader.report.fix_text import steps
 from grader.report.gradebooks.feedback import feedback
 from grader.report.pages import write_pages
 from grader.report.summary import explained_faults, reteach

@@ -131,3 +131,10 @@ def test_a_new_batch_in_the_same_place_drops_nobody(marked, grader):
     grader.write("class/di/greet.py", RIGHT + "# di\n")
     marked.mark("class")
     assert list(marked.totals) == ["ada", "ben", "cy", "di"]
+
+
+def test_late_work_is_marked_on_the_folders_own_paper(grader):
+    for name in ("ada", "ben"):
+        grader.write(f"{name}/greet.py", RIGHT)
+    grader("mark", "ada", *write_paper(grader), "--out", "m")
+    assert grader.student("ben", "--out", "m")["marks"] == 1

@@ -9,7 +9,7 @@ from grader.compare.expected import Expected
 from grader.compare.match import PROMPTS, first_difference
 from grader.compare.prompts import prompt_by_its_words
 from grader.compare.reading import Reading
-from grader.compare.steps import as_one_step
+from grader.compare.steps import as_one_step, steps_of
 from grader.marking.attempts.chance import draws_for, lined_up
 from grader.marking.attempts.running import Manner, Replies, next_input
 from grader.marking.desk import Desk
@@ -35,6 +35,10 @@ class Attempt:
     forced: bool = False
     #: It takes the inputs in its own order, or all at once, so that turns cannot be compared.
     own_order: bool = False
+    #: The reference's prompts in that order, where they are not told apart as they come.
+    order: tuple[str, ...] = ()
+    #: Its words say nothing of that order: only its results do.
+    is_a_guess: bool = False
     _differences: dict[tuple[Script, Focus], Difference | None] = field(
         default_factory=dict, init=False
     )
@@ -79,7 +83,27 @@ class Attempt:
         if self.forced:
             own = self.desk.runner.run(self.build, script, manner).draws
             manner = manner._replace(draws=draws_for(own, self.expected.transcripts[script].draws))
+        if self.order:
+            return manner._replace(order=self._places(script))
         return manner._replace(prompts=self._prompts(script)) if self.own_order else manner
+
+    def _places(self, script: Script) -> tuple[int, ...]:
+        """Second tries stay with their question, and a second round stays after the first."""
+        ranks, rank, rounds, asked = [], 0, 0, list[str]()
+        for step in self.desk.expected(self.way).runs[script][: len(script.inputs)]:
+            if step.prompt in self.order and [step.prompt] != asked[-1:]:
+                if step.prompt in asked:
+                    rounds, asked = rounds + 1, []
+                asked.append(step.prompt)
+                rank = self.order.index(step.prompt)
+            is_past = step.prompt not in self.order and len(asked) == len(self.order)
+            ranks.append((rounds, len(self.order) if is_past else rank))
+        places = sorted(range(len(ranks)), key=ranks.__getitem__)
+        return (*places, *range(len(ranks), len(script.inputs)))
+
+    def asked_on(self, script: Script) -> list[str]:
+        steps = steps_of(self.desk.runner.run(self.build, script, self._manner(script)))
+        return [each.prompt for each in steps if each.waits]
 
     def _prompts(self, script: Script) -> tuple[str, ...]:
         run = self.desk.expected(self.way).runs[script]

@@ -10,7 +10,7 @@ from grader.compare.prompts import prompt_by_its_words
 from grader.compare.steps import Step
 from grader.compare.text import shape
 from grader.marking.attempts.attempt import Attempt
-from grader.marking.attempts.running import Replies, Reply
+from grader.marking.attempts.running import Replies, Reply, asker_of
 from grader.model.paper import Focus, Script
 
 _MOST_SEARCHES = 4
@@ -139,8 +139,8 @@ def obstacles(attempt: Attempt) -> Iterator[Obstacle]:
 def _obstacle(attempt: Attempt, script: Script, at: int) -> Obstacle | None:
     expected, steps = attempt.expected, attempt.reading.steps[script]
     step, right = steps[at], expected.runs[script][min(at, len(expected.runs[script]) - 1)]
-    site, due = step.turns[-1].site, "".join(script.inputs[at : at + 1])
-    answered = [reply.instead_of for reply in attempt.replies if reply.site == site]
+    turn, due = step.turns[-1], "".join(script.inputs[at : at + 1])
+    answered = [reply.instead_of for reply in attempt.replies if reply.is_for(turn)]
     if None in answered or due in answered or _is_the_papers(step, expected):
         return None
     comes_later = _due_prompt_follows(expected, right, steps[at + 1 : at + 2])
@@ -148,10 +148,10 @@ def _obstacle(attempt: Attempt, script: Script, at: int) -> Obstacle | None:
     never_starts = at == 0 and not attempt.runs_right
     if not texts and step.prompt and (comes_later or never_starts):
         texts = ["1", "Y"]
-    replies = [Reply(site, text) for text in texts if not answered]
+    replies = [Reply(turn.site, text, None, asker_of(turn)) for text in texts if not answered]
     # A menu may take the place of a question, but the choices on the paper's own menu are fixed.
     if at < len(script.inputs) and right.prompt is not None and len(_options(right.step)) < 2:
-        replies += [Reply(site, text, due) for text in stand_ins if text != due]
+        replies += [Reply(turn.site, text, due) for text in stand_ins if text != due]
     return Obstacle(script, at, step, tuple(replies), comes_later) if replies else None
 
 

@@ -28,6 +28,15 @@ class Reply(NamedTuple):
     text: str
     #: The script's input that it stands in for, as when a menu replaces a question.
     instead_of: str | None = None
+    #: The line that asks, and its words, as a subroutine may be reached by many ways.
+    asker: tuple[int, str] = (0, "")
+
+    def is_for(self, turn: Turn) -> bool:
+        return self.site == turn.site or (bool(self.asker[1]) and self.asker == asker_of(turn))
+
+
+def asker_of(turn: Turn) -> tuple[int, str]:
+    return turn.line, turn.output.rpartition("\n")[2].strip()
 
 
 Replies = tuple[Reply, ...]
@@ -41,6 +50,8 @@ class Manner(NamedTuple):
     draws: tuple[Any, ...] = ()
     #: The reference's prompt for each input, if the program is to choose their order.
     prompts: tuple[str, ...] = ()
+    #: The places of the inputs, if they are to be typed in another order that is known.
+    order: tuple[int, ...] = ()
 
 
 def next_input(prompts: Sequence[str], turn: Turn) -> int:
@@ -53,12 +64,13 @@ def next_input(prompts: Sequence[str], turn: Turn) -> int:
 
 class _Typist:
     def __init__(self, script: Script, manner: Manner, standing: Mapping[str, str]) -> None:
-        self._left, self._replies, self._standing = list(script.inputs), manner.replies, standing
+        self._left = [script.inputs[at] for at in manner.order] or list(script.inputs)
+        self._replies, self._standing = manner.replies, standing
         self._prompts = list(manner.prompts)
         self._extras, self._has_ended = 0, END_OF_INPUT in script.inputs
 
     def __call__(self, turn: Turn) -> tuple[str, bool] | None:
-        own = [reply for reply in self._replies if reply.site == turn.site]
+        own = [reply for reply in self._replies if reply.is_for(turn)]
         extra = next((reply.text for reply in own if reply.instead_of is None), None)
         extra = self._standing_reply(turn) if extra is None else extra
         if extra is not None and self._extras < _MOST_EXTRAS_IN_A_ROW:
@@ -124,10 +136,10 @@ class Runner:
         for inputs, transcript in done:
             if inputs == script.inputs:
                 return transcript
-            can_foresee = not (script.files or manner.prompts or transcript.notes)
+            can_foresee = not (script.files or manner.prompts or manner.order or transcript.notes)
             if can_foresee and (known := _foreseen(script.inputs, inputs, transcript)):
                 return known
-        is_in_order = not (manner.replies or manner.prompts or self.standing)
+        is_in_order = not (manner.replies or manner.prompts or manner.order or self.standing)
         job = Job(
             build,
             self._limits,

@@ -114,6 +114,9 @@ class CallChecks:
         if "returned" in point.focus.only and trial.results.only_displayed:
             reason = f"{name} displays its result but does not return it."
             return Finding("missed", reason, point.hint, f"{name} not returned")
+        if "returned" in point.focus.only and trial.results.as_text:
+            reason = f"{name} returns its result as text, and not as a number."
+            return Finding("missed", reason, point.hint, f"{name} returns text")
         if call.expecting is not None and trial.results != trial.expected:
             ours, theirs = (
                 {

@@ -8,10 +8,11 @@ from grader.marking.attempts.attempt import Attempt
 from grader.marking.attempts.chance import stray, unlike_draws
 from grader.marking.attempts.isolation import isolations
 from grader.marking.attempts.navigation import held_up_at, navigated
+from grader.marking.attempts.ordering import reordered
 from grader.marking.attempts.running import Replies
 from grader.marking.desk import EARNED, Desk, Finding
 from grader.marking.explanations.evidence import screen_of
-from grader.marking.explanations.failures import Failure, cannot_answer, explained
+from grader.marking.explanations.failures import Failure, cannot_answer, explained, in_another_order
 from grader.model.paper import Focus, Point
 from grader.model.result import Screen
 from grader.model.transcript import Draw
@@ -82,7 +83,7 @@ class RunChecks:
         return self._plain[isolation, way]
 
     def _dialogue(self, point: Point) -> Finding:
-        failures, prompt = [], ""
+        failures, prompt, guess = [], "", None
         for attempt in self.attempts(point):
             if attempt not in self._held_up_at:
                 self._held_up_at[attempt] = held_up_at(attempt)
@@ -90,9 +91,14 @@ class RunChecks:
                 prompt = self._held_up_at[attempt]
             elif failure := attempt.failure(point):
                 failures.append(Failure(attempt, *failure))
+            elif attempt.is_a_guess:
+                guess = guess or attempt
             else:
                 self._judged_on[point.id] = attempt
                 return Finding("earned", isolated=attempt.isolated)
+        if guess:
+            self._judged_on[point.id] = guess
+            return in_another_order(guess, point.scripts[0])
         if not failures:
             return (
                 cannot_answer(prompt)
@@ -162,6 +168,7 @@ def _eased(attempt: Attempt, replies: Replies = ()) -> Iterator[Attempt]:
         if forced.progress > attempt.progress:
             attempt = forced
             yield attempt
+    yield from reordered(attempt)
     if attempt.keeps_its_own_order():
         yield replace(attempt, own_order=True)
     start = attempt.with_replies(replies) if replies and attempt.keeps_main else attempt

@@ -29,6 +29,7 @@ class Failure(NamedTuple):
         """How far the attempt got. The one that got furthest shows the student's own slip best."""
         return (
             self.difference.unsure,
+            bool(self.attempt.order),
             not self.attempt.own_order,
             bool(self.attempt.replies) or not self.attempt.keeps_main,
             [each.inputs for each in point.scripts].index(self.script.inputs),
@@ -100,6 +101,16 @@ def cannot_answer(prompt: str, evidence: Evidence | None = None) -> Finding:
     reason = f"Your program asks {quoted(prompt)}, and the grader does not know what to type."
     advice = 'Try the program yourself, or mark again with --reply "WORDS OF THE PROMPT=ANSWER".'
     return Finding("review", reason, advice, "extra prompt", evidence=evidence)
+
+
+def in_another_order(attempt: Attempt, script: Script) -> Finding:
+    asked = [quoted(each) for each in attempt.asked_on(script)[: len(attempt.order)]]
+    reason = (
+        f"Your program is right if {listed(asked)} mean {listed(map(quoted, attempt.order))}, "
+        "in that order, and wrong if it asks in the paper's order."
+    )
+    advice = "Give the marks if the student's questions mean that."
+    return Finding("review", reason, advice, f"unsure: order / {list(map(shape, asked))}")
 
 
 def _unanswered_prompt(failure: Failure) -> str:

@@ -1,5 +1,6 @@
 """Adds to a marked question the lines to change, once a change has been marked and found right."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -134,8 +135,11 @@ def _rewordings(text: str, desk: Desk, point: Point) -> Iterator[Edit]:
     attempt = RunChecks(desk).best_attempt(point)
     for label in point.wording if attempt else ():
         shown = attempt and attempt.reading.wording_of(label)[1]
-        wanted = label.replace("{}", "").replace("*", "").strip()
-        if shown and (edit := rewording(text, shown, wanted)):
+        # Words that lie on both sides of a value are not one string.
+        wanted, *rest = [each.strip() for each in re.split(r"\{\}|\*", label) if each.strip()] or [
+            ""
+        ]
+        if shown and not rest and (edit := rewording(text, shown, wanted)):
             yield edit
 
 

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from grader.marking.line_changes import fixes_between, old_lines, place_in
+from grader.marking.line_changes import fixes_between, line_by_line, old_lines, place_in
 from grader.model.result import Fix, Mistake
 from grader.python.edits.passage import Edit, nameless
 from grader.python.source import SourceText
@@ -44,9 +44,9 @@ def mistakes_in(
 ) -> Iterator[Mistake]:
     """`mended` is the text that was searched, and `fixed` that with the `changes` made."""
     file, numbers = handed_in.name, old_lines(handed_in.text, mended)
-    slips = fixes_between(file, handed_in.text, mended)
+    slips = set(line_by_line(file, handed_in.text, mended))
     own: dict[Change, list[Fix]] = {each: [] for each in sorted(changes)}
-    for fix in fixes_between(file, handed_in.text, fixed) if changes else ():
+    for fix in line_by_line(file, handed_in.text, fixed) if changes else ():
         if fix not in slips:
             own[min(changes, key=lambda each: abs(numbers[each.line] - fix.line))].append(fix)
     # One edit may build on another, so none can be shown if any was borrowed.

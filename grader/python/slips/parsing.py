@@ -5,12 +5,12 @@ import re
 from functools import lru_cache, reduce
 from itertools import count
 
-from grader.python.reading import source_from_bytes
 from grader.python.slips import pasting
 from grader.python.slips.blocks import ways_to_indent
 from grader.python.slips.mending import LEFT_OUT, Mend, Mending, Slip
 from grader.python.slips.statements import Way, is_sound, ways_to_mend
 from grader.python.source import SourceText
+from grader.python.source_files import source_from_bytes
 from grader.python.tokens import Line, logical_lines
 
 MOST_PARSINGS = 16

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from grader.python.slips.keywords import ends_value, is_value
 from grader.python.slips.mending import Mend, Slip, shown
-from grader.python.slips.wording import ends_value, is_value
 from grader.python.tokens import BLOCK_WORDS, CLOSERS, Line, Token
 
 _OPENERS = {closer: opener for opener, closer in CLOSERS.items()}

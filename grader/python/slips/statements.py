@@ -10,9 +10,9 @@ from itertools import islice
 from grader.python.newer_python import Rewriting
 from grader.python.python2.conversion import converted
 from grader.python.slips import pasting
+from grader.python.slips.keywords import plain_mends
 from grader.python.slips.mending import LEFT_OUT, Mend
 from grader.python.slips.punctuation import COLON, guesses
-from grader.python.slips.wording import plain_mends
 from grader.python.tokens import BLOCK_WORDS, Line, edited, logical_lines
 
 _MOST_WAYS = 8

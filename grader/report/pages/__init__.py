@@ -12,7 +12,7 @@ from grader.files import read_bytes, write_atomically
 from grader.model.errors import GraderError
 from grader.model.result import Result
 from grader.model.wording import counted, listed, printable, shortened, some_of
-from grader.report import edits, listing, summary
+from grader.report import fix_text, listing, summary
 from grader.report.pages import highlighting, side_by_side, views
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ def page_environment() -> Environment:
         auto_reload=False,
     )
     environment.globals.update(
-        summary=summary, edits=edits, views=views, listing=listing, highlighting=highlighting
+        summary=summary, fix_text=fix_text, views=views, listing=listing, highlighting=highlighting
     )
     environment.filters.update(counted=counted, listed=listed, shortened=shortened, some_of=some_of)
     return environment

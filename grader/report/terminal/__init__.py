@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from grader.model.result import PointResult, QuestionResult, Result, StudentResult
-from grader.report.edits import Shown, steps
+from grader.report.fix_text import Shown, steps
 from grader.report.terminal.canvas import QUIET, STRONG, Canvas
 from grader.report.terminal.canvas import make_console as make_console
 from grader.report.terminal.changes import draw_changes

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from rich.cells import cell_len
 
 from grader.model.wording import printable
-from grader.report.edits import Shown
+from grader.report.fix_text import Shown
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from grader.model.result import Mistake, Place, PointResult
 from grader.model.wording import counted, shortened
-from grader.report.edits import steps
+from grader.report.fix_text import steps
 from grader.report.summary import Fault, decided, mistakes_heading
 from grader.report.terminal.canvas import BAD, GOOD, QUIET, STRONG, WAITING, Canvas, Row, Span
 from grader.report.terminal.evidence import draw_evidence

@@ -171,6 +171,7 @@ class Calls:
         """The number in a tuple or a sentence, in a global variable, or on the screen."""
         if result is not None:
             numbers = _numbers_in(str(result))
+            self._results["as_text"] = isinstance(result, str)
         else:
             numbers = [
                 value

@@ -1,14 +1,14 @@
 """Follow-through: where a slip stops a program, mend it, mark the rest, and charge for the slip."""
 
 import heapq
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count, islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from grader.marking.desk import Desk
-from grader.marking.line_changes import fixes_between, place_in, renumbered
+from grader.marking.line_changes import line_by_line, place_in, renumbered
 from grader.marking.question import Marked, Settings, mark_question
 from grader.marking.slip_costs import charged, credit, referred, totalled
 from grader.marking.slip_owners import desk_for, is_anothers, own_lines, tested_by
@@ -17,7 +17,7 @@ from grader.model.transcript import Ending
 from grader.model.wording import printable, some_of
 from grader.python.slips.mending import LEFT_OUT, Made, Mending, distinct
 from grader.python.slips.parsing import MOST_PARSINGS, parsings, reread, sound_statements
-from grader.python.slips.running import mends_for, with_counted_loops
+from grader.python.slips.symptoms import mends_for, with_counted_loops
 from grader.python.source import SourceText
 
 MOST_SLIPS = 3
@@ -43,11 +43,11 @@ class _Trial(NamedTuple):
 
 
 def followed_through(
-    desk: Desk, first: QuestionResult, settings: Settings, paid: Collection[Mistake] | None = None
+    desk: Desk, first: QuestionResult, settings: Settings, shown: QuestionResult | None = None
 ) -> Marked:
     """`first` is the verdict on the file as handed in.
 
-    With `paid`, the open points have been settled, and only held-back ones can bear a cost.
+    `shown` is the verdict on the open points alone, if some are held back.
     """
     search = _Search(desk, first)
     best = search.best()
@@ -69,7 +69,8 @@ def followed_through(
         return Marked(referred(first, desk.question) if is_worth_a_look else first, desk)
     points = [renumbered(each, source.name, source.text, mending.text) for each in result.points]
     mistakes = [_mistake(each, source, mending) for each in distinct(own)]
-    points = charged(points, first.points, mistakes, desk.question, paid)
+    paid, settled = (shown.mistakes, {each.id for each in shown.points}) if shown else ((), set())
+    points = charged(points, first.points, mistakes, desk.question, paid, settled)
     result = replace(totalled(first, points), status=result.status, mistakes=tuple(mistakes))
     if search.is_unsure and not is_right:
         result = referred(result, desk.question, but={each.cause for each in mistakes})
@@ -120,6 +121,8 @@ class _Search:
         while waiting and self._left > 0:
             parent = heapq.heappop(waiting)[-1]
             for trial in islice(self._children(parent), _MOST_FOR_ONE_FAULT):
+                if trial.worth[1] < parent.worth[1]:
+                    continue  # it only turns sure marks into doubts
                 if trial.worth > best.worth:
                     best = trial
                 if trial.is_right:
@@ -186,25 +189,16 @@ def _mistake(repeats: Sequence[Made], source: SourceText, mending: Mending) -> M
     if others:
         lines = f"line{'s' * (len(others) > 1)} {some_of(list(map(str, others)), 5)}"
         says += f" The same slip is on {lines}."
+    fixes = line_by_line(source.name, source.text, mending.text)
     touched = {at for each in repeats for at in each.touched}
     return Mistake(
         place=place_in(source.name, source.text, line),
         kind=slip.kind,
         says=printable(says),
         cause=f"slip: {slip.kind}",
-        edits=tuple(each for each in _fixes(source, mending) if _is_among(each, touched)),
+        edits=tuple(each for each in fixes if _is_among(each, touched)),
         mended=True,
     )
-
-
-def _fixes(source: SourceText, mending: Mending) -> Iterator[Fix]:
-    """Line by line where they can be, as neighbouring lines may hold different slips."""
-    for fix in fixes_between(source.name, source.text, mending.text):
-        rows = [f"{row}\n" for row in fix.text.split("\n")[:-1]]
-        if len(rows) == fix.count:
-            yield from (Fix(fix.file, fix.line + at, 1, row) for at, row in enumerate(rows))
-        else:
-            yield fix
 
 
 def _is_among(fix: Fix, lines: set[int]) -> bool:

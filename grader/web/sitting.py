@@ -21,7 +21,7 @@ class Action(NamedTuple):
     page: str
 
 
-class ReviewDesk:
+class Sitting:
     def __init__(
         self, folder: ResultsFolder, chosen: Selection, tell: Callable[[str], None]
     ) -> None:
