@@ -11,7 +11,7 @@ from pathlib import Path
 from grader.results.work import Request, mark
 
 FEWEST_IN_RANGE = 912
-MOST_OUT_OF_RANGE = 5
+MOST_OUT_OF_RANGE = 4
 
 PAPERS = {
     "guess": "comp1-2017",
