@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from grader.authoring.coverage import MOST_STEPS, Covered, Goal, Probed
 from grader.authoring.shapes import NEGATIVE, Shape, Standing, fields, is_number
-from grader.compare.text import shape
+from grader.compare.text import shape, words
 from grader.model.paper import Script
 from grader.model.transcript import END_OF_INPUT, Transcript, Turn
 from grader.python.code import Code
@@ -122,6 +122,8 @@ class Explorer:
             for key in (asker, *filter(None, asker)):
                 examples[key].append(text)
         self._sites = {"", *(turn.site for trial in trials for turn in trial.transcript.turns)}
+        named = _choices_named(trials, self.literals.options)
+        self.literals = self.literals._replace(options=[*self.literals.options, *named])
         self._shapes = {key: Shape(each, self.literals) for key, each in examples.items()}
         replies: dict[object, set[tuple[Asker, str]]] = defaultdict(set)
         for trial in trials:
@@ -365,6 +367,21 @@ class Explorer:
             self._steps,
         )
         return self._driver.run(job, typist)
+
+
+def _choices_named(tests: Sequence[Trial], options: Collection[object]) -> list[str]:
+    """A choice that the screen offers beside the model's own options, but leaves to its `else`."""
+    known = {each.casefold() for each in options if isinstance(each, str)}
+    typed = [
+        (asker, text, turn.output)
+        for each in tests
+        for (asker, text), turn in zip(
+            each.plan[len(each.script.arguments) :], each.transcript.turns, strict=False
+        )
+    ]
+    choosing = {asker for asker, text, _ in typed if text.casefold() in known}
+    named = (t for asker, t, shown in typed if asker in choosing and t.casefold() in words(shown))
+    return [each for each in dict.fromkeys(named) if each.casefold() not in known]
 
 
 def _asker(turn: Turn) -> Asker:

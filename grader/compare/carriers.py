@@ -148,12 +148,12 @@ class Carriers:
     def _without_the_start(
         self, part: Part, right: ExpectedStep, found: list[Value]
     ) -> list[Value]:
-        """A table may begin with a line for the value that was typed."""
+        """A sequence may begin with the value that was typed."""
         if part not in self._expected.sequences or len(found) != len(right.due.get(part, ())) + 1:
             return found
         typed = {each.value for text in right.typed for each in numbers(text)}
         is_echo = found[1:] and found[0].number and found[0].number.value in typed
-        return found[1:] if is_echo and found[0].at[0] != found[1].at[0] else found
+        return found[1:] if is_echo else found
 
     def _chosen(self, part: Part) -> list[Carrier]:
         """The fewest carriers that between them appear wherever the result is due."""

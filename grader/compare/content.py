@@ -166,7 +166,9 @@ class Content:
             return False
         is_the_papers = part.label in self._expected.shapes.get(template.words, ())
         is_bare = not template.words and not terms(part.label)
-        return is_the_papers or is_bare or (bool(template.words) and not right.due)
+        # A figure may be true beside another result, but a grade beside a refusal is not.
+        stands_alone = part.form == "text" or not right.due
+        return is_the_papers or is_bare or (bool(template.words) and stands_alone)
 
     def _could_be_due(self, part: Part, right: ExpectedStep) -> bool:
         return any(

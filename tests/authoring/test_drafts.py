@@ -266,3 +266,37 @@ def ask():
 ask()
 """
     assert outcomes(grader, answer) == {"earned"}
+
+
+def test_a_choice_that_the_prompt_offers_is_not_taken_to_allow_any_other(grader):
+    model = "size = input('Size (S or L): ')\nprint('Pay', 2 if size == 'S' else 3)\n"
+    assert typed(drafted(grader, model, *typing("S", "L"))) == {"S", "L"}
+
+
+def test_a_result_in_a_sentence_is_wrong_beside_a_refusal(grader):
+    model = "n = int(input('Mark: '))\nif n > 9: print('Out of range')\n"
+    model += "else: print('A' if n > 6 else 'B' if n > 3 else 'C')\n"
+    drafted(grader, model, *typing("8", "5", "2", "12"))
+    assert outcomes(grader, edited(model, ("else: print(", "else: print('Grade', "))) == {"earned"}
+    assert "missed" in outcomes(grader, edited(model, ("else: print(", "print('Grade', ")))
+
+
+def test_a_sequence_on_one_line_may_begin_with_its_input(grader):
+    model = "n = int(input('Start: '))\nwhile n > 1:\n    n //= 2\n    print(n)\n"
+    drafted(grader, model, *typing("40"))
+    answer = edited(model, ("print(n)", "print(n, end=' ')"), ("while", "print(n, end=' ')\nwhile"))
+    assert outcomes(grader, answer) == {"earned"}
+
+
+def test_players_may_be_asked_their_names(grader):
+    model = "a, b = input('Player 1: '), input('Player 2: ')\n"
+    model += "print('Player 1 wins' if len(a) > len(b) else 'Player 2 wins')\n"
+    drafted(grader, model, *typing("horse ox", "cat sheep"))
+    answer = """\
+one = input('Player 1 name: ')
+two = input('Player 2 name: ')
+a = input(one + ', your word: ')
+b = input(two + ', your word: ')
+print(one if len(a) > len(b) else two, 'wins')
+"""
+    assert outcomes(grader, answer) == {"earned"}

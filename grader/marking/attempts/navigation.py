@@ -24,6 +24,8 @@ _CLOSED_QUESTION = re.compile(
 )
 _PAUSE = re.compile(r"\b(press|hit|tap|push)\b.*\b(enter|return|key)\b|\benter to\b", re.IGNORECASE)
 _NAME = re.compile(r"\b(user)?name\b|\bcalled\b", re.IGNORECASE)
+# Two players must be told apart when one of them wins.
+_NAMES = ("Sam", "Kim", "Lee")
 _OPTION = re.compile(
     r"(?:^|\s\s|[,;:] )\W{0,3}(?:(?:press|enter|type) )?\W?(\d|[a-z])\W?"
     r"(?:[.):\]]| ?[-=]| (?:to|for)\b) ?\s*[^\W\d]{2}",
@@ -74,7 +76,7 @@ def _promise(attempt: Attempt) -> tuple[int, bool]:
     """A reply that gets past a prompt, only to meet a crash, has still shown what is wrong."""
     endings = [each.ending for each in attempt.reading.transcripts.values()]
     crashes = all(each.kind == "crashed" and each.name != "ValueError" for each in endings)
-    return attempt.progress, crashes
+    return attempt.progress + attempt.runs_right, crashes
 
 
 def _searched(start: Attempt) -> Replies:
@@ -141,10 +143,12 @@ def _obstacle(attempt: Attempt, script: Script, at: int) -> Obstacle | None:
     step, right = steps[at], expected.runs[script][min(at, len(expected.runs[script]) - 1)]
     turn, due = step.turns[-1], "".join(script.inputs[at : at + 1])
     answered = [reply.instead_of for reply in attempt.replies if reply.is_for(turn)]
-    if None in answered or due in answered or _is_the_papers(step, expected):
+    # "Player 1 name" has the words of the paper's "Player 1", but asks for something else.
+    is_a_name = bool(_NAME.search(step.prompt) and not _NAME.search(right.step.prompt))
+    if None in answered or due in answered or (_is_the_papers(step, expected) and not is_a_name):
         return None
     comes_later = _due_prompt_follows(expected, right, steps[at + 1 : at + 2])
-    texts, stand_ins = _likely_answers(step)
+    texts, stand_ins = _likely_answers(step, attempt.replies)
     never_starts = at == 0 and not attempt.runs_right
     if not texts and step.prompt and (comes_later or never_starts):
         texts = ["1", "Y"]
@@ -195,7 +199,7 @@ def _options_in(output: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found))[:_MOST_OPTIONS]
 
 
-def _likely_answers(step: Step) -> tuple[Sequence[str], Sequence[str]]:
+def _likely_answers(step: Step, earlier: Replies) -> tuple[Sequence[str], Sequence[str]]:
     """What could be typed as an extra, and what could be typed in place of the script's input."""
     prompt = step.prompt
     if _PAUSE.search(prompt):
@@ -205,7 +209,7 @@ def _likely_answers(step: Step) -> tuple[Sequence[str], Sequence[str]]:
         as_shown = re.findall(rf"\b{yes}\b", prompt, re.I)[:1]
         return list(dict.fromkeys([*as_shown, yes, yes.upper(), no, no.upper()])), []
     if _NAME.search(prompt):
-        return ["Sam"], []
+        return [_NAMES[sum(each.text in _NAMES for each in earlier) % len(_NAMES)]], []
     in_the_prompt = [
         *_GOES_ON.findall(step.request)[:2],
         *sum(_EITHER.findall(step.request)[:1], ()),

@@ -52,14 +52,14 @@ def _asking_each_once(attempt: Attempt) -> Script | None:
 
 
 def _fit(asked: Sequence[str], prompts: Sequence[str]) -> int:
-    """How many of the student's prompts have a word that marks out the one paired with it."""
+    """How well each of the student's prompts has a word that marks out the one paired with it."""
     counts = Counter(term for each in prompts for term in terms(each))
     return sum(
-        any(_are_akin(a, b) for a in terms(theirs) for b in terms(ours) if counts[b] == 1)
+        max([0, *(_kinship(a, b) for a in terms(theirs) for b in terms(ours) if counts[b] == 1)])
         for theirs, ours in zip(asked, prompts, strict=False)
     )
 
 
-def _are_akin(first: str, second: str) -> bool:
+def _kinship(first: str, second: str) -> int:
     short, long = sorted((first, second), key=len)
-    return short == long or (len(short) >= _SHORTEST_STEM and long.startswith(short))
+    return 2 if short == long else int(len(short) >= _SHORTEST_STEM and long.startswith(short))
