@@ -152,7 +152,7 @@ class Carriers:
         if part not in self._expected.sequences or len(found) != len(right.due.get(part, ())) + 1:
             return found
         typed = {each.value for text in right.typed for each in numbers(text)}
-        is_echo = found[1:] and found[0].number and found[0].number.value in typed
+        is_echo = found[0].number and found[0].number.value in typed
         return found[1:] if is_echo else found
 
     def _chosen(self, part: Part) -> list[Carrier]:
