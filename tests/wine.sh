@@ -62,7 +62,7 @@ for class in "$project"/student_submissions/*/; do
     paper=$(basename "$class")
     step "The same marks for every point of $paper, with --jobs 2 and --out"
     cp -r "$class" "results/$paper class é"
-    mark=(-m grader mark "results/$paper class é" --format json)
+    mark=(-m grader mark "results/$paper class é" --format json --no-fixes)
     linux/bin/python "${mark[@]}" >results/linux.json
     LC_ALL=C.UTF-8 windows "${mark[@]}" --jobs 2 --out "results/$paper" >results/windows.json
     for file in index.html markbook.xlsx marks.csv results.json; do
@@ -108,6 +108,7 @@ step "Unruly programs, containment and the driver"
 # A copy, so that the tests import the installed wheel and not the checkout.
 cp -r "$project/tests" "$project/reference" results/
 cd results
-windows -m pytest -q --tb=short tests/test_{unruly,containment,interruption,driver}.py
+windows -m pytest -q --tb=short -o pythonpath=tests --import-mode=importlib \
+    tests/sandbox/test_{unruly,containment,driver}.py tests/cli/test_interruption.py
 
 step "All passed under Wine"
