@@ -102,6 +102,14 @@ class Explorer:
         own = self._shape(asker)
         return any(text in own.retyped_alike(each) for each in own.examples)
 
+    def near_misses(self, asker: Asker, text: str) -> Iterator[tuple[int, bool, bool]]:
+        """The tests from which it differs in one letter, and whether that is at either end."""
+        for number, example in enumerate(self._shape(asker).examples):
+            if len(example) == len(text) > 3 and text.isalpha():
+                places = [at for at in range(len(text)) if text[at] != example[at]]
+                if len(places) == 1:
+                    yield number, places == [0], places == [len(text) - 1]
+
     def follow(self, script: Script) -> Trial:
         """One script exactly as it is written."""
         left = iter(script.inputs)

@@ -99,6 +99,15 @@ class Carriers:
                 return None if any(locate(each, line.text) for each in set(values)) else line
         return None
 
+    def nearest(self, part: Part, right: ExpectedStep, step: Step) -> Given | None:
+        """Of the ways to read a wrong sequence, the one that stays right longest."""
+        due, found = right.due[part], []
+        for carrier in self._candidates(part, right, step):
+            shown = self._read(carrier, part, right, step)
+            if wrong := self.first_wrong(part, due, shown):
+                found.append((wrong, -abs(len(shown) - len(due)), Given(carrier, shown)))
+        return max(found, key=lambda each: each[:2])[2] if found else None
+
     def agrees(self, part: Part, due: Sequence[Value], shown: Sequence[Value]) -> bool:
         return self.first_wrong(part, due, shown) is None
 

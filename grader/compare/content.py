@@ -53,6 +53,13 @@ class Content:
                 sound[part] = given[part].values
             if not self._is_about(part, right):
                 continue
+            is_a_series = part.form == "number" and part in self._expected.sequences
+            is_wrong = part in given and part not in sound
+            is_lost = part not in given and not self._reading.carriers.of[part]
+            if is_a_series and (is_wrong or is_lost) and not self._focus.number:
+                # Where few runs are right, the carrier may be one that fits only by chance.
+                nearest = self._reading.carriers.nearest(part, right, step)
+                given |= {part: nearest} if nearest else {}
             if part in given:
                 yield from self._wrong_values(at, part, due, given[part])
             elif given and self._reading.carriers.of[part] and may_go_unsaid(part, right):
@@ -98,14 +105,13 @@ class Content:
         if self._focus.number and part.form == "number" and not is_single:
             due, shown = (each[self._focus.number - 1 :][:1] for each in (due, shown))
         wrong = self._reading.carriers.first_wrong(part, due, shown)
-        rows = [] if is_single else list(zip(due, shown, strict=False))
         if wrong is not None:
-            if rows[wrong:] and rows[wrong][0].line == rows[wrong][1].line:
-                # It was read from the wrong column, so the first row that differs tells more.
-                wrong = next((at for at, (a, b) in enumerate(rows) if a.line != b.line), wrong)
             ours, theirs = due[0 if is_single else wrong :][:1], shown[wrong:][:1]
             due, shown = (ours, theirs) if is_single else (due, shown)
-            is_one_line = part.form == "number" and len({each.at[0] for each in due}) == 1
+            is_one_line = part.form == "number" and any(
+                len({each.at[0] for each in own}) == 1 and (own is due or len(own) > 1)
+                for own in (due, shown)
+            )
             values = (_texts(due), _texts(shown)) if is_one_line else None
             yield Difference("value", at, part.label, *_lines(ours, theirs), values=values)
             return
@@ -113,10 +119,9 @@ class Content:
             yield Difference(
                 "wording", at, part.label, *_lines(due, shown), unsure=verdict == "unsure"
             )
-        for ours_row, theirs_row in rows if part.form == "number" else ():
-            if _is_mislabelled(ours_row, theirs_row, self._wanted[at]):
-                lines = _lines([ours_row], [theirs_row])
-                yield Difference("wording", at, part.label, *lines, unsure=True)
+        for row in zip(due, shown, strict=False) if part.form == "number" and not is_single else ():
+            if _is_mislabelled(*row, self._wanted[at]):
+                yield Difference("wording", at, part.label, *_lines(row[:1], row[1:]), unsure=True)
         if part.label in self._expected.watching.capitals and part.form == "text":
             for pair in zip(due, shown, strict=False):
                 if pair[0].text != pair[1].text:

@@ -53,11 +53,13 @@ def _asking_each_once(attempt: Attempt) -> Script | None:
 
 def _fit(asked: Sequence[str], prompts: Sequence[str]) -> int:
     """How well each of the student's prompts has a word that marks out the one paired with it."""
+    pairs = zip(_telling(asked[: len(prompts)]), _telling(prompts), strict=True)
+    return sum(max([0, *(_kinship(a, b) for a in theirs for b in ours)]) for theirs, ours in pairs)
+
+
+def _telling(prompts: Sequence[str]) -> list[set[str]]:
     counts = Counter(term for each in prompts for term in terms(each))
-    return sum(
-        max([0, *(_kinship(a, b) for a in terms(theirs) for b in terms(ours) if counts[b] == 1)])
-        for theirs, ours in zip(asked, prompts, strict=False)
-    )
+    return [{term for term in terms(each) if counts[term] == 1} for each in prompts]
 
 
 def _kinship(first: str, second: str) -> int:
