@@ -72,7 +72,9 @@ def test_a_clean_file_imports_no_explaining_or_converting_code():
         "read(b'print(1)', 'a'); print(*sorted(m for m in sys.modules if 'grader.python.' in m))"
     )
     imported = subprocess.check_output([sys.executable, "-c", script], text=True, cwd=ROOT)
-    assert imported.split() == [f"grader.python.{m}" for m in ("reading", "size_limits", "source")]
+    assert imported.split() == [
+        f"grader.python.{m}" for m in ("size_limits", "source", "source_files")
+    ]
 
 
 def test_a_missing_file_or_a_folder_is_unreadable(tmp_path):
