@@ -131,8 +131,8 @@ def _traits(
         yield asker[0], step.labels, kinds[-2:]
         yield asker[0], step.labels, len(fields(text)[:12]), kinds[1:2] in "aA9"
         yield asker[0], step.labels, route in usual, text != text.strip(), " " in text.strip()
-        for place in explorer.near_misses(asker, text):
-            yield asker[0], step.labels, "one letter off", place
+        for miss in explorer.near_misses(asker, text):
+            yield asker[0], step.labels, "one letter off", miss
         for mark, count in Counter(re.findall(r"[^\w ]", text)).items():
             yield asker[0], mark, min(count, 3), route in usual
         for at, piece in enumerate(explorer.literals.fragments):

@@ -1,14 +1,15 @@
 """Proves that a paper's student edition marks as the paper does."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
-from grader.authoring.survivors import faulty_versions, own_lines
+from grader.authoring.survivors import faulty_versions, own_lines, reraise
 from grader.marking.abridging import abridged
 from grader.marking.marker import HandedIn, mark
 from grader.marking.question import Settings
 from grader.marking.recording import model_code
+from grader.marking.workers import Tasks, work_through
 from grader.model.paper import Paper, Question
 from grader.model.result import PointResult
 from grader.model.wording import counted
@@ -22,30 +23,38 @@ from grader.sandbox.driver import Driver
 _FAULTY_FOR_EACH_QUESTION = 3
 
 
-def edition_check(paper: Paper, key: Key, driver: Driver) -> tuple[str, list[str], list[str]]:
+def edition_check(
+    paper: Paper, key: Key, driver: Driver, new_driver: Callable[[], Driver]
+) -> tuple[str, list[str], list[str]]:
     """The claim, the faults and the remarks. The edition is read back as a student's would be."""
     contents, remarks = abridged(paper, key, driver)
     edition = edition_from_text(contents.text(), paper.path)
     keys = key, edition.key(edition.questions)
-    faults, tried = [], 0
-    for question in paper.questions:
-        settings = Settings(questions=[question.id])
-        for name, source in _answers(paper, question):
-            tried += 1
-            program = question.program
-            answer = {program.name: HandedIn(replace(source, name=program.file_name))}
-            ours, theirs = (mark(answer, each, driver, settings)[0] for each in keys)
-            expected = {each.id: _as_shown(each) for each in ours.points}
-            faults += [
-                f"The edition judges {name} differently on {each.id}. Hold that point back."
-                for each in theirs.points
-                if _as_shown(each) != expected[each.id]
-            ]
-            # A held-back test may meet a slip that no open one does.
-            if any(each not in ours.mistakes for each in theirs.mistakes if each.mended):
-                faults.append(f"The edition mends {name} differently in Question {question.id}.")
-    claim = f"The student edition marks and explains {counted(tried, 'answer')} as the paper does"
-    return claim, faults, remarks
+    answers = [(each, *answer) for each in paper.questions for answer in _answers(paper, each)]
+    tasks = Tasks(
+        len(answers), lambda at, own: _differences(*answers[at], keys, own), reraise, new_driver
+    )
+    faults = [fault for _, found in sorted(work_through(tasks, driver)) for fault in found]
+    tried = counted(len(answers), "answer")
+    return f"The student edition marks and explains {tried} as the paper does", faults, remarks
+
+
+def _differences(
+    question: Question, name: str, source: SourceText, keys: tuple[Key, Key], driver: Driver
+) -> list[str]:
+    program, settings = question.program, Settings(questions=[question.id])
+    answer = {program.name: HandedIn(replace(source, name=program.file_name))}
+    ours, theirs = (mark(answer, each, driver, settings)[0] for each in keys)
+    expected = {each.id: _as_shown(each) for each in ours.points}
+    faults = [
+        f"The edition judges {name} differently on {each.id}. Hold that point back."
+        for each in theirs.points
+        if _as_shown(each) != expected[each.id]
+    ]
+    # A held-back test may meet a slip that no open one does.
+    if any(each not in ours.mistakes for each in theirs.mistakes if each.mended):
+        faults.append(f"The edition mends {name} differently in Question {question.id}.")
+    return faults
 
 
 def _answers(paper: Paper, question: Question) -> Iterator[tuple[str, SourceText]]:

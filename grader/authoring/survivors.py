@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import islice
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -97,7 +97,7 @@ class Hunt(Struct, frozen=True):
                 among[at], None, next(self._exposing(among[at], doubtful, steps, own), None)
             )
 
-        found = dict(work_through(Tasks(len(among), tried, _reraise, self.new_driver), driver))
+        found = dict(work_through(Tasks(len(among), tried, reraise, self.new_driver), driver))
         return [survivor for at in sorted(found) if (survivor := found[at])]
 
     def _counting(self, text: str) -> SourceText:
@@ -174,5 +174,5 @@ def _narrowed(key: Key, question: Question, kept: Collection[Script]) -> Key:
     )
 
 
-def _reraise(_task: int, error: Exception) -> None:
+def reraise(_task: int, error: Exception) -> NoReturn:
     raise error

@@ -71,7 +71,7 @@ def verify(paper: Paper, effort: int = 1) -> Iterator[Check]:
             yield _samples(paper)
         if faults:
             return
-        yield Check(*edition_check(paper, key, driver))
+        yield Check(*edition_check(paper, key, driver, lambda: Driver(hidden)))
         hunts = list(proof.hunts(effort, lambda: Driver(hidden)))
         yield proof.branches(hunts)
         for hunt, lines in hunts:
