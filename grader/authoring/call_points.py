@@ -79,11 +79,11 @@ def call_points(
 
 def _twice(search: CallSearch, own: Sequence[Case]) -> list[Case]:
     """Each case starts afresh, which would hide a total that is kept from one call to the next."""
-    pairs = {
-        f"[{a.expression}, {b.expression}]": [a, b] for a, b in zip(own, own[::-1], strict=True)
-    }
-    found = search.cases(list(pairs)[:1])
-    return [n for n in found if n.value == [each.value for each in pairs[n.expression]]]
+    if not own:
+        return []
+    first, last = own[0], own[-1]
+    found = search.cases([f"[{first.expression}, {last.expression}]"])
+    return [each for each in found if each.value == [first.value, last.value]]
 
 
 def _as_asked(name: str, own: Sequence[Case], others: Sequence[str]) -> Iterator[DraftPoint]:

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
-from grader.authoring.survivors import faulty_versions, own_lines, reraise
+from grader.authoring.survivors import faulty_versions, own_lines
 from grader.marking.abridging import abridged
 from grader.marking.marker import HandedIn, mark
 from grader.marking.question import Settings
 from grader.marking.recording import model_code
-from grader.marking.workers import Tasks, work_through
+from grader.marking.workers import Tasks, reraise, work_through
 from grader.model.paper import Paper, Question
 from grader.model.result import PointResult
 from grader.model.wording import counted

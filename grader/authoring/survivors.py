@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import islice
 from random import Random
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,7 +17,7 @@ from grader.marking.attempts.running import Runner
 from grader.marking.desk import expected_of, paper_code
 from grader.marking.marker import HandedIn, mark
 from grader.marking.question import Settings
-from grader.marking.workers import Tasks, work_through
+from grader.marking.workers import Tasks, reraise, work_through
 from grader.model.paper import Focus, Question, Script
 from grader.paper.key import Key
 from grader.python.code import Code
@@ -172,7 +172,3 @@ def _narrowed(key: Key, question: Question, kept: Collection[Script]) -> Key:
     return replace(
         key, questions=questions, recordings={question.id: replace(recording, runs=runs)}
     )
-
-
-def reraise(_task: int, error: Exception) -> NoReturn:
-    raise error

@@ -108,11 +108,8 @@ class Content:
         if wrong is not None:
             ours, theirs = due[0 if is_single else wrong :][:1], shown[wrong:][:1]
             due, shown = (ours, theirs) if is_single else (due, shown)
-            is_one_line = part.form == "number" and any(
-                len({each.at[0] for each in own}) == 1 and (own is due or len(own) > 1)
-                for own in (due, shown)
-            )
-            values = (_texts(due), _texts(shown)) if is_one_line else None
+            is_one_line = _on_one_line(due) or (len(shown) > 1 and _on_one_line(shown))
+            values = (_texts(due), _texts(shown)) if part.form == "number" and is_one_line else None
             yield Difference("value", at, part.label, *_lines(ours, theirs), values=values)
             return
         if verdict := self._reading.doubts.get((part, given.carrier)):
@@ -236,6 +233,10 @@ class Content:
 
 def _lines(due: Sequence[Value], shown: Sequence[Value]) -> tuple[str, str]:
     return due[0].line.strip() if due else "", shown[0].line.strip() if shown else ""
+
+
+def _on_one_line(values: Sequence[Value]) -> bool:
+    return len({each.at[0] for each in values}) == 1
 
 
 def _is_mislabelled(due: Value, shown: Value, right: ExpectedStep) -> bool:

@@ -69,8 +69,7 @@ def followed_through(
         return Marked(referred(first, desk.question) if is_worth_a_look else first, desk)
     points = [renumbered(each, source.name, source.text, mending.text) for each in result.points]
     mistakes = [_mistake(each, source, mending) for each in distinct(own)]
-    paid, settled = (shown.mistakes, {each.id for each in shown.points}) if shown else ((), set())
-    points = charged(points, first.points, mistakes, desk.question, paid, settled)
+    points = charged(points, first.points, mistakes, desk.question, shown)
     result = replace(totalled(first, points), status=result.status, mistakes=tuple(mistakes))
     if search.is_unsure and not is_right:
         result = referred(result, desk.question, but={each.cause for each in mistakes})

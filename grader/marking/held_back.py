@@ -16,8 +16,6 @@ def as_students_see_it(desk: Desk, file: str, settings: Settings) -> Marked:
     key = desk.key.without_held_back()
     open_desk = desk._replace(key=key, question=key.question(desk.question.id))
     shown = _with_slips_mended(open_desk, file, settings).result
-    if _was_searched_in_vain(desk, shown):
-        settings = settings._replace(mends=False)
     whole, desk = _with_slips_mended(desk, file, settings, shown)
     seen = {each.id: each for each in shown.points}
     points = tuple(seen.get(each.id) or replace(each, held_back=True) for each in whole.points)
@@ -31,28 +29,31 @@ def as_students_see_it(desk: Desk, file: str, settings: Settings) -> Marked:
     return Marked(result, desk)
 
 
-def _was_searched_in_vain(desk: Desk, shown: QuestionResult) -> bool:
-    """Whether the held-back tests could lead the search for slips nowhere that it has not been."""
-    has_lost = any(each.outcome == "missed" for each in shown.points)
-    if shown.mistakes or shown.to_review or desk.code.source.problem or not has_lost:
-        return False
-    tried = {each.line for each in desk.runner.crashes}
-    mark_question(desk, "", Settings())
-    return tried.issuperset(each.line for each in desk.runner.crashes)
-
-
 def _with_slips_mended(
     desk: Desk, file: str, settings: Settings, shown: QuestionResult | None = None
 ) -> Marked:
+    """`shown` is the verdict on the open points alone, if some are held back."""
+    crashed_before = _crash_lines(desk)
     result, problem = mark_question(desk, file, settings), desk.code.source.problem
     is_wanted = desk.question.follow_through and settings.mends and not settings.until_a_miss
     has_lost = any(each.outcome == "missed" or each.place for each in result.points)
     is_code = result.status == "attempted" and (problem is None or problem.kind == "syntax")
     if not (is_wanted and has_lost and is_code):
         return Marked(result, desk)
+    if shown and not problem and _found_no_slip(shown) and _crash_lines(desk) <= crashed_before:
+        return Marked(result, desk)  # the held-back tests give a second search no new lead
     from grader.marking.follow_through import followed_through
 
     return followed_through(desk, result, settings, shown)
+
+
+def _crash_lines(desk: Desk) -> set[int]:
+    return {each.line for each in desk.runner.crashes}
+
+
+def _found_no_slip(result: QuestionResult) -> bool:
+    has_lost = any(each.outcome == "missed" for each in result.points)
+    return has_lost and not (result.mistakes or result.to_review)
 
 
 def fitting_notes(results: Sequence[QuestionResult]) -> Iterator[str]:

@@ -29,15 +29,15 @@ def charged(
     handed_in: Sequence[PointResult],
     slips: Sequence[Mistake],
     question: Question,
-    paid: Collection[Mistake],
-    settled: Collection[str],
+    shown: QuestionResult | None,
 ) -> list[PointResult]:
     """A mark for each slip, from among those that mending won, so that it never does harm.
 
-    The `settled` points have borne the slips that are `paid`, and can bear no more.
+    The points that students are `shown` have borne their own slips, and can bear no more.
     """
     if not slips:
         return list(mended)
+    paid, settled = (shown.mistakes, {each.id for each in shown.points}) if shown else ((), set())
     pairs = list(zip(mended, handed_in, strict=True))
     points = [_as_captured(was, now, slips) if now.is_exam_capture else now for now, was in pairs]
     won = [

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Generator, Iterator
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, NoReturn, TypeVar
 
 from grader.model.errors import GraderError
 from grader.sandbox.driver import Driver
@@ -22,6 +22,11 @@ class Tasks(NamedTuple, Generic[Done]):
     #: What stands for a task that could not be done, so that it does not stop the rest.
     failed: Callable[[int, Exception], Done]
     new_driver: Callable[[], Driver]
+
+
+def reraise(_task: int, error: Exception) -> NoReturn:
+    """For `Tasks` of which none may fail."""
+    raise error
 
 
 def available_cores() -> int:

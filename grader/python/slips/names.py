@@ -42,7 +42,8 @@ def for_name(survey: Survey, use: ast.Name) -> Iterator[Mend]:
     yield from _moved_up(survey, use)
     yield from _given_a_value(survey, use, is_set_here)
     yield from _of_the_object(survey, use)
-    if name not in _set_in(survey, survey.tree) and not near(name, _set_in(survey, survey.tree)):
+    known = _set_in(survey, survey.tree)
+    if name not in known and not near(name, known):
         yield from _quoted(survey, use)
 
 
