@@ -136,10 +136,8 @@ def _rewordings(text: str, desk: Desk, point: Point) -> Iterator[Edit]:
     for label in point.wording if attempt else ():
         shown = attempt and attempt.reading.wording_of(label)[1]
         # Words that lie on both sides of a value are not one string.
-        wanted, *rest = [each.strip() for each in re.split(r"\{\}|\*", label) if each.strip()] or [
-            ""
-        ]
-        if shown and not rest and (edit := rewording(text, shown, wanted)):
+        pieces = [each.strip() for each in re.split(r"\{\}|\*", label) if each.strip()]
+        if shown and len(pieces) <= 1 and (edit := rewording(text, shown, "".join(pieces))):
             yield edit
 
 
