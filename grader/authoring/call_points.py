@@ -8,7 +8,7 @@ from grader.authoring.calling import CallSearch, Case
 from grader.authoring.coverage import Goal, Probed
 from grader.authoring.draft_text import HELD_BACK_EVERY, DraftPoint
 from grader.authoring.exploring import Trial
-from grader.marking.attempts.running import Runner
+from grader.marking.running import Runner
 from grader.model.errors import GraderError
 from grader.model.wording import shortened
 from grader.paper.points import slug

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from grader.authoring.coverage import MOST_STEPS, Covered, Goal, Probed
 from grader.authoring.shapes import NEGATIVE, Shape, Standing, fields, is_number
 from grader.compare.text import shape, words
+from grader.marking.running import own_feeds
 from grader.model.paper import Script
 from grader.model.transcript import END_OF_INPUT, Transcript, Turn
 from grader.python.code import Code
@@ -369,10 +370,9 @@ class Explorer:
             script.seed,
             pins,
             script.files,
-            None,
-            script.arguments,
-            (),
-            self._steps,
+            arguments=script.arguments,
+            feeds=own_feeds(script),
+            steps=self._steps,
         )
         return self._driver.run(job, typist)
 

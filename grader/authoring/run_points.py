@@ -148,11 +148,15 @@ def _grouped(
 
 def _is_a_refusal(step: ExpectedStep, expected: Expected) -> bool:
     """It asks the same thing again, where a run can answer that prompt only once."""
-    again = {step.answers, *expected.same_question.get(step.answers, ())}
+    again = {
+        n.prompt
+        for n in expected.all_steps
+        if expected.question_of(n.prompt) == expected.question_of(step.answers)
+    }
     if (
         step.prompt is None
         or step.prompt not in again
-        or any(p.form != "verdict" for p in step.due)
+        or any(p.form != "message" for p in step.due)
     ):
         return False
     same = (

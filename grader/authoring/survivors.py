@@ -10,15 +10,17 @@ from msgspec.structs import replace
 
 from grader.authoring.coverage import MOST_STEPS
 from grader.authoring.exploring import Explorer, Trial
+from grader.compare.alignment import Played
 from grader.compare.expected import Expected
-from grader.compare.match import first_difference, first_misformed
-from grader.compare.reading import Reading
-from grader.marking.attempts.running import Runner
+from grader.compare.judge import Judgement
+from grader.compare.looks import first_misformed
+from grader.compare.screen import Screen
 from grader.marking.desk import expected_of, paper_code
 from grader.marking.marker import HandedIn, mark
 from grader.marking.question import Settings
+from grader.marking.running import Runner
 from grader.marking.workers import Tasks, reraise, work_through
-from grader.model.paper import Focus, Question, Script
+from grader.model.paper import Question, Script
 from grader.paper.key import Key
 from grader.python.code import Code
 from grader.python.differences import changes_between, new_lines
@@ -150,11 +152,11 @@ class Hunt(Struct, frozen=True):
                 **expected_of(self.key, question.id).transcripts,
                 trial.script: trial.transcript,
             }
-            reading = Reading(Expected(question.watching, runs), runner.run_all(build, runs))
-            found = first_difference(reading, trial.script, Focus())
-            if (found and not found.unsure) or first_misformed(
-                reading, question.watching.formatted
-            ):
+            played = {script: Played(run) for script, run in runner.run_all(build, runs).items()}
+            screen = Screen(self.model.strings())
+            judgement = Judgement(Expected(question.watching, runs), played, screen)
+            is_wrong = any(not each.unsure for each in judgement.differences[trial.script])
+            if is_wrong or first_misformed(judgement, question.watching.formatted):
                 yield trial
 
 

@@ -12,11 +12,11 @@ from grader.authoring.coverage import Goal
 from grader.authoring.edition_check import edition_check
 from grader.authoring.exploring import Explorer
 from grader.authoring.survivors import Hunt, Survivor, faulty_versions, foreign_lines, own_lines
-from grader.marking.attempts.running import Runner
 from grader.marking.desk import expected_of
 from grader.marking.marker import HandedIn, mark
 from grader.marking.question import Settings
 from grader.marking.recording import model_code, record
+from grader.marking.running import Runner
 from grader.model.errors import GraderError, nearest
 from grader.model.paper import MAIN_BLOCK, Paper, Point, Question
 from grader.model.result import PointResult

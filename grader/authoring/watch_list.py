@@ -300,5 +300,5 @@ def _with_strictness(watching: Watching, model: Outline, trials: Sequence[Trial]
         capitals=frozenset(
             p.label for p, own in values if p.form == "text" and sets_the_capitals(p, own)
         ),
-        any_order=frozenset(p.label for p in expected.sequences if literals.leaves_order_open),
+        any_order=frozenset(p.label for step in expected.all_steps for p, due in step.due.items() if due[1:] and literals.leaves_order_open),
     )

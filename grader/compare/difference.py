@@ -1,8 +1,9 @@
-"""The first thing that a student's run got wrong."""
+"""One place where a student's run differs from the model answer's."""
 
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.compare.grids import Board
 
@@ -14,14 +15,17 @@ Kind = Literal[
     "missing",
     "unexpected",
     "value",
+    "count",  # a message is shown too often, or too seldom
     "capitals",
     "indentation",
     "order",
     "wording",  # a line is in the right place, but its words may mean something else
     "board",
-    "unreadable board",
     "file",
+    "line end",  # a file is left so that the next line added to it would join the last
     "no chance",  # one of a pin's values never comes up
+    "assumed",  # the runs are right only if something that the binding takes for granted is so
+    "unbound",  # the run could not be lined up with the model answer's
 ]
 
 
@@ -31,20 +35,27 @@ class Difference(Struct, frozen=True):
     step: int
     #: The watched text, or the file, that it concerns.
     label: str = ""
-    #: The reference's line and the student's, where there is one.
+    #: The model answer's line and the student's, where there is one.
     expected: str = ""
     actual: str = ""
     #: The watched text that the student gave in its place.
     instead: str = ""
-    #: A message that the student gave on this step and the reference did not.
-    told: str = ""
-    #: The numbers that were due and those that were shown.
+    #: The values that were due and those that were shown.
     values: tuple[tuple[str, ...], tuple[str, ...]] | None = None
     boards: tuple[Board, Board] | None = None
-    #: The runs cannot tell whether this is a fault, so the teacher must.
+    #: Which of the label's numbers it concerns, from 1, or 0 for any.
+    number: int = 0
+    #: It is not about the point that it fails, but keeps every run from getting that far.
+    is_in_the_way: bool = False
+    #: The runs cannot tell whether this is a fault.
     unsure: bool = False
+    #: If a yes or a no would settle it, what to ask the teacher. Yes means that it is no fault.
+    question: str = ""
 
     @property
     def derails(self) -> bool:
         """Whether later inputs no longer answer the prompts that they were meant for."""
-        return self.kind in ("stopped", "ended", "asked")
+        return self.kind in ("stopped", "ended", "asked", "unbound")
+
+    def in_doubt(self, question: str = "") -> "Difference":
+        return replace(self, unsure=True, question=question)

@@ -1,4 +1,4 @@
-"""The reference's runs on a question, as events: what each step asks, says and draws."""
+"""The model answer's runs on a question: what each step asks, says and draws."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,16 +8,17 @@ from itertools import permutations
 from msgspec import Struct
 
 from grader.compare.grids import Board, BoardReader, reader_for_reference
-from grader.compare.numbers import numbers
-from grader.compare.parts import Due, Moment, Part, Value, is_a_set, parts_at
+from grader.compare.parts import Due, Moment, Part, Value, looks_like_set_or_dict, parts_at
 from grader.compare.steps import Step, steps_of
-from grader.compare.text import Words, is_picture, shape, words
 from grader.compare.watching import Shown, Watches
 from grader.model.paper import Script, Watching
 from grader.model.transcript import Transcript
 
-#: Stands for every prompt that the paper does not watch.
-UNWATCHED = ""
+#: With the place in the code after it, this names a prompt that the paper does not watch.
+UNWATCHED = "\0"
+
+#: The prompt that was answered and the one that follows. None is the start, or the end.
+Context = tuple[str | None, str | None]
 
 
 class ExpectedStep(Struct, frozen=True):
@@ -35,9 +36,13 @@ class ExpectedStep(Struct, frozen=True):
     def labels(self) -> frozenset[str]:
         return frozenset(each.label for each in self.shown)
 
+    @property
+    def context(self) -> Context:
+        return self.answers, self.prompt
+
 
 class Expected:
-    """Nothing is read until a student's run differs from the reference's."""
+    """Nothing is read until a student's run differs from the model answer's."""
 
     def __init__(self, watching: Watching, transcripts: Mapping[Script, Transcript]) -> None:
         self.watching, self.transcripts = watching, transcripts
@@ -92,7 +97,9 @@ class Expected:
                 if at not in step.asking or self.watches.by_label[shown.label].words
             ]
             asked = [each.label for each in found if each.label in self.prompts]
-            answers, prompt = prompt, (asked[-1] if asked else UNWATCHED) if step.waits else None
+            answers, prompt = prompt, None
+            if step.waits:
+                prompt = asked[-1] if asked else UNWATCHED + step.site
             shown = tuple(each for each in found if each.label not in self.prompts)
             typed += tuple(turn.typed for turn in step.turns if turn.typed is not None)
             yield ExpectedStep(step, answers, prompt, shown, board, typed, {})
@@ -103,14 +110,14 @@ class Expected:
 
     @cached_property
     def values(self) -> dict[Part, list[Value]]:
-        """Every result, with all its values. A message that no run shows is a verdict with none."""
+        """Every result, with all its values. A message that no run shows has none."""
         found: dict[Part, list[Value]] = defaultdict(list)
         for step in self.all_steps:
             for part, values in step.due.items():
                 found[part] += values
         seen = self.prompts.union(*(step.labels for step in self.all_steps))
         unseen = [label for label in self.watches.by_label if label not in seen]
-        return {**found, **{Part(label, "verdict"): [] for label in unseen}}
+        return {**found, **{Part(label, "message"): [] for label in unseen}}
 
     @cached_property
     def showing(self) -> dict[str, list[Script]]:
@@ -123,42 +130,74 @@ class Expected:
         return found
 
     @cached_property
-    def rivals(self) -> dict[str, set[str]]:
-        """For each message, those that the reference gives in its place and never beside it."""
+    def contexts(self) -> dict[str, set[Context]]:
+        """Where each message is given."""
+        found: dict[str, set[Context]] = defaultdict(set)
+        for step in self.all_steps:
+            for label in step.labels:
+                found[label].add(step.context)
+        return found
+
+    @cached_property
+    def rivals(self) -> dict[str, list[str]]:
+        """For each message, those that are given in its place and never beside it."""
         after: dict[str | None, set[str]] = defaultdict(set)
         together = set()
         for step in self.all_steps:
-            after[step.answers] |= step.labels
+            after[self.question_of(step.answers)] |= step.labels
             together |= set(permutations(step.labels, 2))
-        found: dict[str, set[str]] = defaultdict(set)
-        for labels in after.values():
-            for label, other in set(permutations(labels, 2)) - together:
-                found[label].add(other)
+        pairs = {pair for labels in after.values() for pair in permutations(labels, 2)}
+        found: dict[str, list[str]] = defaultdict(list)
+        for label, other in sorted(pairs - together):
+            found[label].append(other)
         return found
 
+    def question_of(self, prompt: str | None) -> str | None:
+        """The prompt that first asks what this one asks, which may be a second try."""
+        return self._asked_again.get(prompt, prompt)
+
     @cached_property
-    def same_question(self) -> dict[str | None, set[str | None]]:
-        """For each prompt, those that ask it again in other words: the same things follow them."""
-        follows: dict[str | None, set[object]] = defaultdict(set)
+    def _asked_again(self) -> dict[str | None, str | None]:
+        """A prompt asks again if it follows another, and the same things follow both."""
+        follows: dict[str | None, set[tuple[frozenset[str], str | None]]] = defaultdict(set)
         for step in self.all_steps:
             follows[step.answers].add((step.labels, step.prompt))
-        found: dict[str | None, set[str | None]] = defaultdict(set)
-        for first, again in permutations(follows.keys() - {None}, 2):
-            if follows[first] <= follows[again] and len(follows[first]) > 1:
-                found[first].add(again)
-                found[again].add(first)
+        found: dict[str | None, str | None] = {}
+        for first, again in permutations([each for each in follows if each], 2):
+            ours, theirs = follows[first], follows[again]
+            is_next = any(prompt == again for _, prompt in ours)
+            is_alike = theirs <= ours or (ours <= theirs and len(ours) > 1)
+            if is_next and is_alike and found.get(first) != again and again not in found:
+                found[again] = found.get(first, first)
         return found
 
     @cached_property
-    def sequences(self) -> frozenset[Part]:
-        """The results that come more than once on a step, so that their count and order matter."""
-        return frozenset(
-            part for step in self.all_steps for part, values in step.due.items() if values[1:]
-        )
+    def asking(self) -> dict[str, Step]:
+        """For each question, the step on which it is first asked."""
+        found: dict[str, Step] = {}
+        for step in self.all_steps:
+            if question := self.question_of(step.prompt):
+                found.setdefault(question, step.step)
+        return found
+
+    @cached_property
+    def moves(self) -> dict[str, list[str]]:
+        """All that the runs type in answer to each question."""
+        found: dict[str, dict[str, None]] = defaultdict(dict)
+        for step in self.all_steps:
+            if question := self.question_of(step.answers):
+                found[question][step.typed[-1]] = None
+        return {question: list(typed) for question, typed in found.items()}
+
+    def questions_in(self, script: Script) -> list[str]:
+        """What each input answers. One that is never read answers the last question again."""
+        asked = [self.question_of(step.prompt) or "" for step in self.runs[script] if step.prompt]
+        spare = len(script.inputs) - len(asked)
+        return [*asked, *(asked[-1:] or [""]) * spare][: len(script.inputs)]
 
     def is_unordered(self, part: Part) -> bool:
         lines = (value.line for value in self.values[part])
-        return part.label in self.watching.any_order or any(map(is_a_set, lines))
+        return part.label in self.watching.any_order or any(map(looks_like_set_or_dict, lines))
 
     @cached_property
     def places(self) -> dict[Part, int | None]:
@@ -173,35 +212,3 @@ class Expected:
     def pieces(self) -> frozenset[str]:
         boards = {step.board for step in self.all_steps if step.board}
         return frozenset(cell for board in boards for row in board for cell in row if cell)
-
-    @cached_property
-    def varying(self) -> frozenset[str]:
-        """Words and symbols that a line may hold on one run and not on the next."""
-        typed = [text for script in self.transcripts for text in script.inputs]
-        pinned = [str(value) for script in self.transcripts for _, value in script.pins]
-        texts = [each.text for part in self.values.values() for each in part if not each.number]
-        symbols = {mark for text in (*typed, *texts) for mark in text if is_picture(mark)}
-        return frozenset(symbols.union(*map(words, (*typed, *pinned, *texts))))
-
-    @cached_property
-    def shapes(self) -> dict[Words, set[str]]:
-        """Of every line of words that the reference says, with the watched text in it."""
-        found: dict[Words, set[str]] = defaultdict(set)
-        said = (
-            line for s in self._distinct for at, line in enumerate(s.lines) if at not in s.asking
-        )
-        for line in set(said):
-            found[shape(line, self.varying)] |= {s.label for s in self.watches.in_reference(line)}
-        return {key: labels for key, labels in found.items() if key}
-
-    @cached_property
-    def widths(self) -> dict[Words, set[int]]:
-        """How many numbers a line of each shape holds."""
-        found: dict[Words, set[int]] = defaultdict(set)
-        for line in {line for step in self._distinct for line in step.lines}:
-            found[shape(line, self.varying)].add(len(numbers(line)))
-        return found
-
-    @cached_property
-    def prompt_shapes(self) -> frozenset[Words]:
-        return frozenset(shape(step.prompt, self.varying) for step in self._distinct) - {()}

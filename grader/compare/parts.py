@@ -1,4 +1,4 @@
-"""Cuts the reference's watched lines into parts: the results that a student must also give."""
+"""Cuts the model answer's watched lines into parts: the results that a student must also give."""
 
 import re
 from collections import Counter, defaultdict
@@ -15,11 +15,11 @@ _MOST_APART = 2
 
 
 class Part(NamedTuple):
-    """One result that the reference gives from step to step."""
+    """One result that the model answer gives from step to step."""
 
     label: str
-    #: A verdict is told by which message is shown; the others by what fills a `{}`.
-    form: Literal["verdict", "number", "text"]
+    #: A message is told by being shown; the others by what fills a `{}`.
+    form: Literal["message", "number", "text"]
     slot: int = 0
     #: Which of the slot's values on a step it is, or None for all of them as a sequence.
     nth: int | None = None
@@ -31,12 +31,12 @@ class Value(NamedTuple):
     text: str
     line: str
     #: The line's place on the step, and the value's in the line.
-    at: tuple[int, int]
+    at: tuple[int, ...]
     number: Number | None = None
 
 
 class Moment(NamedTuple):
-    """What the reference showed on one step, and all that it could have been repeating."""
+    """What the model answer showed on one step, and all that it could have been repeating."""
 
     shown: Sequence[Shown]
     typed: Sequence[str]
@@ -67,8 +67,8 @@ def parts_at(moments: Sequence[Moment]) -> list[Due]:
     valued = {part.label for part in parts}
     for at, moment in enumerate(moments):
         for place, shown in enumerate(moment.shown):
-            if shown.label not in valued:
-                part, value = Part(shown.label, "verdict"), Value("", shown.line, (place, 0))
+            if shown.label not in valued or shape(shown.label):
+                part, value = Part(shown.label, "message"), Value("", shown.line, (place, 0))
                 due[at][part] = (*due[at].get(part, ()), value)
     return due
 
@@ -114,13 +114,13 @@ def _cut(shown: Shown, slot: int, place: int, edge: str, *, is_numeric: bool) ->
                 )
         return
     text = shown.line[start:end].strip()
-    for item in text.split(",") if is_a_set(text) else [text]:
+    for item in text.split(",") if looks_like_set_or_dict(text) else [text]:
         if item := item.strip() if is_picture(item) and item.strip("[]{}()") else item.strip(edge):
             yield Value(item, shown.line, (place, start))
 
 
-def is_a_set(text: str) -> bool:
-    """Or a dictionary."""
+def looks_like_set_or_dict(text: str) -> bool:
+    """True for `{a, b}` or `{k: v}`, whose items may come in any order."""
     return bool(re.search(r"\{[^{}]*,[^{}]*\}", text))
 
 

@@ -1,7 +1,6 @@
 """A transcript cut at the paper's inputs, so that step n of any two runs can be compared."""
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from grader.model.transcript import Transcript, Turn
 
@@ -23,8 +22,9 @@ class Step(Struct, frozen=True):
         return self.turns[-1].waits
 
     @property
-    def unfinished_line(self) -> str:
-        return self.turns[-1].output.rpartition("\n")[2] if self.waits else ""
+    def site(self) -> str:
+        """The place in the code that now waits, or nothing if the run is over."""
+        return self.turns[-1].site
 
     @property
     def prompt(self) -> str:
@@ -45,11 +45,6 @@ def steps_of(transcript: Transcript) -> tuple[Step, ...]:
         else:
             groups.append([turn])
     return tuple(_step(turns, transcript.ending.kind == "limit") for turns in groups)
-
-
-def as_one_step(transcript: Transcript) -> Transcript:
-    """For a run whose results cannot be tied to turns, as it read its inputs in its own order."""
-    return replace(transcript, turns=tuple(replace(each, extra=True) for each in transcript.turns))
 
 
 def _step(turns: list[Turn], is_flood: bool) -> Step:

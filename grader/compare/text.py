@@ -1,7 +1,6 @@
 """Text as an examiner reads it: case, spacing, punctuation and a small typo do not count."""
 
 import re
-from collections.abc import Set
 from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -9,10 +8,10 @@ from typing import NamedTuple
 Words = tuple[str, ...]
 
 _LONGEST_LINE = 2000
-_REACH_OF_NOT = 3
 _WORD = re.compile(r"\d+|[^\W\d_]+")
 _DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _SPELT = {str(digit): word for digit, word in enumerate(_DIGITS)}
+_SPELT_DIGIT = re.compile(rf"\b(?:{'|'.join(_DIGITS)})\b", re.IGNORECASE | re.ASCII)
 # What may stand between the items of a list.
 _LAYOUT = ",:'\"()[]{}"
 _IN_A_SENTENCE = _LAYOUT + " .;!?"
@@ -33,28 +32,14 @@ def words(text: str) -> Words:
     return tuple(_WORD.findall(re.sub("n['\u2019]t\\b", " not", text[:_LONGEST_LINE].casefold())))
 
 
-@lru_cache(maxsize=20_000)
-def shape(text: str, varying: frozenset[str] = frozenset()) -> Words:
-    """What stays the same each time one `print` runs: no numbers, names or plurals."""
-    kept = (word for word in words(text) if not word.isdigit() and word not in varying)
-    return tuple(word.removesuffix("s") or word for word in kept)
+def shape(text: str) -> Words:
+    """The words of a line without its numbers."""
+    return tuple(word for word in words(text) if not word.isdigit())
 
 
-@lru_cache(maxsize=20_000)
-def terms(text: str) -> frozenset[str]:
-    """The words that a line asserts. One that it denies counts as another word."""
-    found = set()
-    for clause in re.split(r"\d+\.\d+|[.,;:!?]", text):
-        own = words(clause)
-        for at, word in enumerate(own):
-            denied = "not " * ("not" in own[max(at - _REACH_OF_NOT, 0) : at])
-            found.add(denied + _SPELT.get(word, word.removesuffix("s") or word))
-    return frozenset(found)
-
-
-def likeness(first: Set[str], second: Set[str]) -> float:
-    """From 0 for nothing in common to 1 for everything."""
-    return 2 * len(first & second) / (len(first) + len(second) or 1)
+def with_digits(text: str) -> str:
+    """`text` with "one" to "nine" written as digits."""
+    return _SPELT_DIGIT.sub(lambda match: str(_DIGITS.index(match[0].lower())), text)
 
 
 @lru_cache(maxsize=50_000)

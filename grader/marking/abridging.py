@@ -7,9 +7,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.compare.numbers import numbers
-from grader.marking.attempts.isolation import lent_by, model_isolations
-from grader.marking.attempts.running import Runner
+from grader.marking.isolation import lent_by, model_isolations
 from grader.marking.recording import model_code
+from grader.marking.running import Runner
 from grader.model.paper import Paper, Point, Program, Question
 from grader.model.transcript import Ending, Transcript
 from grader.paper.edition import EDITION_FORMAT, Contents, Entry

@@ -1,13 +1,13 @@
 """What is at hand while one question of one answer is marked, and what a check finds."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from grader.compare.expected import Expected
-from grader.compare.steps import as_one_step
-from grader.marking.attempts.running import Runner
+from grader.marking.running import Runner
 from grader.model.paper import Point, Question
 from grader.model.result import Evidence, Outcome, Place
 from grader.paper.key import WHOLE, Key, Recording
@@ -17,6 +17,7 @@ from grader.python.source import SourceProblem
 from grader.sandbox.job import CallBatch
 
 READ_THE_CODE = "Read the student's code, and give the marks if it does this."
+_BEYOND_THE_GRADER = ("newer python", "too big", "too complex")
 
 
 class Finding(Struct, frozen=True):
@@ -31,6 +32,8 @@ class Finding(Struct, frozen=True):
     isolated: bool = False
     #: The check could not get at the code, which is the teacher's to judge if the program works.
     out_of_reach: bool = False
+    #: What the teacher is asked, each to be answered yes or no.
+    questions: tuple[str, ...] = ()
 
 
 EARNED = Finding("earned")
@@ -42,14 +45,16 @@ class Desk(NamedTuple):
     code: Code
     #: The question's own, so that nothing that happens on another can change its marks.
     runner: Runner
+    #: The teacher's yes or no to each of the judge's questions.
+    rulings: Mapping[str, bool] = {}
 
     @property
     def recording(self) -> Recording:
         return self.key.recordings[self.question.id]
 
-    def expected(self, way: str = WHOLE, *, in_one_step: bool = False) -> Expected:
+    def expected(self, way: str = WHOLE) -> Expected:
         way = way if way in self.recording.runs else WHOLE
-        return expected_of(self.key, self.question.id, way, in_one_step)
+        return expected_of(self.key, self.question.id, way)
 
     def batch(self, point: Point) -> CallBatch:
         return _batch(self.key, self.question.id, point.id)
@@ -57,7 +62,7 @@ class Desk(NamedTuple):
     def unrunnable(self, problem: SourceProblem | None) -> Finding:
         if problem is None:
             return Finding("missed", f"{self.code.source.name} has no code in it.", cause="empty")
-        outcome: Outcome = "review" if problem.kind == "newer python" else "missed"
+        outcome: Outcome = "review" if problem.kind in _BEYOND_THE_GRADER else "missed"
         cause, place = f"{problem.kind} {problem.reason}", self.code.place(problem.line)
         return Finding(outcome, problem.reason, problem.advice, cause, place)
 
@@ -82,11 +87,10 @@ def _paper_code(key: Key, question: str) -> PaperCode:
 
 
 @lru_cache(maxsize=256)
-def expected_of(key: Key, question: str, way: str = WHOLE, in_one_step: bool = False) -> Expected:
+def expected_of(key: Key, question: str, way: str = WHOLE) -> Expected:
     asked = key.question(question)
     runs = key.recordings[question].runs[way]
-    transcripts = map(as_one_step, runs) if in_one_step else runs
-    return Expected(asked.watching, dict(zip(asked.scripts, transcripts, strict=True)))
+    return Expected(asked.watching, dict(zip(asked.scripts, runs, strict=True)))
 
 
 @lru_cache(maxsize=1024)

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.marking.attempts.running import Runner
 from grader.marking.desk import READ_THE_CODE, Desk, Finding, paper_code
 from grader.marking.held_back import as_students_see_it, fitting_notes
 from grader.marking.question import Marked, Settings, failure, without_marking
+from grader.marking.running import Runner
 from grader.model.result import QuestionResult, StudentResult
 from grader.model.submission import Submission
 from grader.model.wording import printable
@@ -49,7 +49,7 @@ def mark(
             code = codes.setdefault(paper, Code(handed_in.source, paper, handed_in.others))
             standing = {**settings.replies, **program.replies, **settings.replies}
             runner = Runner(driver, program.limits, standing, code.loop_around, settings.steps)
-            desk = Desk(key, question, code, runner)
+            desk = Desk(key, question, code, runner, settings.rulings)
             marked = as_students_see_it(desk, handed_in.shown, settings)
             results.append(_with_fixes(marked, handed_in, settings))
         else:

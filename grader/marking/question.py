@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.marking.attempts.running import Runner
 from grader.marking.checks.calls import CallChecks
 from grader.marking.checks.runs import RunChecks
 from grader.marking.checks.source import source_checks
 from grader.marking.desk import EARNED, READ_THE_CODE, Desk, Finding, paper_code
+from grader.marking.running import Runner
 from grader.model.errors import GraderError
 from grader.model.paper import Paper, Point, Question
 from grader.model.result import Listing, PointResult, QuestionResult, QuestionStatus, Screen
@@ -24,6 +24,8 @@ from grader.sandbox.driver import Driver
 class Settings(NamedTuple):
     #: The teacher's answers to extra prompts, which go before the paper's.
     replies: Mapping[str, str] = {}
+    #: The teacher's yes or no to each of the judge's questions.
+    rulings: Mapping[str, bool] = {}
     #: Keep the source listings, and the screens that the paper asks for.
     answer_document: bool = False
     every_screen: bool = False
@@ -51,7 +53,7 @@ class Marked(NamedTuple):
 
 
 def mark_question(desk: Desk, file: str, settings: Settings) -> QuestionResult:
-    runs = RunChecks(desk, eases=not settings.until_a_miss)
+    runs = RunChecks(desk, binds=not settings.until_a_miss)
     found = _findings(desk, runs, until_a_miss=settings.until_a_miss)
     points = []
     for point in (each for each in desk.question.points if each.id in found):
@@ -62,6 +64,7 @@ def mark_question(desk: Desk, file: str, settings: Settings) -> QuestionResult:
         _totalled(desk.question, "not attempted" if is_untouched else "attempted", points),
         file=printable(file),
         code_digest=desk.code.digest,
+        remark=runs.remark(),
         listings=tuple(_listings(desk)) if settings.answer_document else (),
     )
 
@@ -174,6 +177,7 @@ def _point_result(point: Point, finding: Finding, screens: tuple[Screen, ...] = 
         place=finding.place,
         evidence=finding.evidence,
         isolated=finding.isolated,
+        questions=finding.questions,
         screen_capture=point.screen_capture,
         held_back=point.held_back,
         screens=screens,

@@ -7,8 +7,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader.compare.values import shape_of
-from grader.marking.attempts.isolation import lent_by, model_isolations, own_for_calls
-from grader.marking.attempts.running import Runner
+from grader.marking.isolation import lent_by, model_isolations, own_for_calls
+from grader.marking.running import Runner
 from grader.model.errors import PaperError, suggestion
 from grader.model.paper import MAIN_BLOCK, Call, Paper, Program, Question
 from grader.model.transcript import CallResults, Ending, Transcript

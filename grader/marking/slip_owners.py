@@ -4,14 +4,15 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
+from grader.compare.alignment import Played
 from grader.compare.expected import Expected
-from grader.compare.match import first_difference
-from grader.compare.reading import Reading
-from grader.marking.attempts.running import Runner
+from grader.compare.judge import Judgement
+from grader.compare.screen import Screen
 from grader.marking.desk import Desk
 from grader.marking.question import Settings, mark_question
+from grader.marking.running import Runner
 from grader.marking.slip_costs import credit
-from grader.model.paper import Focus, Question
+from grader.model.paper import Question
 from grader.model.result import QuestionResult
 from grader.python.batches import batch_for
 from grader.python.slips.mending import LEFT_OUT, Made, Mending
@@ -86,5 +87,6 @@ def _behaves_differently(question: Question, one: Desk, other: Desk) -> bool:
         if a.values != b.values:
             return True
     ours, theirs = (n.runner.run_all(n.code.build(), question.scripts) for n in (one, other))
-    reading = Reading(Expected(question.watching, ours), theirs)
-    return any(first_difference(reading, each, Focus()) for each in question.scripts)
+    runs = {script: Played(transcript) for script, transcript in theirs.items()}
+    judgement = Judgement(Expected(question.watching, ours), runs, Screen(other.code.strings()))
+    return any(judgement.differences.values())

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from grader.model.limits import Limits
+from grader.model.transcript import Drawn
 
 #: In `changes`, the statements that belong to no subroutine.
 MAIN_BLOCK = "main block"
@@ -22,6 +23,8 @@ class Script(Struct, frozen=True):
     files: tuple[str, ...] = ()
     #: Given on the command line.
     arguments: tuple[str, ...] = ()
+    #: What the model answer's first random draws give. The seed decides the rest.
+    draws: tuple[Drawn, ...] = ()
 
 
 class Focus(Struct, frozen=True):
@@ -31,6 +34,10 @@ class Focus(Struct, frozen=True):
     only: frozenset[str] = frozenset()
     #: Which of a turn's watched numbers to compare, from 1.
     number: int | None = None
+    #: Prompts are compared only where they follow an answer to one of these.
+    after: frozenset[str] = frozenset()
+    #: It is a requirement: it is judged on as much of each run as could be followed.
+    is_lenient: bool = False
 
     def covers(self, *names: str) -> bool:
         return not self.only or not self.only.isdisjoint(names)
@@ -120,6 +127,10 @@ class Watching(Struct, frozen=True):
     ties: frozenset[float] = frozenset()
     #: Whole lines that `{}` is not to take. In these, `{}` stands for anything.
     ignored: tuple[str, ...] = ()
+    #: The labels that the task may not ask for. The teacher is asked about leaving one out.
+    optional: frozenset[str] = frozenset()
+    #: The prompts that some point's `after` names.
+    followed: frozenset[str] = frozenset()
     #: One point is for ending after the result, so the others do not mind if it does not.
     ending_apart: bool = False
 

@@ -102,6 +102,8 @@ class PointResult(Struct, frozen=True, kw_only=True):
     #: Where the program stopped, or a line that is itself what was judged. Never a guess.
     place: Place | None = None
     evidence: Evidence | None = None
+    #: What the grader asks the teacher, each to be answered yes or no.
+    questions: tuple[str, ...] = ()
     #: Earned only once the question's subroutines were moved into a clean skeleton.
     isolated: bool = False
     #: The paper asks for a screen capture of this point's runs.
@@ -185,6 +187,8 @@ class QuestionResult(Struct, frozen=True, kw_only=True):
     file: str = ""
     #: Changes whenever the code marked for this question does.
     code_digest: str = ""
+    #: What the grader typed or forced beyond the paper's tests.
+    remark: str = ""
     points: tuple[PointResult, ...]
     #: With all of these made, the question earns every mark that needs no teacher.
     fixes: tuple[Fix, ...] = ()

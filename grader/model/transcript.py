@@ -1,5 +1,6 @@
 """What a program did in one run, or in one batch of subroutine calls."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -50,19 +51,33 @@ class Turn(Struct, frozen=True):
 
 
 class Draw(Struct, frozen=True):
-    """One of the program's own calls of `randint`, `randrange` or `choice`."""
+    """One random value that a program asked for. A sample or a shuffle is one for each item."""
 
     value: Drawn
-    #: What a `choice` chose from. With many options, or any that is not plain data, this is
-    #: empty, and the draw is recorded and forced as the place of the option in its range.
+    #: The first 100 things that it chose from. If they are not plain data this is empty, and the
+    #: draw is recorded and forced as the place of the option in its range.
     options: tuple[Drawn, ...] = ()
-    #: The least and the greatest number that a range could give.
+    #: The least and the greatest number that a range could give. A fraction has a step of 0.
     low: int = 0
     high: int = 0
     step: int = 1
     line: int = 0
     #: How many inputs had been read.
     turn: int = 0
+    #: Its value came from a feed.
+    forced: bool = False
+
+    @property
+    def domain(self) -> str:
+        """A name that is equal for draws from the same range, or from the same things."""
+        return repr(sorted(set(map(repr, self.options))) or (self.low, self.high, self.step))
+
+    @property
+    def outcomes(self) -> Sequence[Drawn]:
+        """All that it could give, which is nothing for a fraction."""
+        if self.options or not self.step:
+            return self.options
+        return range(self.low, self.high + 1, self.step)
 
 
 class Transcript(Struct, frozen=True):

@@ -13,6 +13,7 @@ from grader.model.wording import identifier, printable
 from grader.python import facts
 from grader.python.constructs import line_using
 from grader.python.grafting import Graft, Grafter
+from grader.python.literals import literals_of
 from grader.python.outline import Outline, Statement, compiled
 from grader.python.source import SourceProblem, SourceText
 from grader.python.source_files import source_from_bytes
@@ -50,6 +51,10 @@ class PaperCode:
     @cached_property
     def skeleton(self) -> Outline:
         return Outline(source_from_bytes((self.program.skeleton or "").encode(), "<skeleton>"))
+
+    def strings(self) -> list[str]:
+        """Those of the parts that isolation may put into a student's program."""
+        return facts.strings(self.skeleton) + facts.strings(self.reference)
 
     @cached_property
     def definitions(self) -> dict[str, Outline]:
@@ -182,7 +187,18 @@ class Code:
         )
 
     def strings(self) -> list[str]:
+        return list(self._strings)
+
+    @cached_property
+    def _strings(self) -> list[str]:
         return [text for each in (self.outline, *self.modules) for text in facts.strings(each)]
+
+    @cached_property
+    def compared(self) -> list[str]:
+        """The words and numbers that it could be testing an input for."""
+        found = (literals_of(each) for each in (self.outline, *self.modules))
+        texts = [str(text) for each in found for text in (*each.options, *each.fragments)]
+        return list(dict.fromkeys(text for text in texts if " " not in text))
 
     def variables_in(self, changes: Collection[str]) -> set[str]:
         outline = self.outline

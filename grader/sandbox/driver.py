@@ -244,9 +244,15 @@ def screen_text(output: bytes | bytearray) -> str:
     text = output.decode("utf-8", "replace")
     if text.replace("\n", "").isprintable():
         return text
-    text = _ESCAPES.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    text = "\n".join(map(_as_last_drawn, _ESCAPES.sub("", text).split("\n")))
     for _ in range(100):
         text, erased = _ERASED.subn("", text)
         if not erased:
             break
     return printable(re.sub("[\x07\x08\x0c]", "", text)).expandtabs()
+
+
+def _as_last_drawn(line: str) -> str:
+    """The last frame of a line that is redrawn after carriage returns."""
+    frames = [frame for frame in line.split("\r") if frame.strip()]
+    return frames[-1] if frames else ""

@@ -8,6 +8,7 @@ from grader.model.limits import Limits
 
 #: Added to the line numbers of skeleton code that shares a class with the student's.
 SKELETON_LINES = 1_000_000
+ANY_DOMAIN = "*"
 
 
 class Part(Struct, frozen=True):
@@ -64,6 +65,15 @@ class Tryout(Struct, frozen=True):
     notes_lines: bool = False
 
 
+class Feed(Struct, frozen=True):
+    """What some of a program's draws are to give, in turn."""
+
+    #: Each is a `Draw.domain`, or `ANY_DOMAIN` for the draws that no other feed takes.
+    domains: tuple[str, ...]
+    #: One of a type that its call cannot give is passed over.
+    values: tuple[Any, ...]
+
+
 class Job(Struct, frozen=True):
     build: Build
     limits: Limits
@@ -74,8 +84,9 @@ class Job(Struct, frozen=True):
     calls: CallBatch | None = None
     #: The program's `sys.argv[1:]`.
     arguments: tuple[str, ...] = ()
-    #: What its first draws are to give. One of a type that its call cannot give is ignored.
-    draws: tuple[Any, ...] = ()
+    feeds: tuple[Feed, ...] = ()
+    #: Draws on these lines take nothing from a feed.
+    free_lines: tuple[int, ...] = ()
     #: How often a run, or one case, may call `__step__`. With 0 there is no bound.
     steps: int = 0
     #: The first inputs, where they are known beforehand. The program then need not wait for each.

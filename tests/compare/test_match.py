@@ -3,12 +3,12 @@
 import sys
 
 import pytest
+from grader.compare.match import first_difference, first_misformed
+from grader.compare.reading import Reading
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.compare.expected import Expected
-from grader.compare.match import first_difference, first_misformed
-from grader.compare.reading import Reading
 from grader.model.paper import Focus, Script, Watching
 from grader.model.transcript import Ending, Transcript, Turn
 

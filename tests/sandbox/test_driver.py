@@ -8,7 +8,7 @@ import pytest
 from greeting import RIGHT, WINDOWS, WINE, mark_class, posix_only, run, shown, write_paper
 from programs import CASES, edited
 
-from grader.marking.attempts.running import Runner
+from grader.marking.running import Runner
 from grader.model.limits import Limits
 from grader.model.paper import Script
 from grader.model.transcript import Ending, Transcript, Turn

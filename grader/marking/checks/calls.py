@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from grader.compare.values import as_truth, same_value, shape_of
-from grader.marking.attempts.isolation import own_for_calls
 from grader.marking.desk import READ_THE_CODE, Desk, Finding
 from grader.marking.explanations.endings import stop_of
 from grader.marking.explanations.sentences import number_text
+from grader.marking.isolation import own_for_calls
 from grader.model.paper import MAIN_BLOCK, Call, Point
 from grader.model.transcript import CallResults
 from grader.model.wording import counted, listed, printable, shortened

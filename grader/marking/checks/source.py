@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from grader.compare.looks import wording_of
 from grader.compare.text import edits
 from grader.compare.watching import Watches
 from grader.marking.checks.runs import RunChecks
@@ -98,12 +99,12 @@ def _wording(point: Point, desk: Desk, runs: RunChecks) -> Finding:
 
 def _misworded(label: str, point: Point, desk: Desk, runs: RunChecks) -> str:
     stand_in = None
-    for attempt in runs.attempts(point) if desk.question.scripts else ():
-        as_written, other = attempt.reading.wording_of(label)
+    for verdicts in runs.builds(point) if desk.question.scripts else ():
+        as_written, other = wording_of(verdicts.judgement, label)
         if as_written:
             return ""
         stand_in = stand_in if other is None else other
-        if other is not None and not any(map(attempt.failure, desk.question.points)):
+        if other is not None and not any(verdicts.differences.values()):
             break
     # A slip in the logic, which costs its own marks, may keep the words from being shown.
     watches, texts = Watches(desk.question.watching.labels), desk.code.strings()

@@ -6,7 +6,7 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from grader.compare.difference import Difference
-from grader.compare.reading import Reading
+from grader.compare.judge import Judgement
 from grader.compare.steps import Step
 from grader.compare.watching import Watches
 from grader.model.paper import Script
@@ -20,25 +20,42 @@ _LONGEST_LINE = 2000
 
 
 def evidence_of(
-    reading: Reading, script: Script, difference: Difference, foreign: Watches
+    judgement: Judgement, script: Script, difference: Difference, foreign: Watches
 ) -> Evidence:
     """`foreign` is what only other questions watch, which the student need not show."""
-    expected, transcript = reading.expected, reading.transcripts[script]
-    ours, theirs = [each.step for each in expected.runs[script]], reading.steps[script]
-    reader = expected.board_reader
-    dialogue = []
-    for at in range(difference.step + 1):
-        is_last = at == difference.step
-        left = _side(ours, at, is_last, Ending("finished"), reader.is_drawing if reader else None)
+    expected, ending = judgement.expected, judgement.runs[script].transcript.ending
+    ours, theirs = [each.step for each in expected.runs[script]], judgement.alignment.steps[script]
+    sizes = _sizes(judgement, script, difference)
+    is_drawing = expected.board_reader.is_drawing if expected.board_reader else None
+    dialogue, starts = [], (0, 0)
+    for number, (wanted, given) in enumerate(sizes, start=1):
+        is_last, ends = number == len(sizes), (starts[0] + wanted, starts[1] + given)
+        places = range(starts[0], ends[0]), range(starts[1], ends[1])
+        left = _side(ours, places[0], is_last, Ending("finished"), is_drawing)
         left = [line for line in left if line.typed is not None or not foreign.in_line(line.text)]
-        right = _side(theirs, at, is_last, transcript.ending, reading.is_drawing)
+        right = _side(theirs, places[1], is_last, ending, judgement.is_drawing)
         if is_last:
+            told = judgement.told(script, difference.step) if difference.derails else ""
             left = _marked(left, difference.expected, difference.actual)
-            right = _marked(right, difference.told or difference.actual, difference.expected)
+            right = _marked(right, told or difference.actual, difference.expected)
         dialogue.append(Exchange(_cut(left, _MOST_LINES), _cut(right, _MOST_LINES)))
-    reached = [turn for step in theirs[: difference.step + 1] for turn in step.turns]
+        starts = ends
+    reached = [turn for step in theirs[: starts[1]] for turn in step.turns]
     inputs = tuple(turn.typed for turn in reached if turn.typed is not None)
     return Evidence(inputs, tuple(dialogue), difference.boards and Boards(*difference.boards))
+
+
+def _sizes(judgement: Judgement, script: Script, difference: Difference) -> list[tuple[int, int]]:
+    """How many steps of each program make each exchange, up to the one with the difference."""
+    alignment = judgement.alignment
+    turns = alignment.turns[script]
+    is_whole = difference.kind == "assumed"
+    sizes = [(len(n.wanted), len(n.steps)) for n in turns if is_whole or n.at <= difference.step]
+    is_out_of_step = difference.derails and judgement.runs[script].reached[-1:] == (None,)
+    if not turns or turns[-1].at < difference.step or is_out_of_step:
+        wanted = len(judgement.expected.runs[script]) - sum(each for each, _ in sizes)
+        sizes.append((wanted, len(alignment.steps[script]) - sum(each for _, each in sizes)))
+    return sizes
 
 
 def screen_of(transcript: Transcript) -> Screen:
@@ -63,24 +80,25 @@ def _lines(turn: Turn, typed: str | None) -> list[ScreenLine]:
 
 def _side(
     steps: Sequence[Step],
-    at: int,
+    places: range,
     is_last: bool,
     ending: Ending,
     is_drawing: Callable[[str], bool] | None,
 ) -> list[ScreenLine]:
-    if at >= len(steps):
+    own = [turn for at in places for turn in steps[at].turns]
+    if not own:
         return []
-    following = [] if is_last or at + 1 == len(steps) else [steps[at + 1].turns[0]]
-    turns = [*steps[at].turns, *following]
+    following = [] if is_last or places.stop == len(steps) else [steps[places.stop].turns[0]]
+    turns = [*own, *following]
     lines = [
         line
-        for place, turn in enumerate(steps[at].turns)
+        for place, turn in enumerate(own)
         for line in _lines(turn, _typed_at(turns, place + 1))
         if line.text.strip() or line.typed is not None
     ]
     if is_drawing:
         lines = _with_boards_folded(lines, is_drawing)
-    return lines if steps[at].waits else [*lines, _remark(ending)]
+    return lines if own[-1].waits else [*lines, _remark(ending)]
 
 
 def _with_boards_folded(

@@ -1,168 +1,150 @@
-"""Explains why a run failed a point, or says that the grader could not follow it."""
+"""Explains why a run failed a point, or says what the grader could not tell."""
 
 from typing import NamedTuple
 
 from grader.compare.difference import Difference
-from grader.compare.match import PROMPTS
-from grader.compare.prompts import prompt_by_its_words
-from grader.compare.text import find, shape, words
+from grader.compare.screen import pattern_of
 from grader.compare.watching import Watches
-from grader.marking.attempts.attempt import Attempt
-from grader.marking.attempts.navigation import obstacles
+from grader.marking.binding.verdicts import Verdicts
 from grader.marking.desk import Desk, Finding
 from grader.marking.explanations.endings import stop_of
 from grader.marking.explanations.evidence import evidence_of
 from grader.marking.explanations.sentences import after_typing, quoted, what_happened, what_was_due
-from grader.model.paper import Focus, Point, Script
+from grader.model.paper import Point, Script
 from grader.model.result import Evidence
-from grader.model.wording import listed
+from grader.model.wording import listed, printable
 from grader.python import facts
-from grader.python.outline import Outline
+
+_TRY_IT = "Try the program yourself, and give the marks if it does this."
 
 
 class Failure(NamedTuple):
-    attempt: Attempt
+    verdicts: Verdicts
     script: Script
     difference: Difference
 
     def reach(self, point: Point) -> tuple[int, ...]:
-        """How far the attempt got. The one that got furthest shows the student's own slip best."""
+        """How far the build got. The one that got furthest shows the student's own mistake best."""
+        isolation = self.verdicts.trial.isolation
         return (
             self.difference.unsure,
-            bool(self.attempt.order),
-            not self.attempt.own_order,
-            bool(self.attempt.replies) or not self.attempt.keeps_main,
+            bool(self.verdicts.trial.binding.roles or (isolation and isolation.own)),
             [each.inputs for each in point.scripts].index(self.script.inputs),
-            self.script.pins != point.scripts[0].pins,
             self.difference.step,
             not self.difference.derails,
-            len(self.attempt.replies),
         )
 
 
 def explained(point: Point, failure: Failure) -> Finding:
-    attempt, script, difference = failure
-    desk = attempt.desk
+    verdicts, script, difference = failure
+    desk = verdicts.trial.desk
     if difference.kind == "no chance":
         wanted = listed(f"{name} gave {value}" for name, value in script.pins)
         reason = f"Every run of your program goes the same way, and never as if {wanted}."
+        reason = reason if wanted else "Your program draws no random numbers in any of the runs."
         return Finding("missed", reason, point.hint or "Choose at random.", "no chance")
-    question, code, reading = desk.question, desk.code, attempt.reading
-    watched = (label for each in desk.key.beside(question) for label in each.watching.labels)
-    foreign = Watches(label for label in watched if label not in question.watching.labels)
-    evidence = evidence_of(reading, script, difference, foreign)
-    if prompt := _unanswered_prompt(failure):
-        return cannot_answer(prompt, evidence)
-    if _skips_an_opening_prompt(failure, desk):
-        reason = (
-            f"Your program does not ask {quoted(difference.expected)} as the skeleton does, so "
-            "the tests' inputs no longer fit it."
-        )
-        advice = "Try the program yourself, and give the marks if it does this."
-        return Finding("review", reason, advice, "prompt left out", evidence=evidence)
-    typed = len(script.inputs) if attempt.own_order else difference.step
-    opening, run = after_typing(script, typed), attempt.expected.runs[script]
-    right = run[min(difference.step, len(run) - 1)]
+    evidence = _evidence(failure)
+    if difference.kind == "unbound":
+        return _not_lined_up(difference, evidence)
     if difference.kind == "stopped":
-        ending = reading.transcripts[script].ending
-        if code.source.problem and ending.name == "NameError":
-            return desk.unrunnable(code.source.problem)
-        stop = stop_of(ending, code)
-        reason = f"{opening}, your program {stop.what}."
-        reason += "" if stop.outcome == "review" else f" It should have {what_was_due(right)}."
-        advice = stop.advice or point.hint
-        return Finding(stop.outcome, reason, advice, stop.cause, stop.place, evidence)
-    is_free = not any(difference.label in each.wording for each in question.points)
-    reason = f"{opening}, {what_happened(difference, right, in_own_words=is_free)}."
-    if difference.kind == "unreadable board":
-        advice = "Give the marks if the boards in this run are right."
-        return Finding("review", reason, advice, difference.kind, evidence=evidence)
-    if not difference.unsure and _draws_in_its_own_way(failure):
+        return _stopped(point, failure, evidence)
+    reason = _untested(difference) + _what_went_wrong(failure)
+    if difference.unsure:
+        return _referred(point, failure, reason, evidence)
+    label = difference.label if difference.label.isprintable() else ""
+    instead = difference.instead if difference.instead.isprintable() else ""
+    cause = f"{desk.question.id} {difference.kind} {label} / {instead or difference.question}"
+    advice = _never_called(failure, desk) or point.hint
+    return Finding("missed", reason, advice, printable(cause), evidence=evidence)
+
+
+def _evidence(failure: Failure) -> Evidence:
+    verdicts, script, difference = failure
+    desk = verdicts.trial.desk
+    watched = (label for each in desk.key.beside(desk.question) for label in each.watching.labels)
+    foreign = Watches(label for label in watched if label not in desk.question.watching.labels)
+    return evidence_of(verdicts.judgement, script, difference, foreign)
+
+
+def _untested(difference: Difference) -> str:
+    return "No run got far enough to test this. " if difference.is_in_the_way else ""
+
+
+def _what_went_wrong(failure: Failure) -> str:
+    verdicts, script, difference = failure
+    if difference.kind == "assumed":
+        answer = "" if difference.unsure else " Your teacher says no."
+        return printable(f"Your program is right only if the answer to this is yes.{answer}")
+    run = verdicts.trial.expected.runs[script]
+    right = run[min(difference.step, len(run) - 1)]
+    points = verdicts.trial.desk.question.points
+    is_free = not any(difference.label in each.wording for each in points)
+    told = verdicts.judgement.told(script, difference.step) if difference.derails else ""
+    happened = what_happened(difference, right, told, in_own_words=is_free)
+    return f"{_opening(failure)}, {happened}."
+
+
+def _opening(failure: Failure) -> str:
+    verdicts, script, difference = failure
+    trial = verdicts.trial
+    questions = trial.expected.questions_in(script)
+    typed = list(map(trial.binding.spelt, questions, script.inputs))[: difference.step]
+    draws = trial.expected.transcripts[script].draws
+    drawn = [each.value for each in draws if each.turn <= difference.step]
+    return after_typing(script, typed, drawn)
+
+
+def _stopped(point: Point, failure: Failure, evidence: Evidence) -> Finding:
+    verdicts, script, difference = failure
+    desk, run = verdicts.trial.desk, verdicts.trial.expected.runs[script]
+    ending = verdicts.judgement.runs[script].transcript.ending
+    if desk.code.source.problem and ending.name == "NameError":
+        return desk.unrunnable(desk.code.source.problem)
+    stop = stop_of(ending, desk.code)
+    reason = f"{_untested(difference)}{_opening(failure)}, your program {stop.what}."
+    if stop.outcome != "review":
+        reason += f" It should have {what_was_due(run[min(difference.step, len(run) - 1)])}."
+    return Finding(
+        stop.outcome, reason, stop.advice or point.hint, stop.cause, stop.place, evidence
+    )
+
+
+def _not_lined_up(difference: Difference, evidence: Evidence) -> Finding:
+    if difference.label == "chance":
         reason = (
-            f"{opening}, your program had made its random choices in another way than the model "
-            "answer, so the two cannot be compared."
+            "The grader could not make your program's random choices match the model answer's, so "
+            "it cannot compare the two. It could if you drew each value once, as the task gives it."
         )
         advice = "Give the marks if the run is right for the choices that it made."
         return Finding("review", reason, advice, "own chance", evidence=evidence)
-    if difference.unsure:
-        advice = "Give the marks if the student's words give the same result."
-        cause = f"unsure: {difference.label} / {' '.join(shape(difference.actual))}"
-        return Finding("review", reason, advice, cause, evidence=evidence)
-    return Finding(
-        "missed",
-        reason,
-        _never_called(failure, desk) or point.hint,
-        f"{question.id} {difference.kind} {difference.label} / {difference.instead}",
-        evidence=evidence,
-    )
-
-
-def cannot_answer(prompt: str, evidence: Evidence | None = None) -> Finding:
-    reason = f"Your program asks {quoted(prompt)}, and the grader does not know what to type."
-    advice = 'Try the program yourself, or mark again with --reply "WORDS OF THE PROMPT=ANSWER".'
-    return Finding("review", reason, advice, "extra prompt", evidence=evidence)
-
-
-def in_another_order(attempt: Attempt, script: Script) -> Finding:
-    asked = [quoted(each) for each in attempt.asked_on(script)[: len(attempt.order)]]
+    asks = f"asks {quoted(difference.actual)}" if difference.actual else "waits for an input"
     reason = (
-        f"Your program is right if {listed(asked)} mean {listed(map(quoted, attempt.order))}, "
-        "in that order, and wrong if it asks in the paper's order."
+        f"Your program {asks}, and the grader cannot tell what to type there. It could if you "
+        "asked only the task's questions, in words like the task's."
     )
-    advice = "Give the marks if the student's questions mean that."
-    return Finding("review", reason, advice, f"unsure: order / {list(map(shape, asked))}")
+    advice = 'Try the program yourself, or mark again with --reply "WORDS OF THE PROMPT=ANSWER".'
+    cause = printable(f"extra prompt: {pattern_of(difference.actual)}")
+    return Finding("review", reason, advice, cause, evidence=evidence)
 
 
-def _unanswered_prompt(failure: Failure) -> str:
-    """An added prompt that took one of the script's inputs, so that the run proves nothing."""
-    attempt, script, difference = failure
-    if difference.kind not in ("asked", "stopped"):
-        return ""
-    sites = {step.turns[-1].site for step in attempt.reading.steps[script][: difference.step + 1]}
-    for other, steps in attempt.reading.steps.items():
-        if not attempt.difference(other, Focus()):
-            sites -= {step.turns[-1].site for step in steps}
-    in_the_way = (each for each in obstacles(attempt) if each.step.turns[-1].site in sites)
-    return next((each.step.prompt for each in in_the_way if each.is_surely_extra), "")
-
-
-def _draws_in_its_own_way(failure: Failure) -> bool:
-    """Whether it drew at random, but not in a way that can be lined up with the reference's."""
-    attempt, script, difference = failure
-    theirs, ours = attempt.reading.transcripts[script], attempt.expected.transcripts[script]
-    if not (theirs.by_chance and ours.by_chance) or script.pins or attempt.runs_right:
-        return False
-    own, due = ([d for d in each.draws if d.turn <= difference.step] for each in (theirs, ours))
-    if not due:
-        return not ours.draws and not difference.derails  # it shuffled, say, which cannot be forced
-    kinds = [[type(draw.value) for draw in each[:1]] for each in (own, due)]
-    return kinds[0] != kinds[1] and not (theirs.draws and not own)
-
-
-def _skips_an_opening_prompt(failure: Failure, desk: Desk) -> bool:
-    """Whether every run loses its way at one of the skeleton's prompts, which is not there."""
-    attempt, script, difference = failure
-    if difference.kind != "asked" or not difference.instead:
-        return False
-    step = attempt.reading.steps[script][difference.step]
-    if prompt_by_its_words(step, attempt.expected) != difference.instead:
-        return False
-    found = (attempt.difference(each, PROMPTS) for each in attempt.reading.transcripts)
-    if not all(each and each.step == difference.step for each in found):
-        return False
-
-    def has_it(outline: Outline) -> bool:
-        texts = (words(text) for text in facts.strings(outline))
-        return any(len(text) > 3 and find(text, words(difference.expected)) for text in texts)
-
-    skeleton = desk.code.paper.skeleton
-    # A prompt that is in the source but not asked is a slip of the logic.
-    return has_it(skeleton) and not has_it(desk.code.outline)
+def _referred(point: Point, failure: Failure, reason: str, evidence: Evidence) -> Finding:
+    difference = failure.difference
+    if not difference.question:
+        return Finding("review", reason, _TRY_IT, f"unsure: {difference.kind}", evidence=evidence)
+    question = printable(difference.question)
+    reason += f" The grader cannot tell, so it asks your teacher: {question}"
+    if difference.kind in ("wording", "missing"):
+        reason += " It could tell if your words were more like the task's."
+    questions = tuple(map(printable, failure.verdicts.questions(point)))
+    advice = "Answer yes or no, and the grader will mark the rest."
+    return Finding(
+        "review", reason, advice, f"unsure: {question}", evidence=evidence, questions=questions
+    )
 
 
 def _never_called(failure: Failure, desk: Desk) -> str:
-    code, outline, attempt = desk.code, desk.code.outline, failure.attempt
-    did_nothing = len(attempt.reading.steps[failure.script]) == 1
+    code, outline = desk.code, desk.code.outline
+    did_nothing = len(failure.verdicts.judgement.runs[failure.script].transcript.turns) == 1
     names = [code.spellings[name] for name in desk.question.changes if name in code.spellings]
     names += [name for name in outline.definitions if did_nothing and "." not in name][::-1]
     idle = [name for name in names if "__" not in name and not facts.is_called(outline, name)]

@@ -11,6 +11,7 @@ from grader.model.transcript import END_OF_INPUT
 from grader.model.wording import counted, listed, printable, shortened
 
 _MOST_INPUTS_NAMED = 10
+_MOST_DRAWS_NAMED = 4
 
 
 def quoted(text: str) -> str:
@@ -29,25 +30,32 @@ def as_typed(text: str) -> str:
     return shortened(text, 30) if text.strip() else "an empty line"
 
 
-def after_typing(script: Script, step: int) -> str:
-    """The opening of a sentence."""
-    typed = list(map(as_typed, script.inputs[:step]))
+def after_typing(script: Script, inputs: Sequence[str], drawn: Sequence[object]) -> str:
+    """The opening of a sentence: what had been typed, and what chance had given."""
+    typed = list(map(as_typed, inputs))
     if script.arguments:
         then = f" and the input{'s' * (len(typed) > 1)} {listed(typed)}" if typed else ""
         return f"With the command line {quoted(shlex.join(script.arguments))}{then}"
-    pins = listed(f"{name} giving {value}" for name, value in script.pins)
-    chance = f" (with {pins})" if pins and step else ""
+    given = [f"{name} giving {value}" for name, value in script.pins if typed]
+    if 0 < len(drawn) <= _MOST_DRAWS_NAMED:
+        given.append(printable(f"chance giving {listed(map(str, drawn))}"))
+    chance = f" (with {listed(given)})" if given else ""
     if not typed:
-        return "Before anything was typed"
+        return f"Before anything was typed{chance}"
     if len(typed) > _MOST_INPUTS_NAMED:
         return f"After {len(typed)} inputs{chance}, ending with {listed(typed[-4:])}"
     return f"After the input{'s' if len(typed) > 1 else ''} {listed(typed)}{chance}"
 
 
-def what_happened(difference: Difference, right: ExpectedStep, *, in_own_words: bool) -> str:
-    """The rest of the sentence, from "your program" on. Students may word some messages freely."""
+def what_happened(
+    difference: Difference, right: ExpectedStep, told: str, *, in_own_words: bool
+) -> str:
+    """The rest of the sentence, from "your program" on. Students may word some messages freely.
+
+    `told` is a message that the program gave, out of place, as it went astray.
+    """
     kind, expected, actual = difference.kind, difference.expected, difference.actual
-    showed = f"showed {quoted(difference.told)} and " if difference.told else ""
+    showed = f"showed {quoted(told)} and " if told else ""
     if kind == "ended":
         return f"your program {showed}ended, but it should have {what_was_due(right)}"
     if kind == "asked":
@@ -74,7 +82,16 @@ def what_happened(difference: Difference, right: ExpectedStep, *, in_own_words: 
         did = f"it showed {quoted(actual)}" if actual else "it did not"
         return f"your program should have shown {wanted}, but {did}"
     if kind == "unexpected":
-        return f"your program showed {quoted(actual)}, which is wrong at this point"
+        verdict = "may be wrong" if difference.unsure else "is wrong"
+        return f"your program showed {quoted(actual)}, which {verdict} at this point"
+    if kind == "count" and difference.values:
+        due, shown = (counted(int(each[0]), "time") for each in difference.values)
+        return f"your program showed {quoted(actual)} {shown}, but it was due {due}"
+    if kind == "line end":
+        return (
+            f"your program left no line end after {quoted(actual)} in {difference.label}, so the "
+            "next line to be added would join it"
+        )
     if kind == "value" and difference.values and actual:
         ours, theirs = difference.values
         where = "" if (actual,) == theirs else f" in {quoted(actual)}"
@@ -93,7 +110,7 @@ def what_happened(difference: Difference, right: ExpectedStep, *, in_own_words: 
             quoted(text) if text else "nothing more" for text in (expected, actual)
         )
         return f"your program showed {theirs_text} where {ours_text} was due"
-    if kind == "unreadable board":
+    if difference.unsure:
         return "the grader could not read the board as your program draws it"
     return _board(difference)
 

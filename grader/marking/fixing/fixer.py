@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from grader.compare.looks import wording_of
 from grader.marking.checks.runs import RunChecks
 from grader.marking.desk import Desk
 from grader.marking.fixing.mistakes import Change, mistakes_in
@@ -132,9 +133,9 @@ def _touched_up(draft: _Draft, point: Point, start: str) -> Iterator[_Draft]:
 
 
 def _rewordings(text: str, desk: Desk, point: Point) -> Iterator[Edit]:
-    attempt = RunChecks(desk).best_attempt(point)
-    for label in point.wording if attempt else ():
-        shown = attempt and attempt.reading.wording_of(label)[1]
+    verdicts = RunChecks(desk).best_build(point)
+    for label in point.wording:
+        shown = verdicts and wording_of(verdicts.judgement, label)[1]
         # Words that lie on both sides of a value are not one string.
         pieces = [each.strip() for each in re.split(r"\{\}|\*", label) if each.strip()]
         if shown and len(pieces) <= 1 and (edit := rewording(text, shown, "".join(pieces))):

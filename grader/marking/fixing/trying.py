@@ -6,11 +6,14 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from grader.marking.attempts.attempt import Attempt
-from grader.marking.attempts.running import Runner
+from grader.compare.difference import Difference
+from grader.compare.focus import counted_against
+from grader.compare.judge import Judgement
+from grader.marking.binding.trial import Trial
 from grader.marking.checks.calls import CallChecks, agrees
 from grader.marking.checks.runs import RunChecks
 from grader.marking.desk import Desk
+from grader.marking.running import Runner
 from grader.model.paper import Call, Focus, Script
 from grader.model.transcript import CallResults, Ending, Transcript
 from grader.python.batches import batch_for, case_of
@@ -49,16 +52,13 @@ class Bench:
     spent: float = 0
     pieces: Pieces = field(init=False)
 
-    def runner(
-        self, parts: dict[int, bytes], standing: Mapping[str, str], *, notes: bool = False
-    ) -> Runner:
+    def runner(self, parts: dict[int, bytes], *, notes: bool = False) -> Runner:
         limits = self.desk.question.program.limits
         if self.most_lines == _FEWEST_LINES:
             # Few lines may run, so only a runaway number or list can need more than this.
             limits = structs.replace(limits, cpu_seconds=0.2, memory_mb=min(limits.memory_mb, 40))
         tryout = Tryout(parts, self.most_lines, notes)
-        standing = {**standing, **self.desk.runner.standing}
-        return Runner(self.desk.runner.driver, limits, standing, tryout=tryout)
+        return Runner(self.desk.runner.driver, limits, self.desk.runner.standing, tryout=tryout)
 
     def charge(self, cost: float, ending: Ending, *, repeatable: bool) -> None:
         self.spent += 1 + cost + _COST_OF_A_PROCESS * (not repeatable)
@@ -90,78 +90,68 @@ class Tests:
 
 
 class _Runs(Tests):
-    def __init__(self, bench: Bench, attempt: Attempt) -> None:
-        code = bench.desk.code
-        isolation = attempt.isolation
+    def __init__(self, bench: Bench, trial: Trial) -> None:
+        code, isolation = bench.desk.code, trial.isolation
         super().__init__(
             bench, code.graft(isolation) if isolation else Graft(code.outline.statements)
         )
-        self._attempt = attempt
+        self._trial = trial
         self._scripts: dict[Script, set[Focus]] = {}
         self._judged: dict[object, float] = {}
-        # An edit moves the places that ask, so added prompts are known by their words too.
-        self._standing = {
-            prompt: turn.typed or ""
-            for each in attempt.reading.transcripts.values()
-            for asking, turn in zip(each.turns, each.turns[1:], strict=False)
-            if turn.extra
-            and any(map(str.isalpha, prompt := asking.output.strip().rpartition("\n")[2]))
-        }
 
     def add(self, script: Script, focus: Focus) -> None:
-        if script in self._attempt.reading.transcripts:
-            self._scripts.setdefault(script, set()).add(focus)
+        if script in self._trial.judgement.runs:
+            self._scripts.setdefault(script, set()).add(structs.replace(focus, is_lenient=False))
             self.cases = list(self._scripts)
 
-    def _tried(self, runner: Runner, scripts: Sequence[Script] = ()) -> Attempt:
+    def _tried(self, runner: Runner, scripts: Sequence[Script] = ()) -> Judgement:
         desk = self._bench.desk._replace(runner=runner)
-        attempt = replace(self._attempt, desk=desk, build=self._build, scripts=scripts)
-        for script, each in attempt.reading.transcripts.items():
+        judgement = replace(self._trial, desk=desk, build=self._build, scripts=scripts).judgement
+        for script, (each, _) in judgement.runs.items():
             repeatable = self._build.repeatable and not script.files
             cost = sum(_COST_OF_AN_INPUT + len(n.output) * _COST_OF_A_LETTER for n in each.turns)
             self._bench.charge(cost, each.ending, repeatable=repeatable)
-        return attempt
+        return judgement
 
     def glance(self, edited: Edited, cases: Sequence[int]) -> Iterator[float]:
-        runner, scripts = (
-            self._bench.runner(self._parts(edited), self._standing),
-            list(self._scripts),
-        )
+        runner, scripts = self._bench.runner(self._parts(edited)), list(self._scripts)
         for script in (scripts[at] for at in cases):
-            attempt = self._tried(runner, [script])
-            transcript = attempt.reading.transcripts.get(script)
-            seen = transcript and (script, _looks(transcript))
+            judgement = self._tried(runner, [script])
+            seen = script, _looks(judgement.runs[script].transcript)
             if seen not in self._judged:
-                self._judged[seen] = self._wrongness(attempt, script)
+                self._judged[seen] = self._wrongness(judgement, script)
                 self._bench.spent += 2
             yield self._judged[seen]
 
     def scores(self, edited: Edited, *, notes: bool = False) -> list[Score]:
-        attempt = self._tried(self._bench.runner(self._parts(edited), self._standing, notes=notes))
+        judgement = self._tried(self._bench.runner(self._parts(edited), notes=notes))
         self._bench.spent += len(self._scripts) / 2
         scores = []
         for script in self._scripts:
-            if run := attempt.reading.transcripts.get(script):
-                shown, wrongness = _looks(run), self._wrongness(attempt, script)
-                # All the runs together show faults that one alone does not.
-                self._judged[script, shown] = (
-                    wrongness if notes else self._judged.get((script, shown), wrongness)
-                )
-            scores.append(
-                Score(wrongness, shown, *_trace(run.notes, run.ending)) if run else Score(1)
-            )
+            if script not in judgement.runs:
+                scores.append(Score(1))
+                continue
+            run = judgement.runs[script].transcript
+            shown, wrongness = _looks(run), self._wrongness(judgement, script)
+            # All the runs together show faults that one alone does not.
+            if notes or (script, shown) not in self._judged:
+                self._judged[script, shown] = wrongness
+            scores.append(Score(wrongness, shown, *_trace(run.notes, run.ending)))
         return scores
 
-    def _wrongness(self, attempt: Attempt, script: Script) -> float:
-        if script not in attempt.reading.transcripts:
-            return 1
-        crash = _gravity(attempt.reading.transcripts[script].ending)
-        found = [attempt.difference(script, focus) for focus in self._scripts[script]]
-        steps = len(attempt.expected.runs[script])
+    def _wrongness(self, judgement: Judgement, script: Script) -> float:
+        expected, found = judgement.expected, list[Difference]()
+        for focus in self._scripts[script]:
+            is_outcome = "outcome" in focus.only
+            own = judgement.outcome(script) if is_outcome else judgement.differences[script]
+            found += counted_against(focus, script, own, expected)
+        crash = _gravity(judgement.runs[script].transcript.ending)
+        steps = len(expected.runs[script])
         wrong = [
             2 - each.step / steps + crash * (each.kind == "stopped") / steps / 2
             for each in found
-            if each and not each.unsure
+            if not (each.unsure and each.kind in ("wording", "board", "unending"))
+            if not self._bench.desk.rulings.get(each.question)
         ]
         return max(wrong, default=0)
 
@@ -205,7 +195,7 @@ class _Calls(Tests):
             self._batches[key] = structs.replace(
                 like, code=own.code, names=own.names, columns=own.columns, repeatable=True
             )
-        runner = bench.runner(self._parts(edited), {}, notes=notes)
+        runner = bench.runner(self._parts(edited), notes=notes)
         results = runner.call(self._build, self._batches[key])
         bench.charge(
             len(cases) * _COST_OF_A_CASE, results.ending, repeatable=self._build.repeatable
@@ -246,16 +236,16 @@ class _Calls(Tests):
 def tests_for(bench: Bench) -> list[Tests]:
     """Each point's tests, to be run in the way that suited the unedited program best."""
     _allow_enough_lines(bench)
-    desk = bench.desk._replace(runner=bench.runner({}, {}))
+    desk = bench.desk._replace(runner=bench.runner({}))
     runs, calls = RunChecks(desk), CallChecks(desk)
-    of_runs, of_calls = dict[Attempt, _Runs](), dict[object, _Calls]()
+    of_runs, of_calls = dict[Trial, _Runs](), dict[object, _Calls]()
     calling = [each for each in desk.question.points if each.call]
     for point in desk.question.points:
-        if attempt := runs.fairest_attempt(point):
-            if attempt not in of_runs:
-                of_runs[attempt] = _Runs(bench, attempt)
+        if verdicts := runs.judged_on(point):
+            if verdicts.trial not in of_runs:
+                of_runs[verdicts.trial] = _Runs(bench, verdicts.trial)
             for script in point.scripts:
-                of_runs[attempt].add(script, point.focus)
+                of_runs[verdicts.trial].add(script, point.focus)
         if point.call:
             trial = calls.best_trial(point, point.call)
             batch, share = trial.batch, max(_MOST_CALLS // len(calling), 30)
@@ -275,7 +265,7 @@ def _allow_enough_lines(bench: Bench) -> None:
     desk = bench.desk
 
     def endless(most_lines: int, among: Sequence[Script | CallBatch]) -> list[Script | CallBatch]:
-        runner = replace(bench, most_lines=most_lines).runner({}, {})
+        runner = replace(bench, most_lines=most_lines).runner({})
         return [each for each in among if "EndlessError" in _endings(desk, runner, each)]
 
     tests: list[Script | CallBatch] = (

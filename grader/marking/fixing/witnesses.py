@@ -11,8 +11,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from grader.marking.attempts.running import Runner
 from grader.marking.recording import model_code, record
+from grader.marking.running import Runner
 from grader.model.errors import PaperError
 from grader.model.paper import Call, Paper, Point, Question, Script
 from grader.model.transcript import Turn

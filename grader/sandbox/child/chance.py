@@ -1,9 +1,10 @@
-"""Makes chance repeatable: one seed for every source of it, and results pinned by subroutine."""
+"""Makes chance repeatable: one seed for all of it, and draws or results that are forced."""
 
 from __future__ import annotations
 
 import random
 import sys
+from itertools import islice
 
 from grader.sandbox.child.channel import Channel, frames
 from grader.sandbox.child.subroutines import find
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 _MOST_TRIES = 500
 _MOST_RECORDED = 200
 _MOST_OPTIONS = 100
+_ANY_DOMAIN = "*"  # as in grader.sandbox.job
 
 
 class Chance:
@@ -34,7 +36,12 @@ class Chance:
                 """The run's seed stands, whatever the program asks for."""
 
             def random(self) -> float:
-                return chance._draw()
+                value = chance._draw()
+                return chance._fraction(value) if chance._is_watched() else value
+
+            def uniform(self, a: float, b: float) -> float:
+                value = chance._draw()
+                return a + (b - a) * (chance._fraction(value) if chance._is_watched() else value)
 
             def getrandbits(self, bits: int, /) -> int:
                 return self._randbelow(1 << bits)
@@ -58,6 +65,24 @@ class Chance:
                 place = super().choice(range(len(seq)))
                 return chance._from_options(place, seq) if chance._is_watched() else seq[place]
 
+            def choices(self, population: Any, *weights: Any, **options: Any) -> list[Any]:
+                places = super().choices(range(len(population)), *weights, **options)
+                if not chance._is_watched():
+                    return [population[place] for place in places]
+                return [chance._from_options(place, population) for place in places]
+
+            def sample(self, population: Any, k: int, **options: Any) -> list[Any]:
+                picked = super().sample(population, k, **options)
+                if options or not chance._is_watched():
+                    return picked
+                return chance._without_replacement(picked, population)
+
+            def shuffle(self, x: Any) -> None:
+                before = list(x)
+                super().shuffle(x)
+                if chance._is_watched():
+                    x[:] = chance._without_replacement(list(x), before)
+
         shared = Repeatable()
         for name in random.__all__:
             if hasattr(shared, name):
@@ -68,8 +93,12 @@ class Chance:
         self._channel = channel
         self._seed, self._seeded, self._draws = job["seed"], False, 0
         self._pins: dict[str, Any] = dict(job["pins"])
-        self._forced = job["draws"]
-        self._watched = self._pins_running = 0
+        self._queues: dict[str, list[Any]] = {}
+        for feed in job["feeds"]:
+            queue = list(reversed(feed["values"]))
+            self._queues.update(dict.fromkeys(feed["domains"], queue))
+        self._free_lines = job["free_lines"]
+        self._recorded = self._pins_running = 0
 
     def was_used(self) -> bool:
         return self._draws > 0
@@ -83,40 +112,56 @@ class Chance:
 
     def _is_watched(self) -> bool:
         """Whether the call being made is the program's own, and is to be recorded or forced."""
-        if self._pins_running or self._watched >= max(_MOST_RECORDED, len(self._forced)):
+        if self._pins_running or self._recorded >= _MOST_RECORDED:
             return False
         return not is_standard(sys._getframe(2).f_globals.get("__name__"))
+
+    def _fraction(self, value: float) -> float:
+        return self._settled(value, lambda new: type(new) is float, low=0, high=1, step=0)
 
     def _from_range(self, value: int, start: int, stop: int, step: int) -> int:
         if max(abs(start), abs(stop), abs(step)) >= LARGEST_NUMBER:
             return value
         numbers = range(int(start), int(stop), int(step))  # Python 3.11 takes 6.0 for 6
-        low, high = sorted((numbers[0], numbers[-1]))
-        value = self._next_forced(value, lambda forced: type(forced) is int)
-        self._record(value=value, low=low, high=high, step=abs(numbers.step))
-        return value
+        return self._settled(value, lambda new: type(new) is int, **_described(numbers))
 
     def _from_options(self, place: int, options: Any) -> Any:
-        count = len(options)
-        listed = [*options] if count <= _MOST_OPTIONS and not hasattr(options, "keys") else []
-        if listed and all(map(is_simple, listed)):
-            kinds = set(map(type, listed))
-            value = self._next_forced(listed[place], lambda new: type(new) in kinds)
-            self._record(value=value, options=listed)
-            return value
-        place = self._next_forced(place, lambda new: type(new) is int and 0 <= new < count)
-        self._record(value=place, high=count - 1)
+        drawn, count = options[place], len(options)
+        if described := _described(options):
+            return self._settled(drawn, lambda new: type(new) is type(drawn), **described)
+        place = self._settled(
+            place, lambda new: type(new) is int and 0 <= new < count, **_described(range(count))
+        )
         return options[place]
 
-    def _next_forced(self, drawn: Value, fits: Callable[[Any], bool]) -> Value:
-        due = self._forced[self._watched : self._watched + 1]
-        self._watched += 1
-        return due[0] if due and fits(due[0]) else drawn
+    def _without_replacement(self, picked: list[Any], population: Any) -> list[Any]:
+        """Record or force each of the picks, none of which can come up twice."""
+        if len(population) > _MOST_RECORDED or not (described := _described(population)):
+            return picked
+        left, spare, result = list(population), list(picked), []
+        for _ in picked:
+            drawn = next(each for each in (*spare, *left) if each in left)
+            result.append(self._settled(drawn, left.__contains__, **described))
+            left.remove(result[-1])
+            if result[-1] in spare:
+                spare.remove(result[-1])
+        return result
 
-    def _record(self, **draw: Any) -> None:
-        if self._watched <= _MOST_RECORDED:
-            line = self._channel.place([*frames(sys._getframe())]).get("line", 0)
-            self._channel.draws.append(draw | {"line": line, "turn": self._channel.waits})
+    def _settled(self, drawn: Value, fits: Callable[[Any], bool], **domain: Any) -> Value:
+        """Record one draw. It gives the next value fed to its domain, if there is one that fits."""
+        if self._recorded >= _MOST_RECORDED:
+            return drawn
+        self._recorded += 1
+        line = self._channel.place([*frames(sys._getframe())]).get("line", 0)
+        queue = self._queues.get(_key(**domain), self._queues.get(_ANY_DOMAIN))
+        is_forced = False
+        if queue and line not in self._free_lines:
+            value = queue.pop()
+            is_forced = fits(value)
+            drawn = value if is_forced else drawn
+        place = {"line": line, "turn": self._channel.waits}
+        self._channel.draws.append({"value": drawn, "forced": is_forced, **domain, **place})
+        return drawn
 
     def pin_what_is_defined(self, namespace: dict[str, Any]) -> None:
         for name in list(self._pins):
@@ -142,3 +187,19 @@ class Chance:
             return result
 
         return pinned
+
+
+def _described(options: Any) -> dict[str, Any]:
+    """The fields of a `Draw` that say what it chose from, or none if that is not plain data."""
+    if isinstance(options, range):
+        low, high = sorted((options[0], options[-1])) if options else (0, 0)
+        return {"low": low, "high": high, "step": abs(options.step)}
+    if hasattr(options, "keys"):
+        return {}
+    listed = [*islice(options, _MOST_OPTIONS)]
+    return {"options": listed} if listed and all(map(is_simple, listed)) else {}
+
+
+def _key(options: Any = (), low: int = 0, high: int = 0, step: int = 1) -> str:
+    """As `Draw.domain`, which cannot be imported here."""
+    return repr(sorted(set(map(repr, options))) or (low, high, step))

@@ -22,13 +22,19 @@ if TYPE_CHECKING:
 _CONSOLE_COMMANDS = frozenset(
     ["", "cls", "clear", "pause", "color", "title", "mode", "chcp", "timeout", "sleep", "tput"]
 )
+_SEPARATORS = str.maketrans("|&>", ";; ")
 _DEEPEST_RECURSION = 10_000
 _USER = "student"
 _LIBRARY = os.path.dirname(os.__file__)
 
 # Decoration, which carries no result. These do nothing, whether or not they are installed.
 _COLOUR = ("Fore", "Back", "Style", "Cursor", "init", "deinit", "just_fix_windows_console")
-_INERT = {"colorama": _COLOUR, "winsound": ("Beep", "PlaySound", "MessageBeep"), "ctypes": ()}
+_INERT = {
+    "colorama": _COLOUR,
+    "ctypes": (),
+    "replit": ("clear",),
+    "winsound": ("Beep", "PlaySound", "MessageBeep"),
+}
 # Windows, graphics and single keys. Importing one costs nothing, but using it ends the run.
 _UNSUPPORTED = {
     "tkinter": ("Tk", "Toplevel", "StringVar", "IntVar", "Label", "Button", "Entry", "Frame"),
@@ -139,8 +145,9 @@ def _leave(status: object = None) -> NoReturn:
 
 def _is_console_command(command: Any) -> bool:
     text = command if isinstance(command, str) else " ".join(map(str, command))
-    words = text.lower().removeprefix("cmd /c").replace(">", " ").split() or [""]
-    return words[0].removeprefix("@") in _CONSOLE_COMMANDS
+    commands = text.lower().removeprefix("cmd /c").translate(_SEPARATORS).split(";")
+    names = ("".join(each.split()[:1]).removeprefix("@") for each in commands)
+    return _CONSOLE_COMMANDS.issuperset(names)
 
 
 def _imported_by_the_standard_library() -> bool:

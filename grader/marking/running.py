@@ -1,97 +1,28 @@
-"""Runs scripts on a build, answering extra prompts and never running the same thing twice."""
+"""Runs scripts and calls on a program, and never runs the same thing twice."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from typing import TypeVar
 
 from msgspec.structs import replace
 
-from grader.compare.text import find, terms, words
+from grader.marking.player import Plan, Player
 from grader.model.limits import Limits
 from grader.model.paper import Script
-from grader.model.transcript import END_OF_INPUT, CallResults, Ending, Transcript, Turn
+from grader.model.transcript import CallResults, Ending, Transcript
 from grader.sandbox.driver import Driver
-from grader.sandbox.job import Build, CallBatch, Job, Tryout
+from grader.sandbox.job import ANY_DOMAIN, Build, CallBatch, Feed, Job, Tryout
 
 Done = TypeVar("Done", Transcript, CallResults)
 
 _TIME_LIMITS = ("cpu_seconds", "wall_seconds")
-_MOST_EXTRAS_IN_A_ROW = 8
 # A run is given up after this share of the time if it is in a loop that has never ended before.
 _SHARE_IN_A_KNOWN_LOOP = 0.1
+_WORK_OF_A_PROCESS, _WORK_OF_A_LIMIT = 20, 500
 
 
-class Reply(NamedTuple):
-    """What to type at one place in the student's code."""
-
-    site: str
-    text: str
-    #: The script's input that it stands in for, as when a menu replaces a question.
-    instead_of: str | None = None
-    #: The line that asks, and its words, as a subroutine may be reached by many ways.
-    asker: tuple[int, str] = (0, "")
-
-    def is_for(self, turn: Turn) -> bool:
-        return self.site == turn.site or (bool(self.asker[1]) and self.asker == asker_of(turn))
-
-
-def asker_of(turn: Turn) -> tuple[int, str]:
-    return turn.line, turn.output.rpartition("\n")[2].strip()
-
-
-Replies = tuple[Reply, ...]
-
-
-class Manner(NamedTuple):
-    """How a script is played to a program, beyond typing its inputs in order."""
-
-    replies: Replies = ()
-    #: What its random draws are to give.
-    draws: tuple[Any, ...] = ()
-    #: The reference's prompt for each input, if the program is to choose their order.
-    prompts: tuple[str, ...] = ()
-    #: The places of the inputs, if they are to be typed in another order that is known.
-    order: tuple[int, ...] = ()
-
-
-def next_input(prompts: Sequence[str], turn: Turn) -> int:
-    """Which of the reference's `prompts`, those yet to be answered, a program's is most like."""
-    asked = terms(turn.output.rstrip().rpartition("\n")[2])
-    counts = Counter(term for own in set(map(terms, prompts)) for term in own)
-    telling = {term for term in asked if counts[term] == 1}
-    return max(range(len(prompts)), key=lambda at: len(telling & terms(prompts[at])), default=0)
-
-
-class _Typist:
-    def __init__(self, script: Script, manner: Manner, standing: Mapping[str, str]) -> None:
-        self._left = [script.inputs[at] for at in manner.order] or list(script.inputs)
-        self._replies, self._standing = manner.replies, standing
-        self._prompts = list(manner.prompts)
-        self._extras, self._has_ended = 0, END_OF_INPUT in script.inputs
-
-    def __call__(self, turn: Turn) -> tuple[str, bool] | None:
-        own = [reply for reply in self._replies if reply.is_for(turn)]
-        extra = next((reply.text for reply in own if reply.instead_of is None), None)
-        extra = self._standing_reply(turn) if extra is None else extra
-        if extra is not None and self._extras < _MOST_EXTRAS_IN_A_ROW:
-            self._extras += 1
-            return extra, True
-        if not self._left:
-            if self._has_ended or not turn.reads_to_end:
-                return None
-            self._has_ended = True
-            return END_OF_INPUT, True
-        at = next_input(self._prompts, turn)
-        del self._prompts[at : at + 1]
-        self._extras, due = 0, self._left.pop(at)
-        return next((reply.text for reply in own if reply.instead_of == due), due), False
-
-    def _standing_reply(self, turn: Turn) -> str | None:
-        if not self._standing:
-            return None
-        prompt = words(turn.output.rstrip().rpartition("\n")[2])
-        found = (text for key, text in self._standing.items() if find(words(key), prompt))
-        return next(found, None)
+def own_feeds(script: Script) -> tuple[Feed, ...]:
+    """The draws that a script forces on the model answer."""
+    return (Feed((ANY_DOMAIN,), script.draws),) if script.draws else ()
 
 
 class Runner:
@@ -112,6 +43,8 @@ class Runner:
         self._called: list[tuple[Build, CallBatch, CallResults]] = []
         self._builds: list[Build] = []  # so that no id in `_done` is ever reused
         self._endless: set[tuple[str, str, int]] = set()
+        #: How much has been run, in turns. Searches are bounded by it, and never by the clock.
+        self.work = 0
 
     @property
     def crashes(self) -> list[Ending]:
@@ -122,24 +55,23 @@ class Runner:
         return [each for each in endings if each.kind in ("crashed", "unsupported")]
 
     def run_all(self, build: Build, scripts: Iterable[Script]) -> dict[Script, Transcript]:
-        return self.run_each(build, dict.fromkeys(scripts, Manner()))
-
-    def run_each(self, build: Build, manners: Mapping[Script, Manner]) -> dict[Script, Transcript]:
+        """Each as it is written, which suits the model answer and its faulty versions."""
+        scripts = list(scripts)
         # The longest first, since a shorter script is often the start of one.
-        ordered = sorted(manners, key=lambda script: -len(script.inputs))
-        transcripts = {script: self.run(build, script, manners[script]) for script in ordered}
-        return {script: transcripts[script] for script in manners}
+        for script in sorted(scripts, key=lambda script: -len(script.inputs)):
+            self.run(build, script)
+        return {script: self.run(build, script) for script in scripts}
 
-    def run(self, build: Build, script: Script, manner: Manner | None = None) -> Transcript:
-        manner = manner or Manner()
-        done = self._done.setdefault((id(build), manner, replace(script, inputs=())), [])
+    def run(self, build: Build, script: Script, plan: Plan | None = None) -> Transcript:
+        plan = Plan(own_feeds(script)) if plan is None else plan
+        done = self._done.setdefault((id(build), plan, replace(script, inputs=(), draws=())), [])
+        is_in_order = not (plan.roles or plan.unasked)
         for inputs, transcript in done:
             if inputs == script.inputs:
                 return transcript
-            can_foresee = not (script.files or manner.prompts or manner.order or transcript.notes)
-            if can_foresee and (known := _foreseen(script.inputs, inputs, transcript)):
+        for inputs, transcript in done if is_in_order and not script.files else ():
+            if not transcript.notes and (known := _foreseen(script.inputs, inputs, transcript)):
                 return known
-        is_in_order = not (manner.replies or manner.prompts or manner.order or self.standing)
         job = Job(
             build,
             self._limits,
@@ -147,15 +79,17 @@ class Runner:
             dict(script.pins),
             script.files,
             arguments=script.arguments,
-            draws=manner.draws,
+            feeds=plan.feeds,
+            free_lines=plan.free_lines,
             steps=self._steps,
-            typed_ahead=script.inputs if is_in_order else (),
+            typed_ahead=script.inputs if is_in_order and not self.standing else (),
             tryout=self._tryout,
         )
         transcript = self._in_time(
-            job, lambda job: self.driver.run(job, _Typist(script, manner, self.standing))
+            job, lambda job: self.driver.run(job, Player(script.inputs, plan, self.standing))
         )
         self._builds.append(build)
+        self.work += _work_of(transcript, build)
         done.append((script.inputs, transcript))
         return transcript
 
@@ -186,6 +120,11 @@ class Runner:
 
     def _stuck_at(self, ending: Ending) -> tuple[str, str, int]:
         return ending.name, ending.file, self._loop_around(ending.line)
+
+
+def _work_of(transcript: Transcript, build: Build) -> int:
+    work = len(transcript.turns) + (2 if build.repeatable else _WORK_OF_A_PROCESS)
+    return work + (_WORK_OF_A_LIMIT if transcript.ending.kind == "limit" else 0)
 
 
 def _foreseen(

@@ -1,0 +1,195 @@
+"""The columns of a student's screen that could hold one number or text of the model answer's.
+
+A column is one place in one shape of line, read off every turn.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple
+
+from grader.compare.alignment import Turn
+from grader.compare.expected import Expected
+from grader.compare.numbers import has_value
+from grader.compare.parts import Part, Value
+from grader.compare.screen import Line, Screen
+from grader.compare.text import Words, is_picture, locate, words
+
+Values = tuple[Value, ...]
+
+_MOST_PLACES = 12
+_WORD = re.compile(r"[^\W\d_]+")
+
+
+class Column(NamedTuple):
+    #: The shape of its lines, or None for a list that is spread over lines of any shape.
+    shape: Words | None
+    place: Hashable
+    #: Which of a turn's lines of that shape, or None for all of them.
+    nth: int | None = None
+
+
+class Columns:
+    """Reads every column that one result could be in."""
+
+    def __init__(
+        self, part: Part, expected: Expected, screen: Screen, turns: Sequence[Turn]
+    ) -> None:
+        self.part, self._expected, self._screen = part, expected, screen
+        self.due = [turn for turn in turns if part in turn.due]
+        self.is_sequence = any(len(turn.due[part]) > 1 for turn in self.due)
+
+    def read(self, turn: Turn) -> dict[Column, Values]:
+        raise NotImplementedError
+
+    def match(self, turn: Turn, due: Values, shown: Values) -> Values | None:
+        """The student's value for each that is due, if what is shown is all of them and no more."""
+        raise NotImplementedError
+
+
+def _each_line_apart(found: dict[Column, Values]) -> dict[Column, Values]:
+    """Adds a column for each of several lines of one shape."""
+    apart = {}
+    for column, values in found.items():
+        if len({value.at[0] for value in values}) == len(values):
+            for nth in (*range(min(len(values), 4)), -1):
+                apart[column._replace(nth=nth)] = (values[nth],)
+    return found | apart
+
+
+class NumberColumns(Columns):
+    def read(self, turn: Turn) -> dict[Column, Values]:
+        found: dict[Column, list[Value]] = defaultdict(list)
+        asking = {turn.step.lines[at] for at in turn.step.asking}
+        for at, line in enumerate(turn.lines):
+            values = [
+                Value(line.plain[each.start : each.end], line.text, (at, each.start), each)
+                for each in line.numbers
+            ]
+            for place, value in enumerate(values[:_MOST_PLACES]):
+                found[Column(line.shape, place)].append(value)
+            if values and self.is_sequence:
+                for hole, value in zip(line.holes, values, strict=True):
+                    found[Column(line.shape, f"run {hole}")].append(value)
+                if line.text not in asking:
+                    found[Column(None, "last")].append(values[-1])
+                    found[Column(None, "all")] += values
+        return _each_line_apart({column: tuple(values) for column, values in found.items()})
+
+    def match(self, turn: Turn, due: Values, shown: Values) -> Values | None:
+        # A sequence may begin with the input that it starts from.
+        typed = turn.script.inputs[turn.at - 1 : turn.at]
+        if self.is_sequence and len(shown) == len(due) + 1 and (shown[0].text,) == typed:
+            shown = shown[1:]
+        if len(due) == 1 and len({each.text for each in shown}) == 1 and not self.is_sequence:
+            shown = shown[:1]
+        if self._expected.is_unordered(self.part):
+            due, shown = (tuple(sorted(each, key=_size)) for each in (due, shown))
+        is_same = len(due) == len(shown) and all(map(self.is_same, due, shown))
+        return shown if is_same else None
+
+    def is_same(self, due: Value, shown: Value) -> bool:
+        assert due.number and shown.number
+        watching = self._expected.watching
+        is_padded = due.number.padded and self.part.label not in watching.formatted
+        if is_padded and shown.number.padded != due.number.padded:
+            return False
+        places = self._expected.places[self.part]
+        is_a_tie = due.number.value in watching.ties
+        return has_value(shown.number, due.number, places, is_a_tie=is_a_tie)
+
+
+def _size(value: Value) -> float:
+    return value.number.value if value.number else 0
+
+
+class TextColumns(Columns):
+    """Text may hold words of the program's own, so its columns are learnt from where it is right."""
+
+    def __init__(
+        self, part: Part, expected: Expected, screen: Screen, turns: Sequence[Turn]
+    ) -> None:
+        super().__init__(part, expected, screen, turns)
+        texts = {value.text for value in expected.values[part]}
+        self._own_words = {word for text in texts for word in words(text)}
+        self._own_marks = {mark for text in texts for mark in text if is_picture(mark)} - {" "}
+        frames = Counter(frame for turn in self.due for frame in set(self._frames_on(turn)))
+        self._frames = [((), ()), *(frame for frame, _ in frames.most_common(_MOST_PLACES))]
+        self._frames += self._frames_like_the_label()
+
+    def _frames_on(self, turn: Turn) -> Iterator[tuple[Words, Words]]:
+        """The wording before and after each place where a value that is due stands."""
+        typed = "".join(turn.script.inputs[: turn.at])
+        for line in turn.lines:
+            places = [locate(due.text, line.text, 0, typed) for due in turn.due[self.part][:9]]
+            spans = [place.span() for place in places if place]
+            for start, end in (*spans, *([(min(spans)[0], max(spans)[1])] if spans else ())):
+                before, after = line.text[:start], line.text[end:]
+                yield self._screen.wording_in(before), self._screen.wording_in(after)
+
+    def _frames_like_the_label(self) -> Iterator[tuple[Words, Words]]:
+        """So that a value that is never right can still be found."""
+        before, _, after = self.part.label.partition("{}")
+        yield self._screen.wording_in(before), self._screen.wording_in(after)
+        for turn in self.due[:3]:
+            for line in turn.lines:
+                if values := [m for m in _WORD.finditer(line.text) if not self._is_wording(m[0])]:
+                    before, after = line.text[: values[0].start()], line.text[values[-1].end() :]
+                    yield self._screen.wording_in(before), self._screen.wording_in(after)
+
+    def _is_wording(self, word: str) -> bool:
+        return word.casefold() in self._screen.wording
+
+    def read(self, turn: Turn) -> dict[Column, Values]:
+        found: dict[Column, list[Value]] = defaultdict(list)
+        for at, line in enumerate(turn.lines):
+            for frame in dict.fromkeys(self._frames):
+                if span := self._inside(line, *frame):
+                    value = Value(line.text[slice(*span)], line.text, (at, span[0]))
+                    found[Column((*frame[0], "", *frame[1]), "text")].append(value)
+        return _each_line_apart({column: tuple(values) for column, values in found.items()})
+
+    def _inside(self, line: Line, before: Words, after: Words) -> tuple[int, int] | None:
+        """What a line holds between some wording, if it has that wording and no other."""
+        found = [match for match in _WORD.finditer(line.text) if self._is_wording(match[0])]
+        own = tuple(match[0].casefold() for match in found)
+        last = len(own) - len(after)
+        if last < len(before) or own[: len(before)] != before or own[last:] != after:
+            return None
+        start = found[len(before) - 1].end() if before else 0
+        end = found[last].start() if after else len(line.text)
+        inside = line.text[start:end]
+        if not (before or after):
+            is_wording = own and not self._own_words.issuperset(own)
+            if is_wording and set(own) == set(_WORD.findall(inside.casefold())):
+                return None
+            if is_picture(inside) and self._own_marks.isdisjoint(inside):
+                return None
+        return start, end
+
+    def match(self, turn: Turn, due: Values, shown: Values) -> Values | None:
+        typed = turn.script.inputs[: turn.at]
+        left = "\n".join(value.text for value in shown)
+        found, after = [], 0
+        for each in due:
+            if not (place := locate(each.text, left, after, "".join(typed))):
+                return None
+            holder = shown[left.count("\n", 0, place.start())]
+            margin = place.start() - left.rfind("\n", 0, place.start()) - 1
+            found.append(Value(place[0], holder.line, (holder.at[0], holder.at[1] + margin)))
+            left = left[: place.start()] + re.sub(r".", "\0", place[0]) + left[place.end() :]
+            after = 0 if self._expected.is_unordered(self.part) else place.end()
+        return None if self._holds_more(turn, left) else tuple(found)
+
+    def _holds_more(self, turn: Turn, left: str) -> bool:
+        """Whether there is anything but layout, an input or another result beside the values."""
+        others = [v.text for part, due in turn.due.items() if part != self.part for v in due]
+        is_a_list = len(turn.due.get(self.part, ())) > 1
+        echoes = () if is_a_list else turn.script.inputs[: turn.at]
+        for text in sorted(filter(str.strip, (*others, *echoes)), key=len, reverse=True):
+            if place := locate(text, left):
+                left = left[: place.start()] + left[place.end() :]
+        if any(map(str.isalpha, left)):
+            return True
+        rows = (row for row in left.split("\n") if "\0" not in row)
+        return is_a_list and any(not self._own_marks.isdisjoint(row) for row in rows)

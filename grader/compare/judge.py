@@ -1,0 +1,265 @@
+"""Judges all of one program's runs on a question together, under one binding."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from grader.compare.alignment import Alignment, Played, Turn
+from grader.compare.difference import Difference
+from grader.compare.expected import Expected
+from grader.compare.grids import BoardReader, reader_for_student
+from grader.compare.meaning import likeness, shares_a_word
+from grader.compare.results import Results
+from grader.compare.saved import file_differences, runs_lines_together
+from grader.compare.screen import Screen
+from grader.model.paper import Script
+
+
+class Judgement:
+    def __init__(
+        self,
+        expected: Expected,
+        runs: Mapping[Script, Played],
+        screen: Screen,
+        ordered: Mapping[str, str] | None = None,
+        open_ended: Collection[Script] = (),
+        data: Mapping[str, bytes] | None = None,
+    ) -> None:
+        """`ordered` and `open_ended` are as for an `Alignment`. Each run began with `data`."""
+        self.expected, self.runs, self.screen = expected, runs, screen
+        self._ordered, self._open_ended, self._data = ordered or {}, open_ended, data or {}
+
+    def is_identical(self, script: Script) -> bool:
+        run = self.runs.get(script)
+        return run is not None and run.transcript.looks_like(self.expected.transcripts[script])
+
+    @cached_property
+    def is_all_identical(self) -> bool:
+        return all(map(self.is_identical, self.runs))
+
+    @cached_property
+    def alignment(self) -> Alignment:
+        open_ended = [script for script in self._open_ended if script in self.runs]
+        return Alignment(self.expected, self.runs, self._ordered, open_ended)
+
+    @cached_property
+    def turns(self) -> list[Turn]:
+        """Each that was reached with the inputs answering the right prompts, with its lines."""
+        alignment = self.alignment
+        turns = [turn for run in alignment.turns.values() for turn in run]
+        turns += alignment.outcomes.values()
+        for turn in turns:
+            texts = [line for step in turn.steps for line in step.lines]
+            turn.lines = self.screen.lines([line for line in texts if not self.is_drawing(line)])
+        return turns
+
+    @cached_property
+    def board_reader(self) -> BoardReader | None:
+        size = self.expected.watching.board
+        if size and not self.screen.board_reader:
+            turns = (turn for run in self.alignment.turns.values() for turn in run)
+            screens = [(n.step.lines, board) for n in turns if (board := n.wanted[-1].board)]
+            pieces = self.expected.pieces
+            self.screen.board_reader = reader_for_student(size, pieces, screens) if screens else None
+        return self.screen.board_reader
+
+    def is_drawing(self, line: str) -> bool:
+        return bool(self.board_reader and self.board_reader.is_drawing(line))
+
+    @cached_property
+    def results(self) -> Results:
+        # A run whose inputs went to the wrong prompts says nothing of where results belong.
+        astray = {self.alignment.turns[script][-1] for script in self.alignment.outcomes}
+        return Results(self.expected, self.screen, [n for n in self.turns if n not in astray])
+
+    @cached_property
+    def _on_screen(self) -> dict[Turn, list[Difference]]:
+        found: dict[Turn, list[Difference]] = defaultdict(list)
+        for turn, difference in self.results.differences():
+            if not self.is_identical(turn.script):
+                found[turn].append(difference)
+        for turn in self.turns:
+            found[turn] += self._board(turn)
+        return found
+
+    @cached_property
+    def differences(self) -> dict[Script, list[Difference]]:
+        """For each run, in order. Where it went astray comes before what it showed on that turn."""
+        if self.is_all_identical:
+            return {script: [] for script in self.runs}
+        return {script: list(self._differences(script)) for script in self.runs}
+
+    def _differences(self, script: Script) -> Iterator[Difference]:
+        if self.is_identical(script):
+            return
+        turns = self.alignment.turns[script]
+        found = [each for turn in turns for each in self._on_screen[turn]]
+        if derailed := self.alignment.derailed.get(script):
+            found.insert(0, self._weighed(derailed, script))
+        elif turns and turns[-1].at == len(self.expected.runs[script]) - 1:
+            found += self._files(script, turns[-1].at)
+        unknown = self._first_unknown_prompt(script)
+        for each in sorted(found, key=lambda each: each.step):
+            if (
+                unknown
+                and unknown.at <= each.step
+                and self._may_be_caused_by(unknown, each, script)
+            ):
+                yield Difference("unbound", each.step, actual=unknown.step.request).in_doubt()
+            else:
+                yield each
+
+    def told(self, script: Script, at: int) -> str:
+        """A message that the student gave on a turn, and the model answer did not."""
+        for turn in (each for each in self.alignment.turns[script] if each.at == at):
+            for message in self.results.messages.values():
+                for value in message.shown(turn) if message.part not in turn.due else ():
+                    if value.line.strip() != turn.step.request:
+                        return value.line.strip()
+        return ""
+
+    def outcome(self, script: Script) -> list[Difference]:
+        """The differences in a run's final result, however many inputs were read."""
+        if self.is_identical(script):
+            return []
+        wanted = self.expected.runs[script]
+        at = max((at for at, step in enumerate(wanted) if step.shown), default=0)
+        found = self.differences[script]
+        if not (turn := self.alignment.outcomes.get(script)):
+            return [each for each in found if each.step == at or each.kind == "unexpected"]
+        if not self._on_screen[turn]:
+            return []
+        gravest = [each for each in found if each.kind in ("unbound", "stopped")]
+        return gravest or self._on_screen[turn]
+
+    def _weighed(self, difference: Difference, script: Script) -> Difference:
+        """What it means that a run asked for something else, or did not end."""
+        turns = self.alignment.turns[script]
+        if difference.kind != "asked" or not turns:
+            return difference
+        turn = turns[-1]
+        if turn.wanted[-1].prompt is None:
+            is_finished = not any(not each.unsure for each in self._on_screen[turn])
+            if is_finished and (turn.due or self._starts_again(turn)):
+                difference = replace(difference, kind="unending")
+            if is_finished and self._starts_again(turn):
+                return difference.in_doubt("May the program start again by itself when it is over?")
+        return difference
+
+    def _starts_again(self, turn: Turn) -> bool:
+        """Whether it begins afresh, and is not merely going on with a loop that should end."""
+        first = self.alignment.turns[turn.script][0]
+        if turn.step.site != first.step.site or self.expected.watching.ending_apart:
+            return False
+        if any(run.transcript.ending.kind == "finished" for run in self.runs.values()):
+            return False
+        opening = self.expected.question_of(first.context[1])
+        comes_round = any(
+            step.answers and self.expected.question_of(step.prompt) == opening
+            for step in self.expected.all_steps
+        )
+        transcript = self.runs[turn.script].transcript
+        draws_again = {0, len(transcript.turns) - 1} <= {each.turn for each in transcript.draws}
+        model_draws = self.expected.transcripts[turn.script].draws
+        return not comes_round or (draws_again and all(not each.turn for each in model_draws))
+
+    # Prompts that are accounted for
+
+    @cached_property
+    def known_sites(self) -> set[str]:
+        """The places that surely ask the model answer's questions, by their words or results."""
+        known = set()
+        for script, turns in self.alignment.turns.items():
+            is_whole = script not in self.alignment.derailed and not turns[-1].context[1]
+            for turn in turns:
+                if self.has_the_words(turn) or (is_whole and len(turns) > 1):
+                    known.add(turn.step.site)
+                if self._gives_a_result(turn):
+                    known.update(each.step.site for each in turn.earlier())
+        return known
+
+    def has_the_words(self, turn: Turn) -> bool:
+        """Whether a prompt has words of a question that it is bound to."""
+        questions = self.alignment.questions.get(turn.step.site, [])
+        prompts = [self.expected.asking[each].prompt for each in questions]
+        if self.alignment.named(turn.step) or turn.step.prompt in prompts:
+            return True
+        return any(shares_a_word(turn.step.prompt, each) for each in prompts)
+
+    def _gives_a_result(self, turn: Turn) -> bool:
+        is_right = not any(each.kind != "wording" for each in self._on_screen[turn])
+        return is_right and bool(turn.due or (turn.wanted[-1].board and self.board_reader))
+
+    def _first_unknown_prompt(self, script: Script) -> Turn | None:
+        for turn in self.alignment.turns[script]:
+            is_last = turn.wanted[-1].prompt is None
+            if turn.step.waits and turn.step.site not in self.known_sites:
+                is_a_last_pause = is_last and not self._on_screen[turn]
+                return None if is_a_last_pause else turn
+        return None
+
+    def _may_be_caused_by(self, unknown: Turn, difference: Difference, script: Script) -> bool:
+        """Whether a difference could come of typing an input at a prompt that it is not for."""
+        if difference.kind == "stopped":
+            name = self.runs[script].transcript.ending.name
+            return name in ("ValueError", "KeyError", "IndexError", "UnboundLocalError")
+        if difference.step == unknown.at and not difference.derails:
+            return difference.kind == "missing"
+        return self._has_means
+
+    @cached_property
+    def _has_means(self) -> bool:
+        """Whether it ever shows anything after an input but prompts and what was typed."""
+        return any(
+            line.strip() not in (step.request, *script.inputs)
+            for script, steps in self.alignment.steps.items()
+            for step in steps[1:]
+            for line in step.lines
+        ) or any(steps[-1].waits for steps in self.alignment.steps.values())
+
+    @cached_property
+    def score(self) -> float:
+        """How well the runs agree with the model answer's. Bindings are compared by it."""
+        score = 0.0
+        for turn in self.turns:
+            if turn.is_outcome:
+                continue
+            derailed = self.alignment.derailed.get(turn.script)
+            score += len(turn.wanted) - bool(derailed and derailed.step == turn.at)
+            score += len(turn.due) + bool(turn.wanted[-1].board)
+            costs = {
+                (each.label, each.number): 0.25 if each.kind == "wording" and each.unsure else 1
+                for each in self._on_screen[turn]
+            }
+            score -= sum(costs.values())
+            if turn.step.waits and turn.wanted[-1].prompt:
+                score += likeness(turn.step.prompt, turn.wanted[-1].step.prompt)
+        return score
+
+    # Boards and files
+
+    def _board(self, turn: Turn) -> Iterator[Difference]:
+        due, reader = turn.wanted[-1].board, self.board_reader
+        if not due or turn.is_outcome or self.is_identical(turn.script):
+            return
+        if reader is None:
+            found = Difference("board", turn.at)
+            is_drawn = any(len(each.step.lines) >= len(due) for each in (turn, *turn.earlier()))
+            yield found.in_doubt() if is_drawn else found
+            return
+        boards = (reader.read(each.step.lines) for each in (turn, *turn.earlier()))
+        board = next(filter(None, boards), None)
+        if board != due and (board or any(map(any, due))):
+            yield Difference("board", turn.at, boards=(due, board) if board else None)
+
+    def _files(self, script: Script, at: int) -> Iterator[Difference]:
+        ours, theirs = self.expected.transcripts[script].files, self.runs[script].transcript.files
+        for name in script.files:
+            due, saved = ours.get(name), theirs.get(name)
+            for expected, actual in file_differences(due, saved):
+                yield Difference("file", at, name, expected, actual)
+                break
+            if runs_lines_together(self._data.get(name, b"").decode(errors="replace"), due, saved):
+                yield Difference("line end", at, name, actual=(saved or "").rpartition("\n")[2])

@@ -1,0 +1,80 @@
+"""What the words of two lines say about which is which. It knows no meanings, only stems."""
+
+import re
+from collections.abc import Set
+from functools import cache, lru_cache
+from itertools import pairwise
+from typing import Any
+
+from grader.compare.text import with_digits, words
+
+#: Stems, and pairs of neighbouring stems. A stem that the line denies begins with "not ".
+Terms = frozenset[str]
+
+_REACH_OF_NOT = 3
+_CLAUSE_END = re.compile(r"\d+\.\d+|[.,;:!?]")
+
+
+@cache
+def _stemmer() -> Any:
+    import snowballstemmer
+
+    return snowballstemmer.stemmer("english")
+
+
+@lru_cache(maxsize=20_000)
+def stem(word: str) -> str:
+    return str(_stemmer().stemWord(word)) if len(word) > 3 else word
+
+
+@lru_cache(maxsize=20_000)
+def stems(text: str) -> Terms:
+    """The stems of a line's words, with digits for the numbers that it spells out."""
+    return frozenset(map(stem, words(with_digits(text))))
+
+
+@lru_cache(maxsize=20_000)
+def terms(text: str) -> Terms:
+    """What a line asserts."""
+    found: set[str] = set()
+    for clause in _CLAUSE_END.split(with_digits(text)):
+        own = words(clause)
+        asserted = [
+            f"not {stem(word)}" if "not" in own[max(at - _REACH_OF_NOT, 0) : at] else stem(word)
+            for at, word in enumerate(own)
+            if word != "not"
+        ]
+        found.update(asserted, map("+".join, pairwise(asserted)))
+    return frozenset(found)
+
+
+def lean(line: Set[str], towards: Terms, away: Terms) -> int:
+    """Above 0 if a line has more of the terms that tell `towards` from `away` than the reverse.
+
+    To deny a term counts for the other side.
+    """
+    own, other = towards - away, away - towards
+    for_it = own | (_denied(other) - away)
+    against = other | (_denied(own) - towards)
+    return len(line & for_it) - len(line & against)
+
+
+def contrast(lines: tuple[Terms, Terms], due: tuple[Terms, Terms]) -> int:
+    """Above 0 if two lines differ as the two `due` do, and below if the other way round."""
+    first, second = lines
+    return lean(first - second, *due) + lean(second - first, *reversed(due))
+
+
+def _denied(found: Terms) -> Terms:
+    return frozenset(f"not {each}" for each in found)
+
+
+def likeness(first: str, second: str) -> float:
+    """From 0 for two lines with no stem in common, to 1 for the same stems."""
+    ours, theirs = stems(first), stems(second)
+    return 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)
+
+
+def shares_a_word(first: str, second: str) -> bool:
+    """Whether two lines share a stem that is long enough to be about something."""
+    return any(len(each) > 3 and each.isalpha() for each in stems(first) & stems(second))

@@ -1,0 +1,50 @@
+"""Reads the choices that a screen offers, and the words that it gives for each."""
+
+import re
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+
+from grader.compare.meaning import Terms, stems
+
+_MOST_LINES = 14
+_KEY = r"[(\[]?(\d{1,2}|[^\W\d_])[.):\]]+"
+#: A line or a clause that starts with a key, such as "2) Load", "(Q)uit" or "H - help".
+_ENTRY = re.compile(rf"\W*?(?:{_KEY}|(\d{{1,2}}|[^\W\d_])\s*[-=>]+)\s*[^\W\d]")
+_TOKEN = re.compile(r"[^\W_]+|[-+*/%^]")
+
+
+def _clauses(lines: Sequence[str]) -> list[str]:
+    clauses = (each for line in lines[-_MOST_LINES:] for each in _split(line[:300]))
+    return [each for each in clauses if each.strip()]
+
+
+def _split(line: str) -> list[str]:
+    spaced = re.sub(r"\s(?=[(\[]?\d{1,2}[.):\]]+\s*[^\W\d])", ";", line)
+    return re.split(r"[,;|/]|\bor\b", spaced)
+
+
+@lru_cache(maxsize=5000)
+def menu_keys(lines: tuple[str, ...]) -> tuple[str, ...]:
+    """The keys of a menu's entries, or nothing if these lines hold no menu."""
+    entries = filter(None, map(_ENTRY.match, _clauses(lines)))
+    keys = tuple(dict.fromkeys(entry[1] or entry[2] for entry in entries))
+    return keys if len(keys) > 1 else ()
+
+
+def tokens_in(lines: Sequence[str]) -> list[str]:
+    """The words, numbers and signs that a prompt and the lines above it show, nearest first."""
+    nearest_first = reversed(lines[-_MOST_LINES:])
+    return list(dict.fromkeys(token for line in nearest_first for token in _TOKEN.findall(line)))
+
+
+def descriptions(lines: Sequence[str], choices: Collection[str]) -> dict[str, Terms]:
+    """For each choice, its own stem and those of a clause that names it and no other choice."""
+    found = {choice: stems(choice) for choice in choices}
+    for clause in _clauses(lines):
+        shown = set(_TOKEN.findall(clause.casefold()))
+        named = [choice for choice in choices if choice.casefold() in shown]
+        if len({choice.casefold() for choice in named}) == 1:
+            # The brackets of "(Q)uit" are inside a word.
+            described = stems(clause) | stems(re.sub(r"[()\[\]]", "", clause))
+            found |= {choice: found[choice] | described for choice in named}
+    return found

@@ -1,0 +1,210 @@
+"""Finds the student's line for each message of the model answer's, and judges where it is shown."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from grader.compare.alignment import Turn
+from grader.compare.expected import Expected
+from grader.compare.meaning import Terms, contrast, lean, terms
+from grader.compare.parts import Part, Value
+from grader.compare.screen import Line
+from grader.compare.text import Words, is_picture, words
+
+
+class Saying(NamedTuple):
+    """One of the student's lines, whatever values it holds."""
+
+    shape: Words
+    #: Those of its terms that the message or a rival has, such as the 2 of "Player 2 wins".
+    telling: Terms
+    #: Those of its numbers that they have, in order, and the watched text that it quotes.
+    details: tuple[object, ...]
+
+
+class Message:
+    """One message, and the student's sayings that are bound to it."""
+
+    def __init__(self, part: Part, expected: Expected, turns: Sequence[Turn]) -> None:
+        self.part, self.label, self._expected = part, part.label, expected
+        self.terms = _terms_of(part.label)
+        self._contexts = expected.contexts[part.label]
+        rivals = {each: _terms_of(each) for each in expected.rivals[part.label]}
+        self._rivals = {label: own for label, own in rivals.items() if own != self.terms}
+        #: Those that only their words tell from it, as the same prompt or ending follows both.
+        self.close_rivals = [
+            label for label in self._rivals if expected.contexts[label] & self._contexts
+        ]
+        self._telling = self.terms.union(*self._rivals.values())
+        self.due = [turn for turn in turns if part in turn.due]
+        self._turns = turns
+        self._answered = {expected.question_of(answers) for answers, _ in self._contexts}
+        self._others = [turn for turn in turns if part not in turn.due and self._could_be(turn)]
+        self._sayings: dict[str, Saying] = {}
+        self.examples: dict[Saying, Line] = {}
+        self._seen: dict[Saying, set[Turn]] = defaultdict(set)
+        for turn in turns:
+            for line in turn.lines:
+                self._seen[saying := self._saying(line)].add(turn)
+                self.examples.setdefault(saying, line)
+        self.bound = self._bind()
+
+    def _could_be(self, turn: Turn) -> bool:
+        return not self._contexts or self._expected.question_of(turn.context[0]) in self._answered
+
+    def _saying(self, line: Line) -> Saying:
+        if line.text not in self._sayings:
+            self._sayings[line.text] = self._read(line)
+        return self._sayings[line.text]
+
+    def _read(self, line: Line) -> Saying:
+        shape = (line.text.strip(),) if is_picture(line.text) else line.shape
+        numerals = (each.value for each in line.numbers if str(each.value) in self._telling)
+        quoted = self._expected.watches.in_line(line.text)
+        return Saying(shape, terms(line.plain) & self._telling, (*numerals, *quoted))
+
+    def _bind(self) -> list[Saying]:
+        """On each turn on which it is due, the saying that is likeliest to be it."""
+        ranks = {saying: self._rank(saying) for saying in self._seen}
+        bound = [saying for saying, rank in ranks.items() if rank and rank[0]]
+        for turn in self.due:
+            sayings = [saying for saying in map(self._saying, turn.lines) if ranks[saying]]
+            if sayings:
+                bound.append(max(sayings, key=ranks.__getitem__))
+        return list(dict.fromkeys(bound))
+
+    def _rank(self, saying: Saying) -> tuple[float, ...]:
+        """Higher for a likelier saying, and empty for one that cannot be this message."""
+        line, seen = self.examples[saying], self._seen[saying]
+        hits = sum(turn in seen for turn in self.due)
+        is_exact = self.is_exactly(line)
+        if not (hits or is_exact) or self._is_furniture(seen, is_exact):
+            return ()
+        if not (line.wording or saying.telling or saying.details or is_picture(line.text)):
+            return ()
+        is_a_prompt = all(turn.step.request == self._text(turn, saying) for turn in seen)
+        if is_a_prompt and not self.leans(line) and not any(n for _, n in self._contexts):
+            return ()
+        strays = [turn for turn in self._others if turn in seen]
+        is_pure = not any(turn.context in self._contexts for turn in strays)
+        gain = hits / (len(self.due) or 1) - len(strays) / (len(self._others) or 1)
+        leans = self.leans(line)
+        if is_exact or not strays or (leans and gain > 0) or gain >= 0.5:
+            return is_exact, is_pure and leans, not strays, leans, gain
+        return ()
+
+    def _text(self, turn: Turn, saying: Saying) -> str:
+        return next(line.text.strip() for line in turn.lines if self._saying(line) == saying)
+
+    def _is_furniture(self, seen: set[Turn], is_exact: bool) -> bool:
+        """Whether a line comes with a prompt, as a menu does, whether or not this is due."""
+        question_of = self._expected.question_of
+        leads_to = {question_of(prompt) for _, prompt in self._contexts}
+        beside = [turn for turn in self._turns if question_of(turn.context[1]) in leads_to]
+        others = [turn for turn in beside if self.part not in turn.due]
+        if is_exact:
+            others = [turn for turn in others if not turn.at]
+        return bool(others) and seen.issuperset(others) and seen.issuperset(self.due)
+
+    def quotes(self, line: Line) -> bool:
+        """Whether a line has the message's own words, and does not deny them."""
+        if self.label not in self._expected.watches.in_line(line.text):
+            return False
+        return ("not" in words(line.text)) == ("not" in words(self.label))
+
+    def is_exactly(self, line: Line) -> bool:
+        match = self._expected.watches.in_line(line.text).get(self.label)
+        return bool(match and match.end - match.start == len(words(line.text)))
+
+    def leans(self, line: Line) -> bool:
+        """Whether a line's words are more like this message's than like some rival's."""
+        if self.quotes(line):
+            return True
+        leanings = [lean(terms(line.plain), self.terms, each) for each in self._rivals.values()]
+        return bool(leanings) and min(leanings) >= 0 and max(leanings) > 0
+
+    def shown(self, turn: Turn) -> tuple[Value, ...]:
+        """Each time that a bound saying is shown on a turn."""
+        return tuple(
+            Value("", line.text, (at, 0))
+            for at, line in enumerate(turn.lines)
+            if self._saying(line) in self.bound
+        )
+
+    def lines(self) -> list[Line]:
+        """One for each bound saying that is ever shown when the message is due."""
+        used = (each for each in self.bound if not self._seen[each].isdisjoint(self.due))
+        return [self.examples[each] for each in used]
+
+    def is_shown_late(self) -> bool:
+        """Whether its words come on the turn after one on which they are due."""
+        following = (turn for turn in self._turns if turn.previous in self.due)
+        return any(self.quotes(line) for turn in following for line in turn.lines)
+
+    def miscounted(self, turn: Turn) -> bool:
+        due = len(turn.due[self.part])
+        sayings = Counter(s for s in map(self._saying, turn.lines) if s in self.bound)
+        if due > 1:
+            return sayings.total() != due
+        is_redrawn = turn.is_outcome or len(turn.step.turns) > 1
+        return max(sayings.values()) > 1 and not is_redrawn
+
+    def strays(self) -> Iterator[tuple[Turn, str, bool]]:
+        """Where it is shown though it is not due, and whether that surely makes it wrong."""
+        elsewhere: dict[object, list[tuple[Turn, str]]] = defaultdict(list)
+        for turn in self._others:
+            for value in self.shown(turn)[:1]:
+                if turn.context in self._contexts or not (turn.due and self._contexts):
+                    yield turn, value.line, True
+                else:
+                    elsewhere[turn.context].append((turn, value.line))
+        # "Wrong" is true of a last wrong guess, though the model answer says only "Locked out".
+        true_of = {self._move(turn) for turn in self.due}
+        for found in elsewhere.values():
+            if not any(self._move(turn) in true_of for turn, _ in found):
+                yield from ((turn, line, False) for turn, line in found)
+
+    def _move(self, turn: Turn) -> object:
+        """The inputs since the same question was last answered, and the draws that they met."""
+        question_of, since = self._expected.question_of, 0
+        for earlier in turn.earlier():
+            if question_of(earlier.context[0]) == question_of(turn.context[0]):
+                since = earlier.at
+                break
+        draws = self._expected.transcripts[turn.script].draws
+        return turn.script.inputs[since : turn.at], *(n.value for n in draws if n.turn < turn.at)
+
+
+def _terms_of(label: str) -> Terms:
+    return terms(label.replace("{}", ",").replace("*", ","))
+
+
+def misworded(one: Message, other: Message) -> Iterator[tuple[Message, Line, bool]]:
+    """Lines that are in the right places, but whose words do not show which is which.
+
+    Each comes with whether it is surely the other message.
+    """
+    for own, rival in ((one, other), (other, one)):
+        lines = own.lines()
+        for line in lines:
+            if rival.quotes(line) and not own.quotes(line):
+                yield own, line, rival.is_exactly(line) or len(words(rival.label)) > 1
+            elif not _tells_apart(own, line, rival):
+                yield own, line, False
+            elif any(map(own.quotes, lines)) and not own.leans(line):
+                yield own, line, False  # a second, unlike line for one result
+
+
+def _tells_apart(own: Message, line: Line, rival: Message) -> bool:
+    if own.quotes(line):
+        return True
+    said = terms(line.plain)
+    numerals = {each for each in rival.terms - own.terms if each.isdigit()}
+    if said & numerals and not said & (own.terms - rival.terms):
+        return False
+    theirs = [terms(each.plain) for each in rival.lines()] or [frozenset()]
+    contrasts = [contrast(pair, (own.terms, rival.terms)) for pair in product([said], theirs)]
+    if any(map(rival.quotes, rival.lines())) and min(contrasts) >= 0:
+        return True
+    return min(contrasts) >= 0 and max(contrasts) > 0

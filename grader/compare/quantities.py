@@ -1,0 +1,182 @@
+"""Binds one number or text of the model answer's to columns of the student's screen."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from grader.compare.alignment import Turn
+from grader.compare.columns import Column, Columns, NumberColumns, TextColumns, Values
+from grader.compare.expected import Expected
+from grader.compare.meaning import Terms, shares_a_word, terms
+from grader.compare.parts import Part, Value
+from grader.compare.screen import Screen
+from grader.compare.text import shape, with_digits
+
+_BETWEEN_CLAUSES = re.compile(r"[,;|/]|\band\b|[.!?]\s")
+
+
+class Suspect(NamedTuple):
+    """The column that is meant to hold a result, though it is wrong on some turns."""
+
+    column: Column
+    #: It is right elsewhere, has the model answer's words, or is always the same amount out.
+    is_sure: bool
+
+
+class Quantity:
+    def __init__(
+        self, part: Part, expected: Expected, screen: Screen, turns: Sequence[Turn]
+    ) -> None:
+        kind = NumberColumns if part.form == "number" else TextColumns
+        self.columns: Columns = kind(part, expected, screen, turns)
+        self.part, self.due, self._screen = part, self.columns.due, screen
+        self._read: dict[Turn, dict[Column, Values]] = {}
+        #: For each column, the turns on which it is there and the result is due.
+        self._present: dict[Column, list[Turn]] = defaultdict(list)
+        self._right: dict[Column, dict[Turn, Values]] = defaultdict(dict)
+        for turn in self.due:
+            for column, shown in self.read(turn).items():
+                self._present[column].append(turn)
+                if found := self.columns.match(turn, turn.due[part], shown):
+                    self._right[column][turn] = found
+        #: The turns on which it is proved right, and the student's values there.
+        self.shown: dict[Turn, Values] = {}
+        self.bound: list[Column] = []
+        self._bind()
+
+    def read(self, turn: Turn) -> dict[Column, Values]:
+        if turn not in self._read:
+            self._read[turn] = self.columns.read(turn)
+        return self._read[turn]
+
+    def _bind(self) -> None:
+        """Take the columns that are never wrong, the fullest first, until all turns are covered."""
+        ranked = sorted(self._right, key=self._rank, reverse=True)
+        # One lucky line must not stand in for a column that is wrong on that turn.
+        doubted = set(self._present[ranked[0]]) - self._right[ranked[0]].keys() if ranked else ()
+        for column in ranked:
+            right = self._right[column]
+            new = [turn for turn in right if turn not in self.shown]
+            is_lucky = len(right) < 3 and not self.has_the_words(column)
+            if len(right) < len(self._present[column]) or not new:
+                continue
+            if is_lucky and any(turn in doubted for turn in new):
+                continue
+            self.bound.append(column)
+            self.shown |= {turn: right[turn] for turn in new}
+
+    def _rank(self, column: Column) -> tuple[int, bool, bool, bool]:
+        is_whole = column.nth is None
+        return len(self._right[column]), self.has_the_words(column), is_whole, bool(column.shape)
+
+    def has_the_words(self, column: Column) -> bool:
+        return shares_a_word(" ".join(column.shape or ()), self.part.label)
+
+    def is_right_in(self, column: Column, turn: Turn) -> Values | None:
+        return self._right[column].get(turn)
+
+    def suspect(self, taken: Collection[Column]) -> Suspect | None:
+        """The likeliest of the columns that no other result has `taken`."""
+        uncovered = {turn for turn in self.due if turn not in self.shown}
+        columns = [
+            column
+            for column, turns in self._present.items()
+            if not uncovered.isdisjoint(turns)
+            and (self._is_mostly_right(column) or not self._is_explained(column, taken))
+        ]
+        if not columns:
+            return None
+        best = max(columns, key=self._likelihood)
+        is_bare = not shape(self.part.label) and len({each.shape for each in columns} - {None}) == 1
+        return Suspect(best, is_bare or any(self._likelihood(best)[:3]))
+
+    def _likelihood(self, column: Column) -> tuple[float, ...]:
+        sizes = sum(
+            abs(len(self.read(turn)[column]) - len(turn.due[self.part]))
+            for turn in self._present[column]
+        )
+        return (
+            self._is_mostly_right(column),
+            self.has_the_words(column),
+            self._is_always_as_far_out(column),
+            len(self._right[column]),
+            len(self._present[column]),
+            -sizes,
+            column.nth is None,
+        )
+
+    def _is_mostly_right(self, column: Column) -> bool:
+        """On half its turns, or on several different values, which luck would not give."""
+        right = self._right[column]
+        values = {tuple(each.text for each in turn.due[self.part]) for turn in right}
+        return len(values) > 3 or (len(values) > 1 and 2 * len(right) >= len(self._present[column]))
+
+    def _is_always_as_far_out(self, column: Column) -> bool:
+        gaps = set()
+        for turn in self._present[column]:
+            due, shown = turn.due[self.part][-1].number, self.read(turn)[column][-1].number
+            if not (due and shown):
+                return False
+            gaps.add(shown.value - due.value)
+        return len(gaps) == 1 and len(self._present[column]) > 1
+
+    def _is_explained(self, column: Column, taken: Collection[Column]) -> bool:
+        """Whether a column holds another result, or only repeats an input or the source."""
+        if column in taken or column._replace(nth=None) in taken:
+            return True
+        pairs = [(turn, each) for turn in self._present[column] for each in self.read(turn)[column]]
+        if self.has_the_words(column) and not _is_in_a_prompt(pairs):
+            return False
+        if all(each.text.strip(" :.!") in turn.script.inputs[: turn.at] for turn, each in pairs):
+            return bool(column.shape and any(map(str.isalpha, "".join(column.shape))))
+        literals = [with_digits(text) for text in self._screen.literals]
+        texts = {each.text.strip() for _, each in pairs}
+        return len(texts) == 1 and any(texts <= set(re.findall(r"\w+", n)) for n in literals)
+
+    def is_shown_a_turn_apart(self, turns: Sequence[Turn]) -> bool:
+        """Whether one column has every value, a turn before or a turn after it is due."""
+        following = {turn.previous: turn for turn in turns}
+        for neighbours in (
+            {turn: turn.previous for turn in self.due},
+            {turn: following.get(turn) for turn in self.due},
+        ):
+            pairs = [(turn, other) for turn, other in neighbours.items() if other]
+            found = [self._columns_with(turn, other) for turn, other in pairs]
+            is_varied = len({turn.due[self.part][0].text for turn, _ in pairs}) > 1
+            if is_varied and set.intersection(*found):
+                return True
+        return False
+
+    def _columns_with(self, turn: Turn, other: Turn) -> set[Column]:
+        shown = self.read(other).items()
+        due = turn.due[self.part]
+        return {column for column, values in shown if self.columns.match(turn, due, values)}
+
+    def last_due_before(self, turn: Turn) -> Values:
+        return next((each.due[self.part] for each in turn.earlier() if self.part in each.due), ())
+
+
+def _is_in_a_prompt(pairs: Sequence[tuple[Turn, Value]]) -> bool:
+    return all(value.line.strip() == turn.step.request for turn, value in pairs)
+
+
+def labels_of(first: Value, second: Value) -> tuple[Terms, Terms]:
+    """The words that go with each of two values, on two lines or on one."""
+    if first.at[:-1] != second.at[:-1]:
+        return _label(first.line, first), _label(second.line, second)
+    if second.at < first.at:
+        return labels_of(second, first)[::-1]
+    line = with_digits(first.line)
+    start, end = first.at[-1] + len(first.text), second.at[-1]
+    if gap := _BETWEEN_CLAUSES.search(line, start, end):
+        cut = gap.start()
+    else:
+        has_units = any(map(str.isalpha, line[end + len(second.text) :]))
+        cut = end if has_units else start
+    return _label(line[:cut], first), _label(line[cut:], second)
+
+
+def _label(text: str, value: Value) -> Terms:
+    before, _, after = text.rpartition(value.text)
+    return terms(f"{before},{after}")

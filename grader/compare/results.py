@@ -1,0 +1,460 @@
+"""The verdict on each result: right on a proof, wrong on a witness, and otherwise unsure."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import combinations, pairwise
+
+from msgspec.structs import replace
+
+from grader.compare.alignment import Turn
+from grader.compare.columns import Values
+from grader.compare.difference import Difference, Kind
+from grader.compare.expected import Expected
+from grader.compare.meaning import contrast, lean
+from grader.compare.messages import Message, misworded
+from grader.compare.numbers import numbers
+from grader.compare.parts import Part, Value
+from grader.compare.quantities import Quantity, Suspect, labels_of
+from grader.compare.screen import Line, Screen
+from grader.compare.text import is_picture, shape, with_digits
+
+Found = Iterator[tuple[Turn, Difference]]
+
+
+class Results:
+    """All of a question's results, each bound to the student's screen."""
+
+    def __init__(self, expected: Expected, screen: Screen, turns: Sequence[Turn]) -> None:
+        self._expected, self._screen, self._turns = expected, screen, turns
+        parts = list(expected.values)
+        self.quantities = {
+            part: Quantity(part, expected, screen, turns)
+            for part in parts
+            if part.form != "message"
+        }
+        self._valued = {part.label for part in self.quantities}
+        messages = (Message(part, expected, turns) for part in parts if part.form == "message")
+        # A line that holds a value is told by that, unless a rival could have the same one.
+        self.messages = {
+            each.label: each
+            for each in messages
+            if each.close_rivals or each.label not in self._valued
+        }
+        self._taken = {column for each in self.quantities.values() for column in each.bound}
+
+    def shown(self, part: Part, turn: Turn) -> Values:
+        """The student's values for a result, on a turn on which they are right."""
+        if part in self.quantities:
+            return self.quantities[part].shown.get(turn, ())
+        return self.messages[part.label].shown(turn) if part.label in self.messages else ()
+
+    def given(self, quantity: Quantity) -> dict[Turn, Values]:
+        """The student's values for a result, right or wrong, wherever they can be found."""
+        suspect = quantity.suspect(self._taken - set(quantity.bound))
+        wrong = {
+            turn: quantity.read(turn)[suspect.column]
+            for turn in quantity.due
+            if suspect and suspect.column in quantity.read(turn)
+        }
+        return wrong | quantity.shown
+
+    def differences(self) -> Found:
+        for quantity in self.quantities.values():
+            yield from self._wrong_values(quantity)
+            yield from self._stray_values(quantity)
+            yield from self._wrong_forms(quantity)
+        for message in self.messages.values():
+            yield from self._missing_messages(message)
+            yield from self._stray_messages(message)
+        yield from self._misworded()
+        for turn in self._turns:
+            yield from self._crossed(turn)
+            yield from self._out_of_order(turn)
+        yield from self._broken_silences()
+
+    # Numbers and text
+
+    def _wrong_values(self, quantity: Quantity) -> Found:
+        uncovered = [turn for turn in quantity.due if turn not in quantity.shown]
+        if not uncovered:
+            return
+        suspect = quantity.suspect(self._taken - set(quantity.bound))
+        if not (suspect and suspect.is_sure) and quantity.is_shown_a_turn_apart(self._turns):
+            return
+        for turn in uncovered:
+            if suspect and (right := quantity.is_right_in(suspect.column, turn)):
+                quantity.shown[turn] = right
+            elif suspect and suspect.column in quantity.read(turn):
+                yield turn, self._wrong_value(quantity, suspect, turn)
+            else:
+                yield turn, self._missing_value(quantity, turn)
+
+    def _wrong_value(self, quantity: Quantity, suspect: Suspect, turn: Turn) -> Difference:
+        part = quantity.part
+        due, shown = turn.due[part], quantity.read(turn)[suspect.column]
+        pairs = zip(due, shown, strict=False)
+        at = sum(1 for _ in _while_same(quantity, turn, pairs))
+        ours, theirs = due[at:][:1], shown[at:][:1]
+        found = Difference(
+            "value",
+            turn.at,
+            part.label,
+            ours[0].line.strip() if ours else "",
+            theirs[0].line.strip() if theirs else "",
+            number=self._number_of(part, turn, at),
+        )
+        is_one_line = len({each.at[:-1] for each in due}) == 1 == len({n.at[0] for n in shown})
+        if part.form == "number" and is_one_line:
+            found = replace(found, values=(_texts(due), _texts(shown)))
+        if suspect.is_sure and not _is_only_laid_out_differently(part, due, shown):
+            return found
+        line = (theirs or shown)[0].line
+        return found.in_doubt(
+            f'Is "{self._screen.pattern(line)}" a right way to show {_quoted(part.label)}?'
+        )
+
+    def _missing_value(self, quantity: Quantity, turn: Turn) -> Difference:
+        part, due = quantity.part, turn.due[quantity.part]
+        found = _difference("missing", turn, part, self._rival_on(turn, part.label))
+        if part.form == "number":
+            found = replace(found, values=(_texts(due), ()), number=self._number_of(part, turn))
+        if found.actual:
+            return found
+        is_said_elsewhere = any(each.context == turn.context for each in quantity.shown)
+        unexplained = self._unexplained(turn, [n for n in quantity.due if n not in quantity.shown])
+        if unexplained and (is_said_elsewhere or part.form == "text"):
+            return self._may_mean(found, unexplained[0].text, due[0].line)
+        is_known = _texts(quantity.last_due_before(turn)) == _texts(due) or _texts(due) == ("0",)
+        is_only_here = quantity.shown and not is_said_elsewhere
+        if (quantity.shown and is_known) or is_only_here or self._is_an_operand(quantity, turn):
+            return found.in_doubt(_may_leave_out(part.label))
+        return self._unless_optional(found, is_ever_shown=bool(quantity.shown))
+
+    def _is_an_operand(self, quantity: Quantity, turn: Turn) -> bool:
+        """Whether the player knows a value already, and it only leads up to one that is right."""
+        known = {*turn.script.inputs[: turn.at]}
+        known |= {v.text for each in turn.earlier() for due in each.due.values() for v in due}
+        sizes = {number.value for text in known for number in numbers(text)}
+        due = turn.due[quantity.part]
+        if not all(v.text in known or (v.number and v.number.value in sizes) for v in due):
+            return False
+        beside = (
+            each for part, each in self.quantities.items() if part.label == quantity.part.label
+        )
+        return any(turn in each.shown for each in beside)
+
+    def _stray_values(self, quantity: Quantity) -> Found:
+        """A figure that is shown again, or on another kind of turn, is harmless."""
+        part, contexts = quantity.part, self._expected.contexts[quantity.part.label]
+        columns = [each._replace(nth=None) for each in quantity.bound if each.shape is not None]
+        opening = {c for turn in self._turns if not turn.at for c in quantity.read(turn)}
+        for turn in self._turns:
+            if part in turn.due or turn.context not in contexts:
+                continue
+            used = {n.at[0] for other in turn.due for n in self.shown(other, turn)}
+            for column in (each for each in columns if each not in opening):
+                shown = tuple(n for n in quantity.read(turn).get(column, ()) if n.at[0] not in used)
+                last = quantity.last_due_before(turn)
+                if not shown or (turn.due and last and quantity.columns.match(turn, last, shown)):
+                    continue
+                found = _difference("unexpected", turn, part, shown[0].line)
+                is_wordless = not any(map(str.isalpha, "".join(column.shape or ())))
+                if is_wordless and shown[0].text.strip() in turn.script.inputs:
+                    continue
+                is_sure = not turn.due or part.form == "text"
+                yield (
+                    turn,
+                    found if is_sure else found.in_doubt(self._may_show(shown[0].line, turn)),
+                )
+
+    def _wrong_forms(self, quantity: Quantity) -> Found:
+        part, watches = quantity.part, self._expected.watches
+        for turn, shown in quantity.shown.items():
+            due = turn.due[part]
+            named = watches.in_line(shown[0].line).keys()
+            rivals = named & set(self._expected.rivals[part.label])
+            if rivals and part.label not in named and part.label not in self.messages:
+                found = _difference("wording", turn, part, shown[0].line)
+                yield turn, found.in_doubt(self._means(shown[0].line, part.label))
+            if contradiction := _contradiction(quantity, turn):
+                found = _difference("unexpected", turn, part, contradiction.line)
+                yield turn, found.in_doubt(self._may_show(contradiction.line, turn))
+            for ours, theirs in zip(due, shown, strict=True):
+                found = replace(_difference("wording", turn, part, theirs.line), expected=ours.line)
+                has_capitals = (
+                    part.form == "text" and part.label in self._expected.watching.capitals
+                )
+                if has_capitals and _letters(ours.text) != _letters(theirs.text):
+                    yield turn, replace(found, kind="capitals")
+                elif len(due) > 1 and _has_other_figures(ours, theirs):
+                    yield turn, replace(found, kind="value")
+            is_a_drawing = all(is_picture(each.line) for each in due)
+            if is_a_drawing and _slopes(due) != _slopes(shown):
+                yield turn, _difference("indentation", turn, part, shown[0].line)
+
+    def _number_of(self, part: Part, turn: Turn, place: int = 0) -> int:
+        """Which of its label's numbers a result is, counting from 1."""
+        if part.form != "number" or place >= len(turn.due[part]):
+            return 0
+        own = (due for p, due in turn.due.items() if p.label == part.label and p.form == "number")
+        places = sorted(value.at for due in own for value in due)
+        return places.index(turn.due[part][place].at) + 1
+
+    # Messages
+
+    def _missing_messages(self, message: Message) -> Found:
+        part = message.part
+        missing = [turn for turn in message.due if not message.shown(turn)]
+        contexts = {turn.context for turn in message.due if turn not in missing}
+        for turn in message.due:
+            if turn not in missing:
+                if message.label not in self._valued and message.miscounted(turn):
+                    yield turn, _miscount(turn, part, message.shown(turn))
+                continue
+            rival = self._rival_on(turn, message.label)
+            found = _difference("missing", turn, part, rival)
+            if rival and not contexts and self._is_one_line_for_two(message, turn):
+                yield turn, self._may_mean(found, rival, message.label)
+            elif rival:
+                yield turn, found
+            elif contexts and turn.context not in contexts and len(turn.wanted[-1].labels) > 1:
+                continue  # the last go needs no hint, once it has been said that the game is lost
+            elif unexplained := self._unexplained(turn, self._due_in_its_place(message)):
+                found = replace(found, actual=unexplained[0].text.strip())
+                yield turn, found if contexts else self._may_mean(found, found.actual, part.label)
+            elif not contexts and message.is_shown_late():
+                yield turn, found.in_doubt(f"May {_quoted(part.label)} be shown a turn later?")
+            else:
+                yield turn, self._unless_optional(found, is_ever_shown=bool(contexts))
+
+    def _due_in_its_place(self, message: Message) -> list[Turn]:
+        """The turns on which a message is due, or a rival that the student never gives."""
+        rivals = (self.messages[each] for each in message.close_rivals if each in self.messages)
+        return [*message.due, *(turn for each in rivals if not each.lines() for turn in each.due)]
+
+    def _is_one_line_for_two(self, message: Message, turn: Turn) -> bool:
+        """Whether the rival's line that stands in for a message could mean either."""
+        for rival in self._rivals_of(message.label):
+            for value in rival.shown(turn):
+                line = self._screen.line(value.line)
+                if rival.leans(line) and rival.label not in self._valued:
+                    return False
+        return True
+
+    def _stray_messages(self, message: Message) -> Found:
+        for turn, line, is_sure in message.strays():
+            own = self._screen.line(line)
+            rivals = [each for each in self._rivals_of(message.label) if each.part in turn.due]
+            is_shared = any(line == v.line for each in rivals for v in each.shown(turn))
+            found = _difference("unexpected", turn, message.part, line)
+            if is_shared and not any(each.label in message.close_rivals for each in rivals):
+                continue
+            if is_shared and not message.quotes(own):
+                yield turn, found.in_doubt(self._means(line, rivals[0].label))
+            elif not all(each.shown(turn) for each in rivals):
+                continue  # the message that was due bears it
+            else:
+                yield turn, found if is_sure else found.in_doubt(self._may_show(line, turn))
+
+    def _misworded(self) -> Found:
+        for one, other in combinations(self.messages.values(), 2):
+            if other.label not in one.close_rivals or self._have_unlike_values(one, other):
+                continue
+            for message, line, is_sure in misworded(one, other):
+                own = self._screen.line(line.text)
+                for turn in message.due:
+                    for value in message.shown(turn):
+                        if self._screen.line(value.line).shape == own.shape:
+                            found = _difference("wording", turn, message.part, value.line)
+                            doubt = found.in_doubt(self._means(value.line, message.label))
+                            yield turn, found if is_sure else doubt
+
+    def _have_unlike_values(self, one: Message, other: Message) -> bool:
+        """Whether right values tell two messages apart: one has a value that the other lacks."""
+        beside = [_words_before_values(each.label) for each in (one, other)]
+        is_valued = [each.label in self._valued for each in (one, other)]
+        return any(is_valued) and (not all(is_valued) or beside[0] != beside[1])
+
+    def _rivals_of(self, label: str) -> list[Message]:
+        return [self.messages[n] for n in self._expected.rivals[label] if n in self.messages]
+
+    def _rival_on(self, turn: Turn, label: str) -> str:
+        """The student's line for a message that is given in place of this one."""
+        for rival in self._rivals_of(label):
+            if rival.part not in turn.due and (shown := rival.shown(turn)):
+                return shown[0].line
+        return ""
+
+    def _unexplained(self, turn: Turn, among: Sequence[Turn]) -> list[Line]:
+        """A turn's lines that give no result, and come only on the turns `among`."""
+        used = {value.at[0] for part in turn.due for value in self.shown(part, turn)}
+        inside = set(among)
+        outside = [each for each in self._turns if each not in inside]
+        usual = {line.shape or line.text for each in outside for line in each.lines}
+        return [
+            line
+            for at, line in enumerate(turn.lines)
+            if at not in used
+            and (line.shape or line.text) not in usual
+            and line.text.strip() not in (turn.step.request, *turn.script.inputs)
+        ]
+
+    def _may_mean(self, found: Difference, line: str, label: str) -> Difference:
+        return replace(found, actual=line.strip()).in_doubt(self._means(line, label))
+
+    def _unless_optional(self, found: Difference, *, is_ever_shown: bool) -> Difference:
+        if found.label in self._expected.watching.optional and not is_ever_shown:
+            return found.in_doubt(_may_leave_out(found.label))
+        return found
+
+    def _means(self, line: str, label: str) -> str:
+        has_numerals = any(map(str.isdigit, with_digits(label)))
+        own = self._screen.pattern(line, with_numbers=has_numerals)
+        return f'Does "{own}" mean {_quoted(label)}?'
+
+    def _may_show(self, line: str, turn: Turn) -> str:
+        labels = sorted(turn.wanted[-1].labels)
+        where = f"beside {_quoted(labels[0])}" if labels else "where the model answer shows nothing"
+        return f'May "{self._screen.pattern(line)}" be shown {where}?'
+
+    # Results beside one another
+
+    def _crossed(self, turn: Turn) -> Found:
+        """Two right values that stand in each other's places."""
+        singles = [
+            (due[0], shown[0], part)
+            for part, due in turn.due.items()
+            if part.form != "message" and len(due) == 1 and not self._expected.is_unordered(part)
+            if (shown := self.shown(part, turn))
+        ]
+        singles.sort(key=lambda each: each[0].at)
+        for (first, given, part), (second, other, beside) in combinations(singles, 2):
+            if first.text == second.text or given.at == other.at or part.form != beside.form:
+                continue
+            if (verdict := _placing((first, second), (given, other))) != "right":
+                line = min(given, other, key=lambda each: each.at).line
+                found = _difference("order", turn, part, line)
+                question = f'Are the values in "{self._screen.pattern(line)}" the right way round?'
+                for label in {part.label, beside.label}:
+                    own = replace(found, label=label)
+                    yield turn, own if verdict == "wrong" else own.in_doubt(question)
+
+    def _out_of_order(self, turn: Turn) -> Found:
+        """Rows of a table or a sequence that come in the wrong order."""
+        repeated = {part.label for part, due in turn.due.items() if len(due) > 1}
+        if len(turn.wanted) > 1 or len(repeated) < 2:
+            return
+        rows = [
+            (ours.at[:-1], theirs.at[0], part, ours, theirs)
+            for part, due in turn.due.items()
+            if part.label in repeated and not self._expected.is_unordered(part)
+            if len(shown := self.shown(part, turn)) == len(due)
+            for ours, theirs in zip(due, shown, strict=True)
+        ]
+        rows.sort(key=lambda row: row[:2])
+        for (_, place, part, ours, _), (_, following, other, _, theirs) in pairwise(rows):
+            if following < place and other.label != part.label:
+                found = _difference("order", turn, part, theirs.line)
+                yield turn, replace(found, expected=ours.line.strip())
+                return
+
+    def _broken_silences(self) -> Found:
+        """A line of the student's where the model answer's whole answer is to show nothing."""
+        contexts = {each for own in self._expected.contexts.values() for each in own}
+        speaking = {turn.script for turn in self._turns if turn.due}
+        silent = [
+            turn
+            for turn in self._turns
+            if turn.script not in speaking and turn.context in contexts and not turn.context[1]
+        ]
+        for turn in silent:
+            for line in self._unexplained(turn, silent)[:1]:
+                found = Difference("unexpected", turn.at, "", "", line.text.strip())
+                yield turn, found.in_doubt(self._may_show(line.text, turn))
+
+
+def _difference(kind: Kind, turn: Turn, part: Part, line: str) -> Difference:
+    due = turn.due.get(part, ())
+    return Difference(kind, turn.at, part.label, due[0].line.strip() if due else "", line.strip())
+
+
+def _miscount(turn: Turn, part: Part, shown: Values) -> Difference:
+    counts = (str(len(turn.due[part])),), (str(len(shown)),)
+    return replace(_difference("count", turn, part, shown[0].line), values=counts)
+
+
+def _while_same(
+    quantity: Quantity, turn: Turn, pairs: Iterator[tuple[Value, Value]]
+) -> Iterator[Value]:
+    for due, shown in pairs:
+        if not quantity.columns.match(turn, (due,), (shown,)):
+            return
+        yield due
+
+
+def _contradiction(quantity: Quantity, turn: Turn) -> Value | None:
+    """Another value, on a second line of just the same words, which no other result explains."""
+    if turn.is_outcome or len(turn.step.turns) > 1 or quantity.part.form != "number":
+        return None
+    lines = sum(len(due) for part, due in turn.due.items() if part.form == "number")
+    for column in quantity.bound:
+        whole = column._replace(nth=None)
+        values = quantity.read(turn).get(whole, ())
+        if column.nth is not None and quantity.has_the_words(column) and len(values) > lines:
+            return next((each for each in values if each not in quantity.shown[turn]), None)
+    return None
+
+
+def _placing(due: tuple[Value, Value], shown: tuple[Value, Value]) -> str:
+    """Whether two values are in the "right" places, the "wrong" ones, or it is "unsure"."""
+    ours, theirs = labels_of(*due), labels_of(*shown)
+    if leaning := contrast(theirs, ours):
+        is_crossed = lean(theirs[0], *ours) < 0 < lean(theirs[1], *ours)
+        return "right" if leaning > 0 else "wrong" if is_crossed else "unsure"
+    numerals = [sorted(n for n in a - b if n.isdigit()) for a, b in (theirs, theirs[::-1])]
+    if ours[0] == ours[1] and all(numerals):
+        return "right" if numerals[0] < numerals[1] else "wrong"
+    if shown[0].at < shown[1].at or (ours[0] != ours[1] and theirs[0] != theirs[1]):
+        return "right"
+    return "wrong" if ours[0] == ours[1] and theirs[0] == theirs[1] else "unsure"
+
+
+def _is_only_laid_out_differently(part: Part, due: Values, shown: Values) -> bool:
+    """Whether a drawing has the right letters and digits, among other marks."""
+    ours, theirs = ("".join(each.text for each in values) for values in (due, shown))
+    marks = [{mark for mark in text if is_picture(mark)} - set(" :,'[]") for text in (ours, theirs)]
+    has_the_letters = _letters(ours).casefold() == _letters(theirs).casefold()
+    return part.form == "text" and has_the_letters and bool(marks[1] - marks[0]) and bool(marks[0])
+
+
+def _has_other_figures(due: Value, shown: Value) -> bool:
+    """A row may leave out the figures that only lead up to its result, but not give others."""
+    ours, theirs = (Counter(n.value for n in numbers(each.line)) for each in (due, shown))
+    is_alike = ours.total() == theirs.total() > 1 and shape(due.line) == shape(shown.line)
+    return is_alike and ours != theirs
+
+
+def _words_before_values(label: str) -> list[tuple[str, ...]]:
+    return [shape(piece)[-1:] for piece in label.split("{}")[:-1]]
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
+
+
+def _slopes(rows: Sequence[Value]) -> list[int]:
+    """Which way a drawing's left edge moves from each line to the next."""
+    margins = [len(row.line) - len(row.line.lstrip()) for row in rows]
+    return [(second > first) - (second < first) for first, second in pairwise(margins)]
+
+
+def _texts(values: Sequence[Value]) -> tuple[str, ...]:
+    return tuple(each.text for each in values)
+
+
+def _quoted(label: str) -> str:
+    return '"{}"'.format(label.replace("{}", "...").replace("*", "...").strip())
+
+
+def _may_leave_out(label: str) -> str:
+    return f"May {_quoted(label)} be left out?"

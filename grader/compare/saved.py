@@ -1,0 +1,46 @@
+"""Compares the files that two runs leave, by what they mean and not by how they are laid out."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import Any
+
+from grader.compare.values import same_value
+
+
+def file_differences(due: str | None, saved: str | None) -> Iterator[tuple[str, str]]:
+    """The model answer's line and the student's, wherever they differ. None is no file."""
+    due, saved = due or "", saved or ""
+    if (data := _as_json(due)) is not None:
+        if not same_value(data, _as_json(saved)):
+            yield " ".join(due.split()), " ".join(saved.split())
+        return
+    for ours, theirs in zip_longest(_lines(due), _lines(saved), fillvalue=""):
+        if _fields(ours) != _fields(theirs):
+            yield ours, theirs
+
+
+def runs_lines_together(before: str, due: str | None, saved: str | None) -> bool:
+    """Whether a line was added to a file with no line end, so that the next would join it."""
+    is_added_to = bool(before) and bool(saved) and saved != before
+    return is_added_to and before.endswith("\n") and (due or "")[-1:] == "\n" != (saved or "")[-1]
+
+
+def _as_json(text: str) -> Any:
+    if not text.lstrip().startswith(("{", "[")):
+        return None
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _lines(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines() if line.strip()]
+
+
+def _fields(line: str) -> tuple[object, ...]:
+    """A line's words and numbers, whatever separates them."""
+    fields = re.findall(r"-?\d+(?:\.\d+)?(?![^\W_])|[^\W_]+", line.casefold())
+    return tuple(float(each) if re.fullmatch(r"-?[0-9.]+", each) else each for each in fields)

@@ -1,1 +1,0 @@
-"""The ways of running an answer: as it is, in the skeleton, past extra prompts."""

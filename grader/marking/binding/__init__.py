@@ -1,0 +1,1 @@
+"""Finds which of a student's prompts and draws play the model answer's, and holds to that."""

@@ -1,0 +1,84 @@
+"""A binding: how a question's tests are played to one program."""
+
+from typing import Literal, NamedTuple
+
+from grader.compare.text import Words, shape
+from grader.model.transcript import Draw, Drawn, Turn
+
+#: As a reply, the next of the grader's names.
+A_NAME = "\0name"
+
+
+class Role(NamedTuple):
+    """What is typed at one place that asks. A place with no role takes the next input."""
+
+    site: str
+    #: As shown, for the report.
+    prompt: str
+    #: If only one line has them, they tell the place however it is reached or moved.
+    words: Words = ()
+    #: The model answer's question whose inputs it takes.
+    question: str = ""
+    #: Typed as an extra, when that question is not the next.
+    reply: str | None = None
+    #: Typed once the model answer has ended.
+    closing: str | None = None
+
+    def is_for(self, turn: Turn) -> bool:
+        return self.site == turn.site or (bool(self.words) and self.words == words_of(turn))
+
+
+def words_of(turn: Turn) -> Words:
+    return shape(turn.output.rstrip().rpartition("\n")[2])
+
+
+class Spelling(NamedTuple):
+    """One of the model answer's moves, as the student's program takes it."""
+
+    question: str
+    move: str
+    spelt: str
+    #: Only the results suggest it.
+    is_a_guess: bool = False
+
+
+class Link(NamedTuple):
+    """Some of the student's draws, and how they are made to give what the model answer's gave."""
+
+    #: The model answer's domain, and the student's. Either may be `ANY_DOMAIN`.
+    source: str
+    domains: tuple[str, ...]
+    #: One of the student's draws, to show what it can give.
+    like: Draw
+    way: Literal["value", "place", "table", "digits", "whole"] = "value"
+    table: tuple[tuple[Drawn, Drawn], ...] = ()
+    #: The student's order for the draws of one turn, and how many they make for each.
+    order: tuple[int, ...] = ()
+    repeats: int = 1
+
+
+class Binding(NamedTuple):
+    """The default types each input in turn, and feeds each draw from the same domain."""
+
+    roles: tuple[Role, ...] = ()
+    spellings: tuple[Spelling, ...] = ()
+    #: The questions that the program never asks.
+    unasked: tuple[str, ...] = ()
+    links: tuple[Link, ...] = ()
+    #: The lines whose draws are only for show.
+    free_lines: tuple[int, ...] = ()
+
+    def role_for(self, turn: Turn) -> Role | None:
+        return next((role for role in self.roles if role.is_for(turn)), None)
+
+    def with_role(self, role: Role) -> "Binding":
+        others = tuple(each for each in self.roles if each.site != role.site)
+        return self._replace(roles=(*others, role))
+
+    def with_link(self, link: Link) -> "Binding":
+        others = (each for each in self.links if not set(each.domains) & set(link.domains))
+        return self._replace(links=(*others, link))
+
+    def spelt(self, question: str, move: str) -> str:
+        own = (each.spelt for each in self.spellings if each[:2] == (question, move))
+        return next(own, move)

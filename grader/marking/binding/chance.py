@@ -1,0 +1,181 @@
+"""Makes a program's draws give what the model answer's gave, in whatever way it draws."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, permutations
+
+from grader.marking.binding.binding import Binding, Link
+from grader.model.transcript import Draw, Drawn
+from grader.sandbox.job import ANY_DOMAIN, Feed
+
+#: The model answer's draws in one run, and the student's.
+Pair = tuple[Sequence[Draw], Sequence[Draw]]
+
+_MOST_DOMAINS = 3
+_MOST_IN_A_TABLE = 3
+
+
+def feeds_for(due: Sequence[Draw], links: Sequence[Link]) -> tuple[Feed, ...]:
+    """A domain that no link takes is fed the model answer's draws from that same domain."""
+    feeds = [Feed(link.domains, tuple(_linked(due, link))) for link in links]
+    taken = {domain for link in links for domain in link.domains}
+    by_domain: dict[str, list[Drawn]] = defaultdict(list)
+    for draw in due if ANY_DOMAIN not in taken else ():
+        by_domain[draw.domain].append(draw.value)
+    feeds += [Feed((name,), tuple(own)) for name, own in by_domain.items() if name not in taken]
+    return tuple(feeds)
+
+
+def _linked(due: Sequence[Draw], link: Link) -> Iterator[Drawn]:
+    own = (draw for draw in due if link.source in (ANY_DOMAIN, draw.domain))
+    for _, group in groupby(own, lambda draw: draw.turn):
+        draws = _reordered(list(group), link.order)
+        if link.way == "whole":
+            yield int("".join(str(draw.value) for draw in draws))
+            continue
+        for draw in draws:
+            yield from _as_drawn(draw, link) * link.repeats
+
+
+def _reordered(draws: list[Draw], order: Sequence[int]) -> list[Draw]:
+    if not order or len(draws) % len(order):
+        return draws
+    return [draws[start + at] for start in range(0, len(draws), len(order)) for at in order]
+
+
+def _as_drawn(draw: Draw, link: Link) -> list[Drawn]:
+    like = link.like
+    if link.way == "table":
+        return [dict(link.table).get(draw.value, draw.value)]
+    if link.way == "digits":
+        return [_spelt_as(like, digit) for digit in str(draw.value)]
+    if link.way == "place":
+        share, outcomes = _share(draw), like.outcomes
+        return [outcomes[int(share * len(outcomes))] if outcomes else share]
+    return [_spelt_as(like, draw.value)]
+
+
+def _share(draw: Draw) -> float:
+    """How far along its outcomes a draw's value is, from 0 to 1."""
+    outcomes = draw.outcomes
+    if draw.value in outcomes:
+        return (outcomes.index(draw.value) + 0.5) / len(outcomes)
+    return draw.value if isinstance(draw.value, float) and not outcomes else 0.5
+
+
+def _spelt_as(like: Draw, value: Drawn) -> Drawn:
+    """A value as one of the student's draws would give it: "ROCK" or "r" for "rock", 7 for "7"."""
+    text = str(value).casefold()
+    options = {str(each).casefold(): each for each in like.options}
+    if text in options or not isinstance(like.value, str):
+        return options.get(text, int(text) if text.isdecimal() else value)
+    kin = [own for name, own in options.items() if name.startswith(text) or text.startswith(name)]
+    if len(kin) == 1 and text.isalpha():
+        return kin[0]
+    styles = (str.lower, str.upper, str.title)
+    fitting = (style for style in styles if all(style(str(n)) == n for n in like.options))
+    return next(fitting, str)(str(value))
+
+
+def chance_bindings(binding: Binding, pairs: Sequence[Pair]) -> Iterator[Binding]:
+    """The other ways of lining up chance that these runs' draws suggest, the fairest first."""
+    ours = _examples(draw for due, _ in pairs for draw in due)
+    theirs = _examples(draw for _, own in pairs for draw in own)
+    orphans = [draw for name, draw in ours.items() if name not in theirs]
+    strangers = [draw for name, draw in theirs.items() if name not in ours]
+    for due in orphans[:_MOST_DOMAINS]:
+        for own in strangers[:_MOST_DOMAINS]:
+            yield from map(binding.with_link, _links_between(due, own))
+        digits = [each for each in theirs.values() if _is_a_digit(each)]
+        if digits and type(due.value) is int and due.high > 9:
+            link = Link(due.domain, tuple(each.domain for each in digits), digits[0], "digits")
+            yield binding.with_link(link)
+    if orphans and strangers and (orphans[1:] or strangers[1:]):
+        yield binding._replace(links=(Link(ANY_DOMAIN, (ANY_DOMAIN,), strangers[0]),))
+    linked = {domain for link in binding.links for domain in link.domains}
+    same = [Link(name, (name,), n) for name, n in theirs.items() if name in ours.keys() - linked]
+    for link in (*binding.links, *same[:_MOST_DOMAINS]):
+        yield from map(binding.with_link, _variants(link, pairs))
+    lines: dict[str, set[int]] = defaultdict(set)
+    for draw in (draw for _, own in pairs for draw in own if draw.forced):
+        lines[draw.domain].add(draw.line)
+    for line in sorted({line for own in lines.values() if len(own) > 1 for line in own})[:6]:
+        yield binding._replace(free_lines=(*binding.free_lines, line))
+
+
+def _examples(draws: Iterable[Draw]) -> dict[str, Draw]:
+    found: dict[str, Draw] = {}
+    for draw in draws:
+        found.setdefault(draw.domain, draw)
+    return found
+
+
+def _is_a_digit(draw: Draw) -> bool:
+    outcomes = draw.outcomes
+    return 1 < len(outcomes) <= 10 and all(str(each) in set("0123456789") for each in outcomes)
+
+
+def _links_between(due: Draw, own: Draw) -> Iterator[Link]:
+    link = Link(due.domain, (own.domain,), own)
+    is_same_size = len(due.outcomes) == len(own.outcomes)
+    by_value = [link] if type(_spelt_as(own, due.value)) is type(own.value) else []
+    by_place = [link._replace(way="place"), *_tables(link, due)]
+    yield from (*by_place, *by_value) if is_same_size else (*by_value, *by_place)
+    if _is_a_digit(due) and type(own.value) is int and own.high > 9:
+        yield link._replace(way="whole")
+
+
+def _tables(link: Link, due: Draw) -> Iterator[Link]:
+    """Every way of giving a few outcomes one each of the student's."""
+    ours, theirs = list(dict.fromkeys(due.outcomes[:9])), link.like.outcomes or (0.01, 0.5, 0.99)
+    if 1 < len(ours) <= _MOST_IN_A_TABLE:
+        tried = dict.fromkeys([*theirs[: len(ours)], theirs[-1]])
+        for values in permutations(tried, len(ours)):
+            yield link._replace(way="table", table=tuple(zip(ours, values, strict=True)))
+
+
+def _variants(link: Link, pairs: Sequence[Pair]) -> Iterator[Link]:
+    """The same link with the draws in another order, with more of them, or meaning other things."""
+    due = [[n for n in run if link.source in (ANY_DOMAIN, n.domain)] for run, _ in pairs]
+    sizes = Counter(len([*own]) for run in due for _, own in groupby(run, lambda draw: draw.turn))
+    for size in (2, 3):
+        if any(each % size == 0 for each in sizes):
+            yield from (link._replace(order=order) for order in [*permutations(range(size))][1:])
+    counts = (
+        (len(ours), sum(draw.domain in link.domains for draw in own))
+        for ours, (_, own) in zip(due, pairs, strict=True)
+    )
+    ratios = {theirs / ours for ours, theirs in counts if ours and theirs}
+    if len(ratios) == 1 and (ratio := ratios.pop()) > 1 and ratio.is_integer():
+        yield link._replace(repeats=int(ratio))
+    if link.domains == (link.source,) and not link.like.options and link.source != ANY_DOMAIN:
+        yield from _tables(link, link.like)
+
+
+def wrong_range(links: Sequence[Link], pairs: Sequence[Pair]) -> tuple[Draw, Draw] | None:
+    """A draw of the model answer's, and the student's for it, which has other outcomes."""
+    for link in (each for each in links if each.way not in ("digits", "whole")):
+        for due, own in pairs:
+            ours = [n for n in due if link.source in (ANY_DOMAIN, n.domain)]
+            theirs = [n for n in own if n.forced and link.domains[0] in (ANY_DOMAIN, n.domain)]
+            for draw, other in zip(ours, theirs, strict=False):
+                if link.way != "value":
+                    if abs(len(draw.outcomes) - len(other.outcomes)) == 1:
+                        return draw, other
+                elif any(each is not None for each in strays(draw, other)):
+                    return draw, other
+    return None
+
+
+def strays(due: Draw, own: Draw) -> tuple[Drawn, Drawn]:
+    """An outcome that only the model answer's draw has, and one that only the student's has."""
+    ours, theirs = _few(due.outcomes), _few(own.outcomes)
+    spelt = [_spelt_as(own, each) for each in ours]
+    lacking = (each for each, n in zip(ours, spelt, strict=True) if n not in own.outcomes)
+    extra = (each for each in theirs if each not in spelt and each not in due.outcomes)
+    return next(lacking, None), next(extra, None)
+
+
+def _few(outcomes: Sequence[Drawn]) -> Sequence[Drawn]:
+    """Two long ranges can differ only at their ends, or in their steps."""
+    return [*outcomes[:2], *outcomes[-2:]] if len(outcomes) > 1000 else outcomes

@@ -1,0 +1,133 @@
+"""Proposes what to type at prompts that a student has added: names, pauses, menus, "ready?"."""
+
+from collections.abc import Iterator, Sequence
+
+from grader.compare.menus import menu_keys, tokens_in
+from grader.compare.screen import NAMES
+from grader.compare.steps import Step, steps_of
+from grader.marking.binding.binding import A_NAME, Binding, Role, words_of
+from grader.marking.binding.trial import Trial
+from grader.model.paper import Script
+from grader.model.transcript import Transcript, Turn
+
+_MOST_PLACES = 5
+_MOST_IN_A_ROW = 6
+_MOST_CHOICES = 8
+_MOST_WAYS_ON = 3
+_NUMBERS = ("1", "3", "5", "10")
+
+
+def role_at(turn: Turn, trial: Trial) -> Role:
+    """The role of the place that a turn waits at, or a new one with nothing to do."""
+    if role := trial.binding.role_for(turn):
+        return role
+    own = words_of(turn)
+    turns = (each for run in trial.judgement.runs.values() for each in run.transcript.turns)
+    lines = {each.line for each in turns if each.waits and words_of(each) == own}
+    prompt = turn.output.rstrip().rpartition("\n")[2].strip()
+    return Role(turn.site, prompt, own if lines <= {turn.line} else ())
+
+
+def choices_at(turn: Turn, compared: Sequence[str]) -> list[str]:
+    """What a prompt offers: a menu's keys, and the words on the screen that the source tests for."""
+    lines = tuple(line for line in turn.output.split("\n") if line.strip())
+    spellings = {each.casefold(): each for each in reversed(compared)}
+    shown = [spellings[n.casefold()] for n in tokens_in(lines[-2:]) if n.casefold() in spellings]
+    return list(dict.fromkeys([*menu_keys(lines), *shown]))[:_MOST_CHOICES]
+
+
+def _replies(turn: Turn, trial: Trial) -> list[str]:
+    compared = trial.desk.code.compared
+    words = [each for each in compared if each.isalpha() and len(each) < 6][:_MOST_CHOICES]
+    return list(dict.fromkeys([*choices_at(turn, compared), A_NAME, "", *words, *_NUMBERS]))
+
+
+def extra_bindings(trial: Trial, script: Script) -> Iterator[Binding]:
+    """For one run that goes wrong: each place that may be an extra, with those that follow it."""
+    for step in _unproven(trial, script):
+        yield from _asking_first(trial, step.turns[-1])
+        yield from _getting_past(trial, script, step.turns[-1], _MOST_IN_A_ROW)
+
+
+def _unproven(trial: Trial, script: Script) -> list[Step]:
+    """The places on the way to a run's first fault that lack the model answer's very words."""
+    judgement = trial.judgement
+    prompts = {step.prompt for step in trial.expected.asking.values()} - {""}
+    steps = [turn.step for turn in judgement.alignment.turns[script]]
+    found = {
+        step.site: step
+        for step in reversed(steps or judgement.alignment.steps[script])
+        if step.waits and step.prompt not in prompts
+    }
+    ordered = list(found.values())[::-1]
+    return [*ordered[: _MOST_PLACES - 1], *ordered[_MOST_PLACES - 1 :][-1:]]
+
+
+def _asking_first(trial: Trial, turn: Turn) -> Iterator[Binding]:
+    """The place asks "again?" before each round, where the model answer asks after."""
+    role, offered = role_at(turn, trial), choices_at(turn, trial.desk.code.compared)
+    initials = {each[:1].casefold() for each in offered or trial.desk.code.compared}
+    for question, moves in trial.expected.moves.items():
+        if len(moves) <= 2 and any(move[:1].casefold() in initials for move in moves):
+            for move in filter(str.isalpha, moves):
+                reply = trial.binding.spelt(question, move)
+                yield trial.binding.with_role(role._replace(question=question, reply=reply))
+
+
+def _getting_past(trial: Trial, script: Script, turn: Turn, depth: int) -> Iterator[Binding]:
+    """One reply for each place that the program can go on to from here."""
+    role, ways = role_at(turn, trial), dict[object, tuple[Binding, Turn]]()
+    for reply in _replies(turn, trial):
+        binding = trial.binding.with_role(role._replace(reply=reply, question=""))
+        transcript = trial.under(binding).play(script).transcript
+        following = _after(transcript, role)
+        if following is None or (reply == A_NAME and not _uses_a_name(transcript)):
+            continue
+        is_asked_twice = following.waits and words_of(following) == words_of(turn) != ()
+        if not is_asked_twice or reply == A_NAME:
+            way = following.site, len(transcript.turns), reply in menu_keys(_lines(turn)) and reply
+            ways.setdefault(way if following.waits else "", (binding, following))
+        if len(ways) >= _MOST_WAYS_ON or (ways and reply in (A_NAME, "")):
+            break
+    yield from (binding for binding, _ in ways.values())
+    for binding, following in ways.values() if depth > 1 else ():
+        if following.waits and not _is_the_models(following, trial):
+            further = trial.under(binding, [script])
+            yield from _getting_past(further, script, following, depth - 1)
+
+
+def _lines(turn: Turn) -> tuple[str, ...]:
+    return tuple(line for line in turn.output.split("\n") if line.strip())
+
+
+def _is_the_models(turn: Turn, trial: Trial) -> bool:
+    prompt = turn.output.rstrip().rpartition("\n")[2].strip()
+    return bool(prompt) and any(prompt == step.prompt for step in trial.expected.asking.values())
+
+
+def _after(transcript: Transcript, role: Role) -> Turn | None:
+    """The turn that follows the first extras at a place, unless the program choked on them."""
+    for step in steps_of(transcript):
+        if any(map(role.is_for, step.turns[:-1])):
+            last = step.turns[-1]
+            has_choked = not last.waits and transcript.ending.name == "ValueError"
+            return None if has_choked or (last.waits and role.is_for(last)) else last
+    return None
+
+
+def _uses_a_name(transcript: Transcript) -> bool:
+    named = [turn.typed.casefold() for turn in transcript.turns if turn.typed in NAMES]
+    return any(named[-1] in turn.output.casefold() for turn in transcript.turns) if named else False
+
+
+def closing_bindings(trial: Trial, script: Script) -> Iterator[Binding]:
+    """For a run that the model answer ends: replies that end the student's too."""
+    last = trial.judgement.alignment.steps[script][-1]
+    questions = trial.judgement.alignment.questions
+    for turn in (each for each in last.turns if each.waits and each.site not in questions):
+        role = role_at(turn, trial)
+        for reply in (each for each in _replies(turn, trial) if each != A_NAME):
+            binding = trial.binding.with_role(role._replace(closing=reply))
+            if trial.under(binding).play(script).transcript.ending.kind == "finished":
+                yield binding
+                break

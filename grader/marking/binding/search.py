@@ -1,0 +1,130 @@
+"""The one search for a binding. It changes one thing at a time, for as long as that helps."""
+
+from collections.abc import Iterator, Sequence
+
+from grader.compare.difference import Difference
+from grader.marking.binding.binding import Binding
+from grader.marking.binding.chance import chance_bindings
+from grader.marking.binding.extras import closing_bindings, extra_bindings
+from grader.marking.binding.ordering import (
+    has_crossed_prompts,
+    reordered_bindings,
+    shortened_bindings,
+)
+from grader.marking.binding.spelling import evident_spellings, guessed_spellings
+from grader.marking.binding.trial import Trial
+from grader.model.paper import Script
+
+#: In the turns that a `Runner` counts.
+_MOST_WORK = 25_000
+_MOST_CHANGES = 8
+_PROBES = 6
+_MOST_FINALISTS = 3
+
+
+def bound(trial: Trial) -> Trial:
+    """The trial under the binding with which it best agrees with the model answer."""
+    runner = trial.desk.runner
+    limit = runner.work + _MOST_WORK
+    if trial.judgement.is_all_identical and not _has_loose_draws(trial):
+        return trial
+    trial = _in_the_order_of_its_words(trial)
+    tried = {trial.binding}
+    for _ in range(_MOST_CHANGES):
+        if not (better := _improved(trial, tried, limit)):
+            break
+        trial = better
+    return trial
+
+
+def _in_the_order_of_its_words(trial: Trial) -> Trial:
+    """A player would answer what each prompt says, whatever the program then does with it."""
+    script = max(trial.judgement.runs, key=lambda each: len(set(each.inputs)))
+    if has_crossed_prompts(trial, script):
+        for binding in reordered_bindings(trial, script):
+            return trial.under(binding)
+    return trial
+
+
+def _faults(trial: Trial, script: Script) -> list[Difference]:
+    """Its differences, but for words that only the teacher can settle."""
+    found = trial.judgement.differences[script]
+    return [each for each in found if not (each.kind == "wording" and each.unsure)]
+
+
+def _has_loose_draws(trial: Trial) -> bool:
+    """Whether it draws in a way that nothing has lined up, though the seed may happen to."""
+    pairs = trial.draws()
+    theirs = {draw.domain for _, own in pairs for draw in own if not draw.forced}
+    fed = {draw.domain for _, own in pairs for draw in own if draw.forced}
+    linked = fed | {link.source for link in trial.binding.links}
+    return bool(theirs - fed) and any(n.domain not in linked for due, _ in pairs for n in due)
+
+
+def _improved(trial: Trial, tried: set[Binding], limit: int) -> Trial | None:
+    runs = sorted(trial.judgement.runs, key=lambda script: len(script.inputs))
+    failing = [script for script in runs if _faults(trial, script)]
+    in_doubt = any(trial.judgement.differences.values())
+    if not (in_doubt or _has_loose_draws(trial)):
+        return None
+    probes = _probes(runs, failing)
+    start = trial.under(trial.binding, probes)
+    for bindings, may_tie in _proposals(trial, failing):
+        finalists: list[tuple[float, int, Binding]] = []
+        for binding in bindings:
+            if trial.desk.runner.work > limit:
+                break
+            if (binding in tried) and not may_tie:
+                continue
+            tried.add(binding)
+            other = trial.under(binding, probes)
+            gain = other.judgement.score - start.judgement.score
+            if gain > 0.01 or (may_tie and gain > -0.01 and binding != trial.binding):
+                finalists.append((-gain, len(finalists), binding))
+                if not any(other.judgement.differences.values()):
+                    break
+        for *_, binding in sorted(finalists)[:_MOST_FINALISTS]:
+            other = trial.under(binding)
+            gain = other.judgement.score - trial.judgement.score
+            is_ever_right = not all(_faults(other, script) for script in other.judgement.runs)
+            if binding.unasked != trial.binding.unasked and not is_ever_right:
+                continue
+            if gain > 0.01 or (may_tie and gain > -0.01 and not _has_loose_draws(other)):
+                return other
+    return None
+
+
+def _probes(runs: Sequence[Script], failing: Sequence[Script]) -> list[Script]:
+    """A few runs to try bindings on: short ones that go wrong, and a spread of the rest."""
+    spread = runs[:: len(runs) // (_PROBES // 2) or 1]
+    chosen = [*failing[:2], *failing[len(failing) // 2 :][:1], *spread]
+    return list(dict.fromkeys(chosen))[: _PROBES + 1]
+
+
+def _proposals(trial: Trial, failing: Sequence[Script]) -> Iterator[tuple[Iterator[Binding], bool]]:
+    """Kinds of change, the most innocent first, and whether one that gains nothing is taken."""
+    judgement = trial.judgement
+    if failing:
+        yield evident_spellings(trial), False
+    if any(draws for draws, _ in trial.draws()):
+        yield chance_bindings(trial.binding, trial.draws()), _has_loose_draws(trial)
+    if not failing:
+        return
+    astray = [script for script in failing if script in judgement.alignment.derailed]
+    # A run that is cut off while it waits cannot show that it is a turn behind.
+    unsure = [script for script in failing if any(n.derails for n in _faults(trial, script))]
+    is_cut_off = all(judgement.runs[each].transcript.ending.kind == "waiting" for each in failing)
+    for script in _unlike(astray or unsure or (failing if is_cut_off else ())):
+        yield extra_bindings(trial, script), False
+    ending = [each for each in failing if trial.expected.runs[each][-1].prompt is None]
+    for script in ending[:1]:
+        yield closing_bindings(trial, script), False
+    yield reordered_bindings(trial, max(failing, key=lambda n: len(set(n.inputs[:4])))), False
+    yield guessed_spellings(trial), False
+    if astray:
+        yield shortened_bindings(trial, astray[0]), False
+
+
+def _unlike(scripts: Sequence[Script]) -> list[Script]:
+    """The shortest, and a longer one, which may meet places that the shortest does not."""
+    return list(dict.fromkeys([*scripts[:1], *scripts[len(scripts) // 2 :][:1]]))

@@ -1,0 +1,149 @@
+"""Proposes how a student's program spells the model answer's moves: `y` for `yes`, `2` for `rock`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from grader.compare.menus import descriptions, menu_keys, tokens_in
+from grader.compare.steps import Step
+from grader.marking.binding.binding import Binding, Spelling
+from grader.marking.binding.extras import choices_at
+from grader.marking.binding.trial import Trial
+
+_MOST_MOVES = 8
+_CAPITALS = (str.lower, str.upper, str.title)
+
+
+def choice_questions(trial: Trial) -> Iterator[tuple[str, list[str], Step]]:
+    """Each question that has a few set answers: with those, and the student's step that asks it."""
+    expected, asking = trial.expected, dict[str, Step]()
+    for turn in trial.judgement.turns:
+        if turn.step.waits and (question := expected.question_of(turn.context[1])):
+            asking.setdefault(question, turn.step)
+    for question, step in asking.items():
+        moves = expected.moves.get(question, [])
+        keys = {each.casefold() for each in menu_keys(expected.asking[question].lines)}
+        moves = [each for each in moves if each.casefold() in keys or (not keys and each.isalpha())]
+        is_the_models = step.lines == expected.asking[question].lines or (
+            step.prompt == expected.asking[question].prompt != "" and not keys
+        )
+        if 0 < len(moves) <= _MOST_MOVES and not is_the_models:
+            yield question, moves, step
+
+
+def evident_spellings(trial: Trial) -> Iterator[Binding]:
+    """Those that the source or a menu gives grounds for."""
+    compared = trial.desk.code.compared
+    for question, moves, step in choice_questions(trial):
+        offered = choices_at(step.turns[-1], compared)
+        by_words = _by_descriptions(moves, trial.expected.asking[question], offered, step)
+        known = [*offered, *compared, *tokens_in(step.lines[-1:])]
+        for table in (by_words, *_by_kinship(moves, known)):
+            if any(move != spelt for move, spelt in table.items()):
+                yield _respelt(trial.binding, question, table, is_a_guess=False)
+
+
+def _by_kinship(moves: Sequence[str], known: Sequence[str]) -> Iterator[dict[str, str]]:
+    """In other capitals, cut to initials, or written out."""
+    if not all(map(str.isalpha, moves)):
+        return
+    # Tests that vary their capitals are testing them.
+    has_one_style = any(all(style(move) == move for move in moves) for style in _CAPITALS)
+    tables = [{move: style(move) for move in moves} for style in _CAPITALS if has_one_style]
+    if len({move[0].casefold() for move in moves}) == len({move.casefold() for move in moves}):
+        tables += [{move: style(move[0]) for move in moves} for style in _CAPITALS[:2]]
+        tables.append({move: _written_out(move, known) for move in moves})
+    for table in tables:
+        changed = [(move, spelt) for move, spelt in table.items() if move != spelt]
+        is_only_capitals = all(move.casefold() == spelt.casefold() for move, spelt in changed)
+        if any(spelt in known for _, spelt in changed) and (has_one_style or not is_only_capitals):
+            yield table
+
+
+def _written_out(move: str, known: Sequence[str]) -> str:
+    own = move.casefold()
+    words = (each for each in known if each.isalpha() and len(each) > 1)
+    kin = (
+        each for each in words if each.casefold().startswith(own) or own.startswith(each.lower())
+    )
+    return next(kin, move)
+
+
+def _by_descriptions(
+    moves: Sequence[str], ours: Step, offered: Sequence[str], theirs: Step
+) -> dict[str, str]:
+    """Each move as the student's choice that is described in most of the same words."""
+    wanted, given = descriptions(ours.lines, moves), descriptions(theirs.lines, offered)
+    fits = sorted(
+        (-len(shared), move != choice, move, choice)
+        for move in moves
+        for choice in offered
+        if (shared := {each for each in wanted[move] & given[choice] if len(each) > 2})
+        if not all(shared <= other for other in given.values())
+    )
+    table: dict[str, str] = {}
+    for *_, move, choice in fits:
+        if move not in table and choice not in table.values():
+            table[move] = choice
+    spare = [choice for choice in offered if choice not in table.values()]
+    left = [move for move in moves if move not in table and move not in spare]
+    spare = [choice for choice in spare if choice not in moves or choice in table]
+    return table | ({left[0]: spare[0]} if table and len(left) == len(spare) == 1 else {})
+
+
+def guessed_spellings(trial: Trial) -> Iterator[Binding]:
+    """A move that the program does not know as another of its choices, or two the other way round."""
+    binding, compared = trial.binding, trial.desk.code.compared
+    for question, moves, step in choice_questions(trial):
+        if len(moves) > 3:
+            continue
+        now = {move: binding.spelt(question, move) for move in moves}
+        known = _known_at(step, compared)
+        for move in (each for each in moves if now[each].casefold() not in known):
+            for choice in (*choices_at(step.turns[-1], compared), ""):
+                if choice not in now.values():
+                    is_anothers = any(n[0].casefold() == choice[:1].casefold() for n in moves)
+                    is_a_guess = is_anothers or len(moves) > 2
+                    yield _respelt(binding, question, {move: choice}, is_a_guess=is_a_guess)
+        has_own_words = not trial.judgement.alignment.named(step)
+        if len(moves) == 2 and has_own_words and step.prompt and all(map(str.isalpha, moves)):
+            for table in (now, *_by_kinship(moves, compared)):
+                swapped = dict(zip(moves, reversed(table.values()), strict=True))
+                if _leads_elsewhere(trial, question):
+                    yield _respelt(binding, question, swapped, is_a_guess=True)
+
+
+def _leads_elsewhere(trial: Trial, question: str) -> bool:
+    """Whether a question decides what is asked next, as "again?" does, and "quit?" the other way."""
+    expected = trial.expected
+    own = [step for step in expected.all_steps if expected.question_of(step.answers) == question]
+    leads = {(step.typed[-1], step.prompt) for step in own}
+    return len(leads) == len({prompt for _, prompt in leads}) == 2
+
+
+def _respelt(
+    binding: Binding, question: str, table: Mapping[str, str], *, is_a_guess: bool
+) -> Binding:
+    kept = [n for n in binding.spellings if n.question != question or n.move not in table]
+    new = [Spelling(question, a, b, is_a_guess) for a, b in table.items() if a != b]
+    return binding._replace(spellings=(*kept, *new))
+
+
+def _known_at(step: Step, compared: Sequence[str]) -> set[str]:
+    """What a prompt can be seen to take."""
+    shown = menu_keys(step.lines) or (*compared, *tokens_in(step.lines[-2:]))
+    return {each.casefold() for each in shown}
+
+
+def unknown_moves(trial: Trial) -> dict[tuple[str, str], Step]:
+    """Each question and move that has no spelling, where the program has choices of its own."""
+    found, compared = {}, trial.desk.code.compared
+    for question, moves, step in choice_questions(trial):
+        known = _known_at(step, compared)
+        has_own_choices = known.isdisjoint(move.casefold() for move in moves)
+        ours = {each.casefold() for each in tokens_in(trial.expected.asking[question].lines)}
+        is_a_choice = not ours.isdisjoint(move.casefold() for move in moves)
+        if is_a_choice and has_own_choices and choices_at(step.turns[-1], compared):
+            for move in moves:
+                spelt = trial.binding.spelt(question, move)
+                if spelt == move:
+                    found[question, move] = step
+    return found

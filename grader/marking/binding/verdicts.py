@@ -1,0 +1,320 @@
+"""A bound trial's verdict on each point, once all that the binding leaves in doubt is allowed for."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from msgspec import structs
+
+from grader.compare.difference import Difference
+from grader.compare.focus import counted_against, follows, gravest, is_about
+from grader.compare.meaning import likeness
+from grader.compare.menus import menu_keys
+from grader.compare.screen import NAMES, pattern_of
+from grader.marking.binding.binding import A_NAME, Role
+from grader.marking.binding.ordering import unsupported_order
+from grader.marking.binding.spelling import unknown_moves
+from grader.marking.binding.trial import Trial
+from grader.model.paper import Point, Script
+from grader.model.transcript import Draw
+
+_MOST_PROBES = 6
+#: What a program crashes with when it is given a value that it could never have drawn.
+_LOOKUP_ERRORS = ("KeyError", "IndexError", "ValueError")
+
+
+class Verdicts:
+    def __init__(self, trial: Trial) -> None:
+        self.trial, self.judgement = trial, trial.judgement
+        #: What the binding takes for granted. Each is settled by a yes or a no.
+        self.assumptions = self._ruled([*self._assumptions()])
+        self._is_chance_bound = self._is_lined_up()
+        has_faults = any(self.judgement.differences.values())
+        self._unknown = unknown_moves(self.trial) if has_faults else {}
+        self._reseeded = [replace(trial, reseeded=shift) for shift in (101, 202)]
+        self.differences = {each: self._ruled(self._weighed(each)) for each in self.judgement.runs}
+
+    def failure(self, point: Point) -> tuple[Script, Difference] | None:
+        """The first of a point's runs that is wrong or, failing that, in doubt."""
+        found = []
+        for script in point.scripts:
+            if script not in self.differences and point.every_pin:
+                return script, Difference("no chance", 0)
+            if script not in self.differences:
+                script = next(each for each in self.differences if each.inputs == script.inputs)
+            if difference := gravest(self._against(point, script)):
+                found.append((script, difference))
+        if point.focus.is_lenient and not found:
+            found += self._never_reached(point)
+        found += [(point.scripts[0], each) for each in self.assumptions]
+        if point.focus.is_lenient:
+            found.sort(key=lambda each: each[1].step)
+        return next((each for each in found if not each[1].unsure), found[0] if found else None)
+
+    def questions(self, point: Point) -> list[str]:
+        """All that the teacher would have to answer to settle a point."""
+        scripts = (script for script in point.scripts if script in self.differences)
+        found = [each for script in scripts for each in self._against(point, script)]
+        found += self.assumptions
+        return list(dict.fromkeys(n.question for n in found if n.unsure and n.question))
+
+    def lack_of_chance(self) -> tuple[Script, Difference] | None:
+        """Why no run drew anything, if none did."""
+        runs = self.judgement.runs
+        if any(run.transcript.by_chance for run in runs.values()):
+            return None
+        for script, found in self.differences.items():
+            for each in (each for each in found if each.kind in ("stopped", "unbound")):
+                return script, structs.replace(each, is_in_the_way=True)
+        return structs.replace(next(iter(runs)), pins=()), Difference("no chance", 0)
+
+    def _against(self, point: Point, script: Script) -> list[Difference]:
+        expected, found = self.trial.expected, self.differences[script]
+        if "outcome" not in point.focus.only or not found:
+            return counted_against(point.focus, script, found, expected)
+        if unbound := [each for each in found if each.kind == "unbound"]:
+            return unbound if self.judgement.outcome(script) else []
+        own = self._ruled(self.judgement.outcome(script))
+        is_lacking = any(not each.derails for each in own)
+        return [
+            each
+            for each in own
+            if (is_lacking and each.kind == "stopped")
+            or (
+                each.kind == "stopped"
+                and len(own) == 1
+                and script in self.judgement.alignment.outcomes
+            )
+            or (
+                not each.derails
+                and each.kind != "unending"
+                and is_about(point.focus, each, expected)
+            )
+        ]
+
+    def _never_reached(self, point: Point) -> list[tuple[Script, Difference]]:
+        """Where runs went astray, if that kept every one from what a requirement is about."""
+        if not any(self.differences.values()) or self._has_met(point):
+            return []
+        strict = structs.replace(point.focus, is_lenient=False)
+        found = []
+        for script in (each for each in point.scripts if each in self.differences):
+            own = self.differences[script]
+            own = counted_against(strict, script, own, self.trial.expected) or own[-1:]
+            if difference := gravest([each for each in own if each.derails]):
+                found.append((script, structs.replace(difference, is_in_the_way=True)))
+        return found
+
+    def _has_met(self, point: Point) -> bool:
+        focus, expected = point.focus, self.trial.expected
+        for turn in self.judgement.turns:
+            own = self.differences[turn.script]
+            astray = min((each.step for each in own if each.derails), default=len(own) + 1000)
+            is_spoilt = any(each.step == astray and not each.derails for each in own)
+            is_unbound = any(each.kind == "unbound" for each in own)
+            if astray < turn.at or (astray == turn.at and (is_spoilt or is_unbound or focus.after)):
+                continue
+            if focus.after:
+                if follows(focus.after, turn.context[0], expected):
+                    return True
+            elif turn.script.files and "files" in focus.only:
+                if not turn.context[1] and not any(each.derails for each in own):
+                    return True
+            elif any(part.label in focus.only for part in turn.due):
+                return True
+            elif "board" in focus.only and turn.wanted[-1].board:
+                return True
+        return False
+
+    def _ruled(self, differences: list[Difference]) -> list[Difference]:
+        """With the teacher's answers: a yes drops a doubt, and a no makes it a fault."""
+        rulings = self.trial.desk.rulings
+        return [
+            structs.replace(each, unsure=False) if each.question in rulings else each
+            for each in differences
+            if not rulings.get(each.question)
+        ]
+
+    def _weighed(self, script: Script) -> list[Difference]:
+        """A run's differences. Those that the binding may have caused are no witness."""
+        found = self.judgement.differences[script]
+        if not found:
+            return found
+        doubt = self._unknown_move(script) or self._loose_chance(script, found)
+        if not doubt:
+            return found
+        sound = [each for each in found if each.step < doubt.step]
+        if len(sound) == len(found):
+            return found
+        is_only_this_run = doubt.label == "chance" and self._is_chance_bound
+        first = found[len(sound)]
+        return sound if is_only_this_run else [*sound, structs.replace(doubt, step=first.step)]
+
+    def _unknown_move(self, script: Script) -> Difference | None:
+        moves = zip(self.trial.expected.questions_in(script), script.inputs, strict=True)
+        for at, move in enumerate(moves):
+            if step := self._unknown.get(move):
+                return Difference("unbound", at + 1, actual=step.request).in_doubt()
+        return None
+
+    # Chance
+
+    def _is_lined_up(self) -> bool:
+        """Whether the program's chance is accounted for, on the runs in which it is all forced."""
+        runs, binding = self.judgement.runs, self.trial.binding
+        if not any(self.judgement.differences.values()):
+            return True
+        if not any(run.transcript.by_chance for run in runs.values()):
+            return True
+        right = sum(not found for found in self.judgement.differences.values())
+        is_plain = all(link.way in ("value", "digits", "whole") for link in binding.links)
+        forced = [draw for _, own in self.trial.draws() for draw in own if draw.forced]
+        if forced and (is_plain or 3 * right >= len(runs) or self._has_as_many_outcomes()):
+            return True
+        return not forced and self._is_chance_inert()
+
+    def _has_as_many_outcomes(self) -> bool:
+        """Whether each link was chosen from among all that there could be."""
+        sizes = {draw.domain: len(draw.outcomes) for due, _ in self.trial.draws() for draw in due}
+        return all(
+            abs(len(link.like.outcomes) - sizes.get(link.source, 0)) <= 1
+            and len(link.like.outcomes) <= 4
+            for link in self.trial.binding.links
+        )
+
+    def _is_chance_inert(self) -> bool:
+        """Whether other seeds leave every difference just as it is."""
+        failing = [script for script, found in self.judgement.differences.items() if found]
+        probes = failing[:: len(failing) // _MOST_PROBES + 1]
+        trials = [replace(self.trial, scripts=probes, reseeded=shift) for shift in (0, 101, 202)]
+        signatures = [
+            [(n.kind, n.step, n.label, n.values) for own in found.values() for n in own]
+            for found in (each.judgement.differences for each in trials)
+        ]
+        return signatures[0] == signatures[1] == signatures[2]
+
+    def _loose_chance(self, script: Script, found: list[Difference]) -> Difference | None:
+        """From which step on a run's chance is not the model answer's."""
+        transcript = self.judgement.runs[script].transcript
+        if not transcript.by_chance:
+            return None
+        draws = transcript.draws
+        if not self._is_chance_bound:
+            return self._chance_doubt(script, draws[0] if draws else None)
+        foreign = [draw for draw in draws if draw.forced and draw.options]
+        foreign = [draw for draw in foreign if draw.value not in draw.options]
+        if foreign and transcript.ending.name in _LOOKUP_ERRORS:
+            self._is_chance_bound = False
+            return self._chance_doubt(script, foreign[0])
+        loose = next((each for each in draws if not self._is_accounted_for(each, draws)), None)
+        if loose and not self._is_inert_in(script, found):
+            return self._chance_doubt(script, loose)
+        return None
+
+    def _is_accounted_for(self, draw: Draw, draws: tuple[Draw, ...]) -> bool:
+        """A place that draws again on a later turn, when the model answer does not, is at fault."""
+        if draw.forced:
+            return True
+        own = (each for each in draws if each.line == draw.line and each.forced)
+        return any(each.turn < draw.turn for each in own) and len(draws) < 200
+
+    def _is_inert_in(self, script: Script, found: list[Difference]) -> bool:
+        first = found[0]
+        for trial in self._reseeded:
+            other = trial.judgement.differences.get(script, [])
+            if not any(
+                (n.kind, n.step, n.values) == (first.kind, first.step, first.values) for n in other
+            ):
+                return False
+        return True
+
+    def _chance_doubt(self, script: Script, draw: Draw | None) -> Difference:
+        turns = self.judgement.runs[script].transcript.turns[1 : (draw.turn if draw else 0) + 1]
+        return Difference("unbound", sum(not each.extra for each in turns), "chance").in_doubt()
+
+    # What the binding takes for granted
+
+    def _assumptions(self) -> Iterator[Difference]:
+        binding, asking = self.trial.binding, self.trial.expected.asking
+        found = Difference("assumed", 0)
+        for spelling in (each for each in binding.spellings if each.is_a_guess):
+            prompt = self._prompt_for(spelling.question)
+            yield found.in_doubt(
+                f'At "{pattern_of(prompt)}", does "{spelling.spelt}" mean what "{spelling.move}" '
+                f'means at "{pattern_of(asking[spelling.question].prompt)}"?'
+            )
+            break
+        if role := unsupported_order(self.trial):
+            wanted = pattern_of(asking[role.question].prompt)
+            yield found.in_doubt(f'Does "{pattern_of(role.prompt)}" ask for "{wanted}"?')
+        for question in binding.unasked:
+            yield found.in_doubt(f'May "{pattern_of(asking[question].prompt)}" go unasked?')
+        for role in binding.roles:
+            if role.reply is not None and not role.question and not self._is_inert(role):
+                yield found.in_doubt(f'May the program also ask "{pattern_of(role.prompt)}"?')
+
+    def _prompt_for(self, question: str) -> str:
+        questions = self.judgement.alignment.questions
+        steps = (turn.step for turn in self.judgement.turns)
+        return next((n.prompt for n in steps if question in questions.get(n.site, ())), "")
+
+    def _is_inert(self, role: Role) -> bool:
+        """Whether an extra is one of the prompt's own choices, or changes no result."""
+        met = [
+            (script, turn)
+            for script, run in self.judgement.runs.items()
+            for turn in run.transcript.turns
+            if turn.waits and role.is_for(turn)
+        ]
+        compared = self.trial.desk.code.compared
+        if not met:
+            return True
+        is_a_word = (role.reply or "").isalpha() and role.reply in compared
+        if is_a_word or role.reply in menu_keys(tuple(met[0][1].output.split("\n"))):
+            return True
+        prompts = (step.prompt for step in self.trial.expected.asking.values())
+        if role.reply != A_NAME and any(likeness(role.prompt, each) > 0.6 for each in prompts):
+            return False  # it asks for a move, and throws it away
+        probes = list(dict.fromkeys(script for script, _ in met))[:_MOST_PROBES]
+        others = {text for script in probes for text in script.inputs[-1:]} - {role.reply}
+        before = _course(self.trial.under(self.trial.binding, probes))
+        for reply in sorted(others)[:3] + (["2"] if (role.reply or "").isdigit() else []):
+            other = self.trial.under(
+                self.trial.binding.with_role(role._replace(reply=reply)), probes
+            )
+            if _course(other) != before and not _refuses(other, role):
+                return False
+        return True
+
+    def remarks(self) -> Iterator[str]:
+        """What the grader typed or forced beyond the tests."""
+        binding = self.trial.binding
+        for role in binding.roles:
+            for reply in dict.fromkeys((role.reply, role.closing)):
+                if reply is not None:
+                    typed = {A_NAME: f"a name, such as {NAMES[0]},", "": "an empty line"}
+                    yield f'typed {typed.get(reply, reply)} at "{pattern_of(role.prompt)}"'
+        for each in binding.spellings:
+            yield f"typed {each.spelt or 'an empty line'} for {each.move}"
+        if any(role.question and role.reply is None for role in binding.roles):
+            yield "answered the questions in the program's own order"
+        if binding.links or binding.free_lines:
+            yield "made its random choices match the model answer's"
+
+
+def _course(trial: Trial) -> list[tuple[str, int]]:
+    """Where its runs go astray, or show wrong numbers."""
+    judgement = trial.judgement
+    found = [n for own in judgement.differences.values() for n in own if n.kind == "value"]
+    return [(each.kind, each.step) for each in (*judgement.alignment.derailed.values(), *found)]
+
+
+def _refuses(trial: Trial, role: Role) -> bool:
+    """Whether the program would not take a reply at all."""
+    for run in trial.judgement.runs.values():
+        turns = run.transcript.turns
+        for asked, answer in zip(turns, turns[1:], strict=False):
+            has_choked = not answer.waits and run.transcript.ending.kind == "crashed"
+            is_asked_again = answer.waits and role.is_for(answer)
+            if role.is_for(asked) and (has_choked or is_asked_again):
+                return True
+    return False
