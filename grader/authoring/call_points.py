@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from grader.authoring.calling import CallSearch, Case
-from grader.authoring.coverage import Goal, Probed
 from grader.authoring.draft_text import HELD_BACK_EVERY, DraftPoint
-from grader.authoring.exploring import Trial
+from grader.authoring.testgen.calls import CallSearch, Case
+from grader.authoring.testgen.coverage import Goal, Probed
+from grader.authoring.testgen.plays import Play
 from grader.marking.running import Runner
 from grader.model.errors import GraderError
 from grader.model.wording import shortened
@@ -22,7 +22,7 @@ _MOST_CALLS_SEEN = 12
 
 
 def calls_seen(
-    model: Code, changes: Collection[str], trials: Sequence[Trial], driver: Driver
+    model: Code, changes: Collection[str], plays: Sequence[Play], driver: Driver
 ) -> list[str]:
     """How the model answer itself calls the subroutines and methods that a question changes."""
     lines = facts.callable_alone(model.outline, changes, model.paper.skeleton)
@@ -30,8 +30,8 @@ def calls_seen(
         return []
     probed, runner = Probed(model, calls=True), Runner(driver, model.paper.program.limits)
     found: dict[int, dict[str, None]] = defaultdict(dict)
-    for trial in trials[:_MOST_RUNS_WATCHED]:
-        for note in probed.covered(runner.run(probed.code.build(), trial.script).notes).notes:
+    for play in plays[:_MOST_RUNS_WATCHED]:
+        for note in probed.covered(runner.run(probed.code.build(), play.script).notes).notes:
             # An argument with no literal form is shown in angle brackets.
             for call in (each for each in note.values if note.way == "C" and "<" not in each):
                 found[probed.probes[note.probe].line][call] = None

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import tomlkit
@@ -26,6 +26,8 @@ class DraftPoint(Struct):
     #: Its other keys, as a paper writes them.
     keys: dict[str, Any] = {}
     comment: str = ""
+    #: Its share of the question's marks, beside the other points'.
+    weight: int = 1
 
 
 class Draft(Struct):
@@ -38,8 +40,15 @@ class Draft(Struct):
     reference: str
     skeleton: str = ""
     data: Sequence[str] = ()
+    modules: Sequence[str] = ()
+    statement: str = ""
     changes: Sequence[str] = ()
     watching: Watching = Watching(("{}",))
+    #: The runs that the question's requirements are judged on: the teacher's, and made-up ones.
+    tests: Sequence[Script] = ()
+    runs: Sequence[Script] = ()
+    files: Sequence[str] = ()
+    moves: dict[str, str | list[str]] = {}
     untested_lines: Sequence[int] = ()
     points: list[DraftPoint] = []
 
@@ -64,10 +73,13 @@ def with_question(paper: str, draft: Draft) -> str:
             "reference": draft.reference,
             "skeleton": draft.skeleton,
             "data": draft.data,
+            "modules": draft.modules,
         }
         parts.append(_table(f"[program.{tomlkit.key(draft.program).as_string()}]", keys))
     is_own = programs.get(draft.program, {}).get("reference", draft.reference) != draft.reference
     name = f"question.{tomlkit.key(draft.question).as_string()}"
+    scripts = [*draft.runs, *(script for point in draft.points for script in point.scripts)]
+    data = list(dict.fromkeys(script.data for script in scripts if script.data))
     keys = {
         "title": draft.title,
         "program": draft.program,
@@ -77,13 +89,25 @@ def with_question(paper: str, draft: Draft) -> str:
         "ignore": watching.ignored,
         "capitals": sorted(watching.capitals),
         "any_order": sorted(watching.any_order),
+        "optional": sorted(watching.optional),
         "ties": sorted(watching.ties),
         "untested_lines": draft.untested_lines,
+        "files": draft.files,
+        "tests": _written(draft.tests, data),
+        "runs": _written(draft.runs, data),
     }
-    statement = 'statement = ""  # the task, as `grader start` will give it to students'
+    statement = f"statement = {tomlkit.item(draft.statement).as_string()}"
+    if not draft.statement:
+        statement += "  # the task, as `grader start` will give it to students"
     parts.append(f"{_table(f'[{name}]', keys)}\n{statement}")
+    if draft.moves:
+        moves = {tomlkit.key(label).as_string(): each for label, each in draft.moves.items()}
+        parts.append(f"# {_REMARKS['moves']}\n{_table(f'[{name}.moves]', moves, {})}")
+    for files in data:
+        texts = {tomlkit.key(file).as_string(): text for file, text in files}
+        parts.append(f"# {_REMARKS['other_data']}\n{_table(f'[[{name}.other_data]]', texts, {})}")
     for point in draft.points:
-        runs = [" ".join(map(_word, words_of(each))) for each in point.scripts]
+        runs = _written(point.scripts, data)
         keys = {"id": point.id, "for": point.for_, "marks": 1, "runs": runs, **point.keys}
         comment = f"# {printable(point.comment)}\n" if point.comment else ""
         parts.append(comment + _table(f"[[{name}.points]]", keys))
@@ -91,7 +115,16 @@ def with_question(paper: str, draft: Draft) -> str:
     return re.sub("\r?\n", "\r\n", text) if "\r\n" in paper else text
 
 
+def _written(scripts: Sequence[Script], data: Sequence[object]) -> list[str]:
+    return [" ".join(map(_word, words_of(script, data))) for script in scripts]
+
+
 _REMARKS = {
+    "tests": "A point with no runs of its own is judged on your tests and on the made-up runs below.",
+    "moves": "What made-up runs may type. Narrow one, and the runs that break it are left out.",
+    "other_data": "Runs that start with <DATA=N> have the Nth of these in place of your own file.",
+    "optional": "If an answer never shows one of these, you are asked whether the task needs it.",
+    "modules": "Part of the model answer. Students are not given these, and write their own.",
     "watch": "Only these are compared. {} varies and is checked; * varies and is not.",
     "offered": "If the task allows this, delete the next line to make the point count.",
     "held_back": "Left out of the student edition, so that a look-up table does not pass.",
@@ -102,7 +135,7 @@ _REMARKS = {
 }
 
 
-def _table(heading: str, keys: dict[str, Any]) -> str:
+def _table(heading: str, keys: dict[str, Any], remarks: Mapping[str, str] = _REMARKS) -> str:
     lines = [heading]
     for name, value in keys.items():
         if value:
@@ -113,7 +146,7 @@ def _table(heading: str, keys: dict[str, Any]) -> str:
                 isinstance(value, str) and '"' in value and "'" not in value and value.isprintable()
             ):
                 item = tomlkit.string(value, literal=True)
-            lines += [f"# {_REMARKS[name]}"] if name in _REMARKS else []
+            lines += [f"# {remarks[name]}"] if name in remarks else []
             lines.append(f"{name} = {item.as_string()}")
     return "\n".join(lines)
 

@@ -1,7 +1,9 @@
 """Drafts a question from a model answer and a few tests or calls."""
 
+import re
 import shlex
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -9,15 +11,19 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.authoring.call_points import call_points, calls_seen, checked
-from grader.authoring.calling import CallSearch
-from grader.authoring.choosing import MOST_OFFERS, Choice, for_coverage, for_variety
-from grader.authoring.draft_text import Draft, DraftPoint, new_paper, with_question
-from grader.authoring.exploring import Explorer, Trial
-from grader.authoring.run_points import run_points
+from grader.authoring.draft_text import HELD_BACK_EVERY, Draft, DraftPoint, new_paper, with_question
+from grader.authoring.run_points import for_looks, offered, refusals, requirements
+from grader.authoring.scheme import joined, shared
 from grader.authoring.setting_out import claimed, first_draft
-from grader.authoring.survivors import Hunt, faulty_versions, foreign_lines, own_lines
-from grader.authoring.watch_list import watching_for
+from grader.authoring.testgen.calls import CallSearch
+from grader.authoring.testgen.data import other_records
+from grader.authoring.testgen.mutation import Hunt, faulty_versions, foreign_lines, own_lines
+from grader.authoring.testgen.plays import Play
+from grader.authoring.testgen.runs import Explorer
+from grader.authoring.testgen.selection import MOST_OFFERS, Choice, for_coverage, for_variety
+from grader.authoring.watch_list import given_text, shown_in, watching_for
 from grader.compare.expected import Expected
+from grader.files import decode
 from grader.marking.marker import HandedIn, mark
 from grader.marking.question import Settings
 from grader.marking.recording import model_code, record
@@ -27,13 +33,16 @@ from grader.model.transcript import END_OF_INPUT
 from grader.model.wording import counted, listed
 from grader.paper.key import Key
 from grader.paper.loading import paper_from_text
-from grader.paper.points import script_from
+from grader.paper.points import script_from, words_of
 from grader.python.call_cases import with_data
 from grader.python.differences import new_lines
-from grader.python.literals import files_written, literals_of
+from grader.python.literals import file_names, literals_of
 from grader.sandbox.driver import Driver
+from grader.sandbox.job import Job
 
 _MOST_ROUNDS = 4
+_MOST_ON_OTHER_DATA = 6
+_MOST_CHOICES_LISTED = 7
 # Runs for variety. Most of what they would vary is the skeleton's own work.
 _MOST_ON_A_SKELETON = 10
 
@@ -52,6 +61,13 @@ class Order(NamedTuple):
     earlier: str | None = None
     #: Multiplies the number of runs and of faulty versions that are tried.
     effort: int = 1
+    #: The question's total, its task, and the name of its program, if the teacher gives them.
+    marks: int | None = None
+    statement: str = ""
+    name: str = ""
+    #: The task says what words to use, and how to set out numbers.
+    exact_words: bool = False
+    exact_numbers: bool = False
 
 
 class Drafted(NamedTuple):
@@ -70,6 +86,23 @@ def draft_question(order: Order, progress: Callable[[str], None]) -> Drafted:
         return _Drafter(order, driver, lambda: Driver(hidden)).drafted(progress)
 
 
+def played(order: Order, seed: int, ask: Callable[[str], str | None]) -> tuple[str, str]:
+    """Run the model answer for a person, who is shown each turn and says what to type, or None.
+
+    Gives their game as the words of a test, and whatever was shown after their last input.
+    """
+    hidden = [order.path.resolve().parent]
+    with closing(Driver(hidden)) as driver:
+        model = _Drafter(order, driver, lambda: Driver(hidden)).model
+        job = Job(model.build(), model.paper.program.limits, seed)
+        transcript = driver.run(
+            job, lambda turn: None if (text := ask(turn.output)) is None else (text, False)
+        )
+    last = transcript.turns[-1]
+    script = Script(transcript.inputs, seed=seed if transcript.by_chance else 0)
+    return shlex.join(words_of(script)), "" if last.waits else last.output
+
+
 class _Drafter:
     def __init__(self, order: Order, driver: Driver, new_driver: Callable[[], Driver]) -> None:
         self._order, self._driver, self._new_driver = order, driver, new_driver
@@ -77,20 +110,21 @@ class _Drafter:
             None if order.earlier is None else paper_from_text(order.earlier, order.path)
         )
         self._draft: Draft = first_draft(
-            order.path, self._earlier, order.reference, order.skeleton, order.tests
+            order.path, self._earlier, order.reference, order.skeleton, order.tests, order.name
         )
+        self._draft.statement = order.statement
         self._start = order.earlier or new_paper(self._draft.title)
         self._remarks: list[str] = []
         self._draft.points = [DraftPoint("none", "None yet")]
         paper, question = self._loaded()
-        self._model = model_code(paper, question.program)
+        self.model = model_code(paper, question.program)
         self._order = order._replace(
-            calls=[with_data(each, self._model.outline) for each in order.calls]
+            calls=[with_data(each, self.model.outline) for each in order.calls]
         )
-        self._files = tuple(files_written(self._model.outline))
+        self._files = tuple(file_names(self.model.outline))
 
     def drafted(self, progress: Callable[[str], None]) -> Drafted:
-        order, draft, model = self._order, self._draft, self._model
+        order, draft, model = self._order, self._draft, self.model
         progress("Running the tests")
         checked(CallSearch(model, self._driver, ()), order.calls)
         tests = self._tests()
@@ -98,21 +132,25 @@ class _Drafter:
         lines, foreign = (each(model, self._loaded()[1]) for each in (own_lines, foreign_lines))
         progress("Searching for inputs")
         explorer = Explorer(model, self._driver, lines, foreign)
-        explorer.explore([each.script for each in tests], order.effort)
-        fair = [each for each in explorer.trials.values() if not each.standing.doubt]
+        explorer.explore(
+            [replace(n.script, inputs=n.script.inputs + n.unread) for n in tests], order.effort
+        )
+        tests = explorer.tests
+        fair = [each for each in explorer.plays.values() if not each.standing.doubt]
         watching = watching_for(model.outline, fair) if fair else Watching()
         everything = Expected(watching, {each.script: each.transcript for each in fair})
         choices, offers = for_coverage(explorer)
-        chosen = [*tests, *(each.trial for each in choices)]
+        chosen = [*tests, *(each.play for each in choices)]
         choices += for_variety(explorer, everything, chosen)[
             : _MOST_ON_A_SKELETON if draft.changes else None
         ]
+        choices += map(Choice, self._on_other_data(explorer, [*tests, *(n.play for n in choices)]))
         faulty, possible = faulty_versions(model, lines, order.effort)
         search = CallSearch(model, self._driver, lines)
-        seen = calls_seen(model, draft.changes, [*tests, *(c.trial for c in choices)], self._driver)
+        seen = calls_seen(model, draft.changes, [*tests, *(c.play for c in choices)], self._driver)
         called, reached = call_points(search, order.calls, seen, faulty)
-        for trial in (*tests, *offers, *(each.trial for each in choices)):
-            reached |= trial.covered.goals.keys()
+        for play in (*tests, *offers, *(each.play for each in choices)):
+            reached |= play.covered.goals.keys()
         if tests and not any(step.shown for step in everything.all_steps) and not self._files:
             raise GraderError(
                 f"{order.reference} shows no result in any test, so there is nothing to mark. Give "
@@ -120,10 +158,7 @@ class _Drafter:
             )
 
         def set_points() -> None:
-            draft.watching, points = run_points(
-                model, draft.changes, everything, tests, choices, offers
-            )
-            draft.points = sorted([*called, *points], key=lambda each: "offered" in each.keys)
+            draft.points = [*called, *self._run_points(watching, tests, choices, offers)]
 
         left, unexposed = faulty, 0
         for number in range(_MOST_ROUNDS):
@@ -146,11 +181,67 @@ class _Drafter:
         set_points()
         draft.untested_lines = [each.start for each in explorer.probed.unreached(reached, lines)]
         self._tie_to_the_change()
+        draft.points = shared(draft.points, order.marks)
         self._remark_on(explorer, len(faulty) < possible)
         text = with_question(self._start, draft)
         return Drafted(
             text, self._loaded()[1], len(faulty), len(faulty) - len(left) - unexposed, self._remarks
         )
+
+    def _on_other_data(self, explorer: Explorer, chosen: Sequence[Play]) -> list[Play]:
+        """Some of the chosen runs again, with data files in which they go differently."""
+        typed = [text for play in chosen if play.is_the_teachers for text in play.script.inputs]
+        files = self.model.paper.program.data.items()
+        texts = {name: other_records(decode(data), typed) for name, data in files}
+        data = tuple((name, text) for name, text in texts.items() if text)
+        found = []
+        for play in chosen[:_MOST_ON_OTHER_DATA] if data and not self._draft.changes else ():
+            other = explorer.follow(replace(play.script, data=data))._replace(is_the_teachers=False)
+            is_sound = other.transcript.ending.normal and not other.covered.is_fragile
+            is_fair = [n for n, _ in other.plan] == [n for n, _ in play.plan] and not other.unread
+            if is_sound and is_fair and not other.transcript.looks_like(play.transcript):
+                found.append(other)
+        return found
+
+    def _run_points(
+        self,
+        watching: Watching,
+        tests: Sequence[Play],
+        choices: Sequence[Choice],
+        offers: Sequence[Play],
+    ) -> list[DraftPoint]:
+        """Put the runs into the draft, with so much of `watching` as they show, and give its points."""
+        if not tests:
+            return []
+        order, draft, model = self._order, self._draft, self.model
+        made_up = sorted((each.play for each in choices), key=Play.rank)
+        held = _held_back(made_up, tests)
+        made_up = [each for each in made_up if each not in held]
+        plays = [*tests, *made_up]
+        watching = shown_in(watching, plays)
+        expected = Expected(watching, {each.script: each.transcript for each in plays})
+        optional = watching.optional | refusals(expected)
+        draft.watching = replace(watching, optional=optional)
+        draft.tests, draft.runs = ([each.script for each in own] for own in (tests, made_up))
+        draft.files = _saved_in(plays, model.paper.program.data)
+        draft.moves = _moves_in(
+            Expected(watching, {n.script: n.transcript for n in (*plays, *held)})
+        )
+        points = requirements(expected, draft.files)
+        if not model.paper.program.skeleton and _draws_from_a_range(plays):
+            sentence = "Its random choices have the right range"
+            points.append(DraftPoint("draws", sentence, keys={"draws": True}))
+        if held:
+            sentence = "Is right on further inputs, which students do not see"
+            keys = {"searched": True, "held_back": True}
+            points.append(DraftPoint("held-back", sentence, [each.script for each in held], keys))
+        points += for_looks(
+            watching,
+            given_text(model, draft.changes),
+            exact_words=order.exact_words,
+            exact_numbers=order.exact_numbers,
+        )
+        return [*points, *offered(offers, watching)]
 
     def _loaded(self) -> tuple[Paper, Question]:
         paper = paper_from_text(with_question(self._start, self._draft), self._order.path)
@@ -165,45 +256,44 @@ class _Drafter:
             raise GraderError(f"{self._order.reference} {fault}") from None
         return key, key.question(question.id)
 
-    def _tests(self) -> list[Trial]:
-        order, explorer = self._order, Explorer(self._model, self._driver, ())
-        takes_arguments = literals_of(self._model.outline).reads_arguments
-        trials = []
+    def _tests(self) -> list[Play]:
+        order, explorer = self._order, Explorer(self.model, self._driver, ())
+        takes_arguments = literals_of(self.model.outline).reads_arguments
+        plays = []
         for test in order.tests or [""] * (not order.calls):
             script = script_from(_split(test), Script((), files=self._files))
-            trial = explorer.follow(script)
-            if takes_arguments and not script.arguments and not trial.transcript.inputs:
-                trial = explorer.follow(replace(script, inputs=(), arguments=script.inputs))
-            if trial.transcript.ending.kind == "waiting" and END_OF_INPUT not in script.inputs:
+            play = explorer.follow(script)
+            if takes_arguments and not script.arguments and not play.transcript.inputs:
+                play = explorer.follow(replace(script, inputs=(), arguments=script.inputs))
+            if play.transcript.ending.kind == "waiting" and END_OF_INPUT not in script.inputs:
                 ended = explorer.follow(
-                    replace(trial.script, inputs=(*trial.script.inputs, END_OF_INPUT))
+                    replace(play.script, inputs=(*play.script.inputs, END_OF_INPUT))
                 )
-                trial = (
-                    ended if ended.transcript.ending.kind == "finished" and script.inputs else trial
+                play = (
+                    ended if ended.transcript.ending.kind == "finished" and script.inputs else play
                 )
-            if not trial.transcript.ending.normal:
-                self._draft.points = [DraftPoint("test", "Test", [trial.script])]
+            if not play.transcript.ending.normal:
+                self._draft.points = [DraftPoint("test", "Test", [script])]
                 self._recorded()  # which says how it failed
-            if not order.tests and trial.transcript.ending.kind == "waiting":
+            if not order.tests and play.transcript.ending.kind == "waiting":
                 raise GraderError(
                     f"{order.reference} asks for input. Say what to type, with --test."
                 )
-            if unread := trial.script.inputs[len(trial.transcript.inputs) :]:
-                if not trial.transcript.inputs:
-                    raise GraderError(
-                        f"{order.reference} reads no input, so --test {test} tests nothing. Leave "
-                        "--test out or, to test a subroutine, use --call."
-                    )
-                self._remarks.append(
-                    f"The model answer ends before it reads {shlex.join(unread)} in {test}."
+            if play.unread and not play.transcript.inputs:
+                raise GraderError(
+                    f"{order.reference} reads no input, so --test {test} tests nothing. Leave "
+                    "--test out or, to test a subroutine, use --call."
                 )
-                trial = explorer.follow(replace(trial.script, inputs=trial.transcript.inputs))
-            trials.append(trial)
-        return trials
+            if play.unread and not play.transcript.by_chance:
+                self._remarks.append(
+                    f"The model answer ends before it reads {shlex.join(play.unread)} in {test}."
+                )
+            plays.append(play)
+        return plays
 
-    def _narrow_changes(self, tests: Sequence[Trial]) -> None:
+    def _narrow_changes(self, tests: Sequence[Play]) -> None:
         """One model answer may hold several questions' changes. This one's are those it tests."""
-        draft, paper = self._draft, self._model.paper
+        draft, paper = self._draft, self.model.paper
         for name in self._order.changes:
             if name not in draft.changes:
                 fix = suggestion(name, draft.changes)
@@ -211,7 +301,7 @@ class _Drafter:
         if self._order.changes or not draft.changes:
             draft.changes = self._order.changes
             return
-        search = CallSearch(self._model, self._driver, ())
+        search = CallSearch(self.model, self._driver, ())
         ran = [each.covered.goals for each in tests]
         ran += [each.covered.goals for each in search.cases(self._order.calls)]
         tested = [
@@ -220,7 +310,7 @@ class _Drafter:
             for lines in [new_lines(paper.skeleton, paper.reference, name)]
             if any(search.probed.runs_any(goals, lines) for goals in ran)
         ]
-        taken = claimed(self._earlier, draft, self._model.outline)
+        taken = claimed(self._earlier, draft, self.model.outline)
         own = [name for name in tested if name not in taken] or tested
         if not own:
             raise GraderError("No test runs the changed code. Give a --test that shows the change.")
@@ -241,12 +331,13 @@ class _Drafter:
         if not draft.changes:
             return
         points = [each for each in draft.points if "offered" not in each.keys]
-        answer = {draft.program: HandedIn(self._model.paper.skeleton.source)}
+        answer = {draft.program: HandedIn(self.model.paper.skeleton.source)}
         (result,) = mark(answer, self._recorded()[0], self._driver, Settings())
         changed = [
             point.id
             for point, found in zip(points, result.points, strict=True)
-            if (point.scripts or "calls" in point.keys) and found.outcome != "earned"
+            if (point.scripts or point.keys.keys() & {"calls", "only", "after"})
+            and found.outcome != "earned"
         ]
         if not changed:
             raise GraderError(
@@ -256,14 +347,21 @@ class _Drafter:
         shown = [
             each.id for each in points if each.id in changed and not each.keys.get("held_back")
         ]
+        same = [n for n in points if n.id not in changed and not n.keys.keys() & {"calls", "runs"}]
+        same = [each for each in same if each.keys.keys() & {"only", "after"}]
+        if same:
+            sentence = "The rest of the program works as it did"
+            rest = replace(joined(same), id="as-before", for_=sentence, weight=1)
+            points = [*(each for each in points if each not in same), rest]
+            draft.points = [*points, *(each for each in draft.points if "offered" in each.keys)]
         for point in points:
             point.keys["needs"] = [] if point.id in changed else shown or changed
 
     def _remark_on(self, explorer: Explorer, has_more_faults: bool) -> None:
         draft = self._draft
-        if offered := sum("offered" in each.keys for each in draft.points):
+        if count := sum("offered" in each.keys for each in draft.points):
             self._remarks.append(
-                f"{counted(offered, 'more point')} at the end {'is' if offered == 1 else 'are'} "
+                f"{counted(count, 'more point')} at the end {'is' if count == 1 else 'are'} "
                 "only offered, as the task may not allow the inputs. Delete `offered = true` from "
                 "any that it does."
             )
@@ -277,6 +375,54 @@ class _Drafter:
                 "The search stopped short of trying everything. To search for longer, draft again "
                 f"with --effort {self._order.effort * 3}."
             )
+
+
+def _held_back(made_up: Sequence[Play], tests: Sequence[Play]) -> list[Play]:
+    """About a quarter of the runs. None is the only one to show something of the model answer."""
+    reaching = Counter(goal for play in (*tests, *made_up) for goal in play.covered.goals)
+    held = []
+    for play in made_up[1::HELD_BACK_EVERY]:
+        if not play.script.data and all(reaching[goal] > 1 for goal in play.covered.goals):
+            reaching.subtract(play.covered.goals.keys())
+            held.append(play)
+    return held
+
+
+def _saved_in(plays: Sequence[Play], data: Mapping[str, bytes]) -> list[str]:
+    """The files that some run changes."""
+    given = {name: each.decode("utf-8", "replace") for name, each in data.items()}
+    saved = (
+        name
+        for play in plays
+        for name, text in play.transcript.files.items()
+        if text != dict(play.script.data).get(name, given.get(name))
+    )
+    return sorted(set(saved))
+
+
+def _draws_from_a_range(plays: Sequence[Play]) -> bool:
+    """Whether it draws numbers or the player's own moves. Any other list is the student's choice."""
+    typed = {
+        text.casefold() for play in plays if play.is_the_teachers for text in play.script.inputs
+    }
+    draws = [draw for play in plays for draw in play.transcript.draws if draw.step]
+    words = [{str(n).casefold() for n in draw.options if isinstance(n, str)} for draw in draws]
+    return any(own <= typed for own in words)
+
+
+def _moves_in(expected: Expected) -> dict[str, str | list[str]]:
+    """For each prompt that takes a number or one of a few choices, all that the runs type there."""
+    typed: dict[str, dict[str, None]] = defaultdict(dict)
+    for step in (each for each in expected.all_steps if each.answers in expected.prompts):
+        typed[step.answers or ""][step.typed[-1]] = None
+    moves: dict[str, str | list[str]] = {}
+    for label, texts in typed.items():
+        are_numbers = all(re.fullmatch(r"-?\d+(\.\d+)?", text) for text in texts)
+        if len(texts) <= _MOST_CHOICES_LISTED:
+            moves[label] = sorted(texts, key=float) if are_numbers else list(texts)
+        elif are_numbers:
+            moves[label] = f"{min(texts, key=float)}..{max(texts, key=float)}"
+    return moves
 
 
 def _split(test: str) -> list[str]:

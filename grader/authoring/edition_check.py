@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
-from grader.authoring.survivors import faulty_versions, own_lines
+from grader.authoring.testgen.mutation import faulty_versions, own_lines
 from grader.marking.abridging import abridged
 from grader.marking.marker import HandedIn, mark
 from grader.marking.question import Settings
@@ -43,7 +43,7 @@ def _differences(
     question: Question, name: str, source: SourceText, keys: tuple[Key, Key], driver: Driver
 ) -> list[str]:
     program, settings = question.program, Settings(questions=[question.id])
-    answer = {program.name: HandedIn(replace(source, name=program.file_name))}
+    answer = {program.name: HandedIn(replace(source, name=program.file_name), "", program.modules)}
     ours, theirs = (mark(answer, each, driver, settings)[0] for each in keys)
     expected = {each.id: _as_shown(each) for each in ours.points}
     faults = [

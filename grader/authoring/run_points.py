@@ -1,204 +1,164 @@
-"""Groups a question's runs into points that read as a mark scheme."""
+"""Names what a question requires of its runs, as the points of a mark scheme."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 
-from msgspec.structs import replace
-
-from grader.authoring.choosing import Choice
-from grader.authoring.draft_text import HELD_BACK_EVERY, DraftPoint
-from grader.authoring.exploring import Trial
-from grader.authoring.watch_list import given_text
+from grader.authoring.draft_text import DraftPoint
+from grader.authoring.testgen.plays import Play
 from grader.compare.expected import Expected, ExpectedStep
 from grader.compare.text import words
 from grader.marking.explanations.sentences import as_typed
 from grader.model.paper import Script, Watching
 from grader.model.wording import listed, shortened
-from grader.python.code import Code
+from grader.paper.points import slug
 
-_MOST_OUTCOMES = 8
+_MOST_RESULT_POINTS = 8
+_WORDS_IN_AN_ID = 4
 
 
-def run_points(
-    model: Code,
-    changes: Sequence[str],
-    everything: Expected,
-    tests: Sequence[Trial],
-    choices: Sequence[Choice],
-    offers: Sequence[Trial],
-) -> tuple[Watching, list[DraftPoint]]:
-    """The points, and so much of what `everything` watches as they show."""
-    given = given_text(model, changes)
-    runs = {each.script: each.transcript for each in (*tests, *(c.trial for c in choices))}
-    steps = [step for script in runs for step in everything.runs[script]]
-    shown = {step.prompt for step in steps}.union(*(step.labels for step in steps))
-    watching = replace(
-        everything.watching,
-        labels=tuple(label for label in everything.watching.labels if label in shown),
-        capitals=everything.watching.capitals & shown,
-        any_order=everything.watching.any_order & shown,
+def requirements(expected: Expected, files: Sequence[str]) -> list[DraftPoint]:
+    """One for each result, check, repetition and saved file, in the order that a run meets them."""
+    points = [*_asking(expected), *_results(expected)]
+    if expected.watching.board:
+        points.append(DraftPoint("board", "Shows the board as it stands", keys={"only": "board"}))
+    if files:
+        points.append(
+            DraftPoint("saves", f"Saves the right {listed(files)}", keys={"only": "files"})
+        )
+    return points
+
+
+def _asking(expected: Expected) -> Iterator[DraftPoint]:
+    """A prompt after which the course can fork has a point. The rest share one."""
+    nexts: dict[str, set[str | None]] = defaultdict(set)
+    for step in expected.all_steps:
+        if question := expected.question_of(step.answers):
+            nexts[question].add(expected.question_of(step.prompt))
+    forks = [each for each in nexts if len(nexts[each]) > 1 and each in expected.prompts]
+    straight = [each for each in expected.asking if each not in forks and each in expected.prompts]
+    asked = straight or list(expected.asking)[:1]
+    named = listed(_quoted(each) for each in asked[:3] if each in expected.prompts)
+    if not expected.asking:
+        sentence = "Runs to its end"
+    else:
+        sentence = (
+            f"Asks {named}{' and the rest' * (len(asked) > 3)}" if named else "Asks for its input"
+        )
+    yield DraftPoint("asks", sentence, keys={"only": "prompts", "screen_capture": True})
+    for question in forks:
+        sentence = _fork_sentence(question, nexts[question], expected)
+        yield DraftPoint(_id("after", question), sentence, keys={"after": [question]})
+
+
+def _fork_sentence(question: str, nexts: Collection[str | None], expected: Expected) -> str:
+    own = _quoted(question)
+    if question not in nexts:
+        ending = "goes on or ends" if None in nexts else "goes on"
+        return f"After {own}, {ending} as the answer calls for"
+    if len(nexts) > 2:
+        return f"After {own}, does what was chosen"
+    if _is_a_check(question, expected):
+        return f"Asks {own} again until the answer is allowed"
+    return (
+        f"Repeats {own} for as long as it should, and then {'ends' if None in nexts else 'stops'}"
     )
-    points = [
-        DraftPoint(
-            f"test-{number}",
-            f"Test {number}: {_described(test.script, everything.runs[test.script], given)}",
-            [test.script],
-            {"screen_capture": True},
+
+
+def _is_a_check(question: str, expected: Expected) -> bool:
+    """Whether a question is asked again only for a bad answer, which is so every time it is typed."""
+    again: dict[str, set[bool]] = defaultdict(set)
+    for step in expected.all_steps:
+        if expected.question_of(step.answers) == question:
+            is_again = expected.question_of(step.prompt) == question
+            again[step.typed[-1]].add(is_again)
+            if is_again and any(part.form != "message" for part in step.due):
+                return False
+    accepted = [text for text, ways in again.items() if ways == {False}]
+    return all(len(ways) == 1 for ways in again.values()) and len(accepted) > 1
+
+
+def refusals(expected: Expected) -> set[str]:
+    """The messages that only come with a question that is asked again for a bad answer."""
+    checks = [each for each in expected.asking if _is_a_check(each, expected)]
+    return {
+        label
+        for label, contexts in expected.contexts.items()
+        if all(
+            expected.question_of(answers) == expected.question_of(prompt) in checks
+            for answers, prompt in contexts
         )
-        for number, test in enumerate(tests, start=1)
-    ]
-    searched = _grouped(choices, everything, given)
-    if kept := [script for each in searched for script in each.scripts[1::HELD_BACK_EVERY]]:
-        for point in searched:
-            point.scripts = [each for each in point.scripts if each not in kept]
-        sentence = "Is right on further inputs, which students do not see"
-        searched.append(
-            DraftPoint("held-back", sentence, kept, {"searched": True, "held_back": True})
-        )
-    points += searched
-    before = {
-        name: data.decode("utf-8", "replace") for name, data in model.paper.program.data.items()
     }
-    for point in points:
-        left = [each for script in point.scripts for each in runs[script].files.items()]
-        point.keys["files"] = sorted({name for name, text in left if text != before.get(name)})
-    ending = [each.script for each in tests if each.transcript.ending.kind == "finished"]
-    if not model.paper.program.skeleton:
-        if any(each.inputs for each in ending):
-            keys = {"only": "ending"}
-            points.append(DraftPoint("ending", "Ends once it has given its result", ending, keys))
-        if any(each.draws for each in runs.values()):
-            points.append(
-                DraftPoint("draws", "Its random choices have the right range", (), {"draws": True})
-            )
-    return watching, [*points, *_for_looks(watching, given), *_offered(offers, watching, given)]
 
 
-def _for_looks(watching: Watching, given: set[tuple[str, ...]]) -> Iterator[DraftPoint]:
-    own = [label for label in watching.labels if words(label) not in given]
-    if formatted := [label for label in own if label in watching.formatted]:
-        yield DraftPoint(
-            "format",
-            "Numbers have the right decimal places and leading noughts",
-            keys={"format": formatted},
-            comment="Take this point out if the form of the numbers is left to the student.",
-        )
-    if worded := list(filter(words, own)):
-        yield DraftPoint(
-            "wording",
-            "The prompts and messages have the paper's words",
-            keys={"wording": worded},
-            comment="Take this point out if the wording is left to the student.",
-        )
+def _results(expected: Expected) -> Iterator[DraftPoint]:
+    labels = [each for each in expected.watching.labels if expected.contexts[each]]
+    groups = [[label] for label in labels]
+    if len(groups) > _MOST_RESULT_POINTS:
+        by_prompt: dict[object, list[str]] = defaultdict(list)
+        for label in labels:
+            answered = min(expected.question_of(n) or "" for n, _ in expected.contexts[label])
+            by_prompt[answered, "{}" in label].append(label)
+        groups = list(by_prompt.values())
+    ids: set[str] = set()
+    for group in groups:
+        name = _id("shows", group[0])
+        name = name if name not in ids else f"{name}-{len(ids) + 1}"
+        ids.add(name)
+        yield DraftPoint(name, _result_sentence(group), keys={"only": group}, weight=2)
 
 
-def _offered(
-    offers: Sequence[Trial], watching: Watching, given: set[tuple[str, ...]]
+def _result_sentence(labels: Sequence[str]) -> str:
+    if not words(labels[0]) and not labels[1:]:
+        return "Shows the right result"
+    named = listed([*map(_quoted, labels[:2]), *["the like"] * bool(labels[2:])])
+    if "{}" in labels[0]:
+        return f"Shows the right value{'s' * (labels[0].count('{}') > 1)} in {named}"
+    return f"Shows {named} when {'each is due' if labels[1:] else 'it should'}"
+
+
+def _id(verb: str, label: str) -> str:
+    return slug(" ".join([verb, *(words(label)[:_WORDS_IN_AN_ID] or ["result"])]))
+
+
+def for_looks(
+    watching: Watching, given: set[tuple[str, ...]], *, exact_words: bool, exact_numbers: bool
 ) -> Iterator[DraftPoint]:
-    for number, trial in enumerate(offers, start=1):
-        run = Expected(watching, {trial.script: trial.transcript}).runs[trial.script]
-        sentence = _described(trial.script, run, given)
+    """`given` is the skeleton's own text, which students did not choose."""
+    own = [label for label in watching.labels if words(label) not in given]
+    formatted = [label for label in own if label in watching.formatted]
+    if exact_numbers and formatted:
+        sentence = "Numbers have the right decimal places and leading zeros"
+        yield DraftPoint("format", sentence, keys={"format": formatted})
+    if exact_words and (worded := list(filter(words, own))):
+        sentence = "The prompts and messages have the paper's words"
+        yield DraftPoint("wording", sentence, keys={"wording": worded})
+
+
+def offered(offers: Sequence[Play], watching: Watching) -> Iterator[DraftPoint]:
+    for number, play in enumerate(offers, start=1):
+        run = Expected(watching, {play.script: play.transcript}).runs[play.script]
         yield DraftPoint(
             f"offer-{number}",
-            sentence[0].upper() + sentence[1:],
-            [trial.script],
+            _described(play.script, run),
+            [play.script],
             {"searched": True, "offered": True},
-            f"Only offered, as {trial.standing.doubt}.",
+            f"Only offered, as {play.standing.doubt}.",
         )
 
 
-def _grouped(
-    choices: Sequence[Choice], expected: Expected, given: set[tuple[str, ...]]
-) -> list[DraftPoint]:
-    """By what they test, so that one mistake costs one point."""
-    counts = Counter(
-        label for run in expected.runs.values() for label in {x for s in run for x in s.labels}
-    )
-    found: dict[tuple[str, str], list[Script]] = defaultdict(list)
-    for trial, is_a_boundary in sorted(choices, key=lambda each: each.trial.rank()):
-        run = expected.runs[trial.script]
-        shown = sorted(
-            {label for step in run for label in step.labels}, key=lambda x: (counts[x], x)
-        )
-        shown = [
-            label for label in shown if not given or (words(label) and words(label) not in given)
-        ]
-        if refused := next((step for step in run if _is_a_refusal(step, expected)), None):
-            key = "asks-again", refused.answers or ""
-        elif given and not (shown or is_a_boundary):
-            key = "results", ""
-        else:
-            key = ("boundaries", "") if is_a_boundary else ("shows", shown[0] if shown else "")
-        found[key].append(trial.script)
-    outcomes = [each for each in found if each[0] == "shows"]
-    if len(outcomes) > _MOST_OUTCOMES:
-        found["results", ""] += [script for each in outcomes for script in found.pop(each)]
-    elif len(outcomes) == 1 and not given:
-        found["results", ""] += found.pop(outcomes[0])
-    numbers = Counter[str]()
-    groups = []
-    for (kind, label), scripts in sorted(
-        found.items(), key=lambda each: each[0][0] in ("boundaries", "asks-again")
-    ):
-        numbers[kind] += 1
-        name = kind if numbers[kind] == 1 else f"{kind}-{numbers[kind]}"
-        groups.append(DraftPoint(name, _purpose(kind, label), scripts, {"searched": True}))
-    return groups
-
-
-def _is_a_refusal(step: ExpectedStep, expected: Expected) -> bool:
-    """It asks the same thing again, where a run can answer that prompt only once."""
-    again = {
-        n.prompt
-        for n in expected.all_steps
-        if expected.question_of(n.prompt) == expected.question_of(step.answers)
-    }
-    if (
-        step.prompt is None
-        or step.prompt not in again
-        or any(p.form != "message" for p in step.due)
-    ):
-        return False
-    same = (
-        each for each in expected.all_steps if each.answers == step.answers and each.prompt in again
-    )
-    is_only_way = len({each.labels for each in same}) == 1
-    times = [sum(each.answers in again for each in run) for run in expected.runs.values()]
-    return is_only_way and 1 in times
-
-
-def _purpose(kind: str, label: str) -> str:
-    named = _quoted(label.replace("{}", "...").replace("*", "..."))
-    if kind == "asks-again":
-        return f"Asks {named + ' ' if label else ''}again when it should"
-    if kind == "boundaries":
-        return "Is right at each boundary, and on either side of it"
-    if kind == "results":
-        return "Gives the right results for other inputs"
-    if not label:
-        return "Shows no result where none is due"
-    if not words(label):
-        return f"Gives the right value{'' if label == '{}' else f', as {named}'}, where one is due"
-    return f"Shows {named} when it should"
-
-
-def _described(script: Script, run: Sequence[ExpectedStep], given: set[tuple[str, ...]]) -> str:
-    """What one run types and shows. `given` is the skeleton's own text, which says less."""
-    steps = [
-        [each for each in step.shown if words(each.label) not in (*given, *[()] * bool(given))]
-        for step in run
-    ]
-    at = max((at for at, shown in enumerate(steps) if shown), default=len(run) - 1)
-    shown = sorted(steps[at] or run[at].shown, key=lambda each: not words(each.label))
+def _described(script: Script, run: Sequence[ExpectedStep]) -> str:
+    """What one run types and shows."""
+    at = max((at for at, step in enumerate(run) if step.shown), default=len(run) - 1)
+    shown = sorted(run[at].shown, key=lambda each: not words(each.label))
     typed = list(map(as_typed, (*script.arguments, *script.inputs)))
     doings = [f"shows {listed(_quoted(each.line) for each in shown[:2])}"] if shown else []
     if run[-1].prompt is None:
         doings.append("ends")
     elif at == len(run) - 1 and run[at].step.request:
         doings.append(f"asks {_quoted(run[at].step.request)}")
-    opening = f"given {listed(typed)}" if typed else "with no input"
+    opening = f"Given {listed(typed)}" if typed else "With no input"
     return f"{opening}, it {listed(doings) or 'waits for more'}"
 
 
-def _quoted(line: str) -> str:
-    return f'"{shortened(line.strip(" :"), 50)}"'
+def _quoted(text: str) -> str:
+    return '"{}"'.format(shortened(text.replace("{}", "...").replace("*", "...").strip(" :"), 50))

@@ -1,6 +1,7 @@
 """Works out from a model answer, before any search, which program and changes a question is on."""
 
 import re
+import sys
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from grader.python.differences import changes_between
 from grader.python.outline import Outline
 from grader.python.source_files import read_source, source_from_bytes
 
+_STANDARD = sys.stdlib_module_names
 _ROLE = re.compile(r"[_ -]*(skeleton|starter|model|answer|solution)[_ -]*", re.IGNORECASE)
 
 
@@ -25,14 +27,19 @@ def outline_of(path: Path) -> Outline:
 
 
 def first_draft(
-    path: Path, paper: Paper | None, reference: Path, skeleton: Path | None, tests: Sequence[str]
+    path: Path,
+    paper: Paper | None,
+    reference: Path,
+    skeleton: Path | None,
+    tests: Sequence[str],
+    wanted: str = "",
 ) -> Draft:
-    """`paper` is the one that the question is to join, if there is one."""
+    """`paper` is the one that the question is to join, if there is one. `wanted` names its program."""
     model, start = outline_of(reference), outline_of(skeleton) if skeleton else None
     questions = paper.questions if paper else ()
     stems = [_ROLE.sub("", each.stem) for each in (skeleton, reference if paper else path) if each]
     name = re.sub(r"\W+", "_", next(filter(None, stems), path.stem)).strip("_") or "answer"
-    name = _unused(name, paper.programs if paper else ())
+    name = _unused(wanted.removesuffix(".py") or name, paper.programs if paper else ())
     for program in paper.programs.values() if paper else ():
         own = Outline(source_from_bytes((program.skeleton or "").encode(), "<skeleton>"))
         if start:
@@ -53,13 +60,17 @@ def first_draft(
         )
     numbers = (str(n) for n in range(len(questions) + 1, 2 * len(questions) + 2))
     title = reference.stem if paper else path.stem
+    modules = _modules(model, reference)
+    given = _modules(start, reference) if start else []
+    data = [*_data_files(model, reference, tests), *given]
     return Draft(
         question=next(each for each in numbers if all(each != q.id for q in questions)),
         title=re.sub(r"[_-]+", " ", _ROLE.sub("", title) if paper else title).capitalize(),
         program=name,
         reference=path_from(path.parent, reference),
         skeleton=path_from(path.parent, skeleton) if skeleton else "",
-        data=[path_from(path.parent, each) for each in _data_files(model, reference, tests)],
+        data=[path_from(path.parent, each) for each in data],
+        modules=[path_from(path.parent, each) for each in modules if each not in given],
         changes=changes,
     )
 
@@ -83,8 +94,21 @@ def _unused(name: str, taken: Collection[str]) -> str:
 
 
 def _data_files(outline: Outline, reference: Path, tests: Sequence[str]) -> list[Path]:
-    """The files beside the model answer that it names or imports, or that a test types."""
-    names = {*facts.strings(outline), *(f"{name}.py" for name in facts.imported_modules(outline))}
+    """The files beside the model answer that it or its modules name, or that a test types."""
+    outlines = [outline, *map(outline_of, _modules(outline, reference))]
+    names = {text for each in outlines for text in facts.strings(each)}
     names |= {word.strip("'\"") for test in tests for word in test.split()}
     beside = sorted(reference.parent.iterdir())
     return [each for each in beside if each.name in names and each.is_file() and each != reference]
+
+
+def _modules(outline: Outline, reference: Path) -> list[Path]:
+    """The Python files beside the model answer that a program imports, directly or not."""
+    outlines, found = [outline], list[Path]()
+    for each in outlines:
+        for name in sorted(facts.imported_modules(each)):
+            path = reference.with_name(f"{name}.py")
+            if path.is_file() and path not in (reference, *found) and name not in _STANDARD:
+                found.append(path)
+                outlines.append(outline_of(path))
+    return found

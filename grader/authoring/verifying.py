@@ -8,10 +8,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.authoring.coverage import Goal
 from grader.authoring.edition_check import edition_check
-from grader.authoring.exploring import Explorer
-from grader.authoring.survivors import Hunt, Survivor, faulty_versions, foreign_lines, own_lines
+from grader.authoring.testgen.coverage import Goal
+from grader.authoring.testgen.mutation import (
+    Hunt,
+    Survivor,
+    faulty_versions,
+    foreign_lines,
+    own_lines,
+)
+from grader.authoring.testgen.runs import Explorer
 from grader.marking.desk import expected_of
 from grader.marking.marker import HandedIn, mark
 from grader.marking.question import Settings
@@ -90,7 +96,9 @@ class _Proof:
 
     def _points(self, source: SourceText, question: Question) -> list[PointResult]:
         """Those that need no teacher, marked as a student's would be."""
-        answer = {question.program.name: HandedIn(replace(source, name=question.program.file_name))}
+        source = replace(source, name=question.program.file_name)
+        modules = self._models[question.id].paper.program.modules
+        answer = {question.program.name: HandedIn(source, others=modules)}
         (result,) = mark(answer, self._key, self._driver, Settings(questions=[question.id]))
         pairs = zip(question.points, result.points, strict=True)
         return [found for point, found in pairs if not point.for_teacher]
@@ -150,7 +158,7 @@ class _Proof:
             lines = own_lines(model, question) - taken[model]
             taken[model] |= lines
             explorer = Explorer(model, self._driver, lines, foreign_lines(model, question))
-            given = [s for point in question.points if not point.searched for s in point.scripts]
+            given = [script for point in question.points for script in point.given]
             explorer.explore(list(dict.fromkeys(given)) if lines else [], effort)
             same = [each for each in self._key.questions if self._models[each.id] is model]
             same.sort(key=lambda each: each.id != question.id)

@@ -5,7 +5,9 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from grader.authoring.exploring import Trial
+from msgspec.structs import replace
+
+from grader.authoring.testgen.plays import Play
 from grader.compare.expected import Expected
 from grader.compare.parts import Part, Value, is_echo
 from grader.compare.steps import steps_of
@@ -37,15 +39,15 @@ class _Showing(NamedTuple):
     typed: tuple[str, ...]
 
 
-def watching_for(model: Outline, trials: Sequence[Trial]) -> Watching:
-    prompts, showings, steps = _sorted_out(model, trials)
+def watching_for(model: Outline, plays: Sequence[Play]) -> Watching:
+    prompts, showings, steps = _sorted_out(model, plays)
     texts = {*facts.strings(model), "True", "False"}
     for template in list(showings):
         own = showings.pop(template)
-        fixed = _never_changing(template, own, len(trials))
+        fixed = _never_changing(template, own, len(plays))
         showings |= fixed or _spelt_out(template, own, texts)
     checked = {template: _checked_slots(template, own) for template, own in showings.items()}
-    telling = _telling(showings, checked, steps, acknowledgements(model)) or list(showings)
+    telling = _telling(showings, checked, steps) or list(showings)
     labels = [_label(template, []) for template in prompts if any(map(str.isalpha, template))]
     labels += [
         "{}"
@@ -61,11 +63,26 @@ def watching_for(model: Outline, trials: Sequence[Trial]) -> Watching:
         each.replace(SLOT, "{}") for each in showings if each not in telling and each != SLOT
     ]
     watching = Watching(tuple(labels))
-    transcripts = {each.script: each.transcript for each in trials}
+    transcripts = {each.script: each.transcript for each in plays}
     # Only what a label would otherwise take needs to be named.
     taken = Expected(watching, transcripts).watches.in_reference
     ignored = [each for each in ignored if taken(each.replace("{}", "1")) and each.strip("{} ")]
-    return _with_strictness(Watching(tuple(labels), ignored=tuple(ignored)), model, trials)
+    optional = {_label(each, []) for each in acknowledgements(model) & set(telling)} & set(labels)
+    watching = Watching(tuple(labels), ignored=tuple(ignored), optional=frozenset(optional))
+    return _with_strictness(watching, model, plays)
+
+
+def shown_in(watching: Watching, plays: Sequence[Play]) -> Watching:
+    """So much of what is watched as these runs show."""
+    steps = Expected(watching, {each.script: each.transcript for each in plays}).all_steps
+    shown = {step.prompt for step in steps}.union(*(step.labels for step in steps))
+    return replace(
+        watching,
+        labels=tuple(label for label in watching.labels if label in shown),
+        capitals=watching.capitals & shown,
+        any_order=watching.any_order & shown,
+        optional=watching.optional & shown,
+    )
 
 
 def given_text(model: Code, changes: Collection[str]) -> set[tuple[str, ...]]:
@@ -77,7 +94,7 @@ def given_text(model: Code, changes: Collection[str]) -> set[tuple[str, ...]]:
 
 
 def _sorted_out(
-    model: Outline, trials: Sequence[Trial]
+    model: Outline, plays: Sequence[Play]
 ) -> tuple[list[str], dict[str, list[_Showing]], list[_Showing]]:
     """The templates that ask, where each of the others is shown, and every step."""
     known = {re.sub(rf"[^\W_]*{SLOT}[^\W_]*", SLOT, each) for each in templates_in(model.nodes)}
@@ -100,13 +117,13 @@ def _sorted_out(
     prompts: dict[str, None] = {}
     showings: dict[str, list[_Showing]] = defaultdict(list)
     steps = []
-    for run, trial in enumerate(trials):
+    for run, play in enumerate(plays):
         after = None
-        for at, step in enumerate(steps_of(trial.transcript)):
+        for at, step in enumerate(steps_of(play.transcript)):
             asks = step.request or (step.prompt if not at else "")
             before = (fit(asks)[0] if asks else step.turns[-1].site) if step.waits else None
             prompts |= {fit(asks)[0]: None} if asks else {}
-            steps.append(_Showing(run, at, after, before, (), trial.script.inputs[:at]))
+            steps.append(_Showing(run, at, after, before, (), play.script.inputs[:at]))
             for line in step.lines[: -1 if asks else None]:
                 template, fillings = fit(line.strip())
                 showings[template].append(steps[-1]._replace(fillings=fillings))
@@ -204,7 +221,6 @@ def _telling(
     showings: dict[str, list[_Showing]],
     checked: dict[str, list[bool]],
     steps: Sequence[_Showing],
-    acknowledging: Collection[str],
 ) -> list[str]:
     """The messages that are results. The rest are titles, menus, headings and farewells."""
     where = {text: {(each.run, each.step) for each in own} for text, own in showings.items()}
@@ -218,6 +234,8 @@ def _telling(
         own = showings[text]
         if checked[text] or _RULE.fullmatch(text):
             return bool(checked[text])
+        if len(where[text]) < len(own) and words(text):
+            return True  # how often it comes is a result
         is_always = all(after[prompt] <= where[text] for prompt in {each.after for each in own})
         # A refusal, too, may have a prompt of its own, but that prompt asks an earlier one again.
         nexts = {each.before for each in own}
@@ -227,17 +245,16 @@ def _telling(
         )
         return not is_always and not (is_a_menu and not is_a_refusal)
 
-    def is_a_courtesy(text: str) -> bool:
-        """Beside the real results, it only says goodbye or that something has been done."""
-        if checked[text] or not any(map(any, checked.values())):
-            leads_to = {each.before for each in steps if each.after == showings[text][0].after}
-            return not checked[text] and where[text] == before[None] and len(leads_to) > 2
-        return where[text] == before[None] or (
-            text in acknowledging and where[text].isdisjoint(before[None])
-        )
+    def is_a_farewell(text: str) -> bool:
+        """Every run that ends, and no other, ends with it, and the program has other results."""
+        is_once = len(where[text]) == len(showings[text])
+        return not checked[text] and is_once and where[text] == before[None]
 
-    found = [text for text in showings if is_a_result(text) and not is_a_courtesy(text)]
-    for text in [each for each in reversed(found) if not checked[each]]:
+    found = [text for text in showings if is_a_result(text)]
+    if not all(map(is_a_farewell, found)):
+        found = [text for text in found if not is_a_farewell(text)]
+    once = [n for n in found if not checked[n] and len(where[n]) == len(showings[n])]
+    for text in reversed(once):
         beside = [where[each] for each in found if each != text and where[each] <= where[text]]
         if set().union(*beside) == where[text]:
             found.remove(text)
@@ -253,19 +270,19 @@ def _label(text: str, checked: Sequence[bool]) -> str:
     return label.strip(_EDGE + "*")
 
 
-def _with_strictness(watching: Watching, model: Outline, trials: Sequence[Trial]) -> Watching:
-    expected = Expected(watching, {each.script: each.transcript for each in trials})
+def _with_strictness(watching: Watching, model: Outline, plays: Sequence[Play]) -> Watching:
+    expected = Expected(watching, {each.script: each.transcript for each in plays})
     literals, texts = literals_of(model), set(facts.strings(model))
     rounded = {
         value
-        for trial in trials
-        for note in trial.covered.notes
+        for play in plays
+        for note in play.covered.notes
         if note.way in "UDE"
         for value in note.values
     }
     has_letters = any(
         text.lower() != text.upper()
-        for each in trials
+        for each in plays
         for text in each.script.inputs
         if text != END_OF_INPUT
     )
@@ -288,11 +305,10 @@ def _with_strictness(watching: Watching, model: Outline, trials: Sequence[Trial]
         )
 
     values = expected.values.items()
-    return Watching(
-        watching.labels,
-        ignored=watching.ignored,
+    return replace(
+        watching,
         ties=frozenset(
-            n for t in trials for note in t.covered.notes if note.way == "~" for n in note.values
+            n for t in plays for note in t.covered.notes if note.way == "~" for n in note.values
         ),
         formatted=frozenset(
             p.label for p, own in values if p.form == "number" and sets_the_form(own)
@@ -300,5 +316,10 @@ def _with_strictness(watching: Watching, model: Outline, trials: Sequence[Trial]
         capitals=frozenset(
             p.label for p, own in values if p.form == "text" and sets_the_capitals(p, own)
         ),
-        any_order=frozenset(p.label for step in expected.all_steps for p, due in step.due.items() if due[1:] and literals.leaves_order_open),
+        any_order=frozenset(
+            p.label
+            for step in expected.all_steps
+            for p, due in step.due.items()
+            if due[1:] and literals.leaves_order_open
+        ),
     )

@@ -1,14 +1,18 @@
 """`grader new` and `grader verify`."""
 
 import os
+import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from grader.cli.common import FAILED, PATH, complete_paper
 from grader.model.errors import GraderError
 from grader.model.wording import counted, printable
+
+if TYPE_CHECKING:
+    from grader.authoring.drafting import Order
 
 _EFFORT = click.option(
     "--effort",
@@ -48,14 +52,25 @@ _EFFORT = click.option(
     multiple=True,
     help="A changed subroutine that the question is about, if not all are. Repeat it for more.",
 )
+@click.option(
+    "--play", is_flag=True, help="Play the model answer now, and keep each game as a test."
+)
+@click.option("--statement", metavar="TEXT", default="", help="The task, as students are given it.")
+@click.option("--name", metavar="NAME", default="", help="Students hand in NAME.py.")
+@click.option("--marks", metavar="N", type=click.IntRange(1, 1000), help="The question's total.")
+@click.option("--exact-words", is_flag=True, help="Add a point for using the model answer's words.")
+@click.option(
+    "--exact-numbers", is_flag=True, help="Add a point for its decimal places and leading zeros."
+)
 @click.option("--add", is_flag=True, help="Add a question to the paper that is already there.")
 @_EFFORT
-def new(file: Path, add: bool, **options: Any) -> None:
+def new(file: Path, add: bool, play: bool, **options: Any) -> None:
     """Draft a paper that marks at once, with extra tests for the slips that yours miss.
 
     \b
     Examples:
       grader new guess.toml --reference model.py --test "0 5 5"
+      grader new guess.toml --reference model.py --play --marks 6
       grader new names.toml --reference model.py --test "'Ada Lovelace' 36"
       grader new sums.toml --reference model.py --call "total([3, 1, 2])"
       grader new mock.toml --reference one.py --skeleton game.py --test "1 9"
@@ -79,6 +94,8 @@ def new(file: Path, add: bool, **options: Any) -> None:
     except OSError as error:
         raise GraderError(f"Cannot write {file}: {error.strerror}.") from error
     order = Order(file, earlier=None if before is None else decode(before), **options)
+    if play:
+        order = order._replace(tests=[*order.tests, *_played(order)])
     console = make_console(stderr=True)
     drafted = draft_question(order, lambda stage: console.print(f"{stage}...", style="dim"))
     if add and read_bytes(file) != before:
@@ -91,7 +108,7 @@ def new(file: Path, add: bool, **options: Any) -> None:
     lines = (
         f"{f'Added question {question.id} to' if add else 'Wrote'} {file}, with "
         f"{counted(len(question.points), 'point')}:",
-        *(f"  {point.for_}" for point in question.points),
+        *(f"  {point.marks}  {point.for_}" for point in question.points),
         f"They catch {drafted.caught} of {counted(drafted.mutants, 'faulty version')} of "
         f"{order.reference}.",
         *drafted.remarks,
@@ -99,6 +116,26 @@ def new(file: Path, add: bool, **options: Any) -> None:
         f'To mark with it: grader mark PATH --paper "{file}"',
     )
     click.echo(printable("\n".join(lines)))
+
+
+def _played(order: "Order") -> list[str]:
+    """The teacher's games, each as the words of a --test."""
+    from grader.authoring.drafting import played
+
+    def typed(shown: str) -> str | None:
+        click.echo(printable(shown), nl=False)
+        line = sys.stdin.readline()
+        return line.rstrip("\r\n") if line else None
+
+    tests: list[str] = []
+    click.echo("Play as a student's user would. Ctrl-D ends a game early.")
+    while True:
+        click.echo(f"\n--- Test {len(tests) + 1} ---")
+        test, last_words = played(order, len(tests), typed)
+        click.echo(printable(last_words).rstrip("\n"))
+        tests += [test]
+        if (typed("Another test? [y/N] ") or "").strip().lower() not in ("y", "yes"):
+            return tests
 
 
 @click.command(short_help="Prove a paper against its own answers.")

@@ -196,8 +196,16 @@ class Expected:
         return [*asked, *(asked[-1:] or [""]) * spare][: len(script.inputs)]
 
     def is_unordered(self, part: Part) -> bool:
-        lines = (value.line for value in self.values[part])
-        return part.label in self.watching.any_order or any(map(looks_like_set_or_dict, lines))
+        return part in self._unordered
+
+    @cached_property
+    def _unordered(self) -> set[Part]:
+        return {
+            part
+            for part, values in self.values.items()
+            if part.label in self.watching.any_order
+            or any(looks_like_set_or_dict(value.line) for value in values)
+        }
 
     @cached_property
     def places(self) -> dict[Part, int | None]:

@@ -24,7 +24,8 @@ def counted_against(
         if each.derails or each.kind == "unending":
             counts = _course_counts(focus, each, run, expected)
             is_in_the_way = each.derails and _watches_more(focus, script, each, differences, run)
-            counts = counts or (is_in_the_way and not focus.is_lenient)
+            is_unbound = each.kind == "unbound"
+            counts = counts or is_unbound or (is_in_the_way and not focus.is_lenient)
         else:
             # What is not shown once a run has gone astray is that fault's doing.
             is_a_consequence = focus.is_lenient and astray and astray.step <= each.step
@@ -79,7 +80,7 @@ def _watches_more(
     run: Sequence[ExpectedStep],
 ) -> bool:
     """Whether anything that a point watches was still to come when a run went astray."""
-    if script.files or astray.kind == "unbound":
+    if script.files and not focus.after:
         return True
     lacking = {each.label for each in differences if each.step == astray.step and not each.derails}
     later = run[astray.step + 1 :]

@@ -14,6 +14,7 @@ from grader.compare.meaning import likeness, shares_a_word
 from grader.compare.results import Results
 from grader.compare.saved import file_differences, runs_lines_together
 from grader.compare.screen import Screen
+from grader.compare.text import shape, words
 from grader.model.paper import Script
 
 
@@ -62,7 +63,9 @@ class Judgement:
             turns = (turn for run in self.alignment.turns.values() for turn in run)
             screens = [(n.step.lines, board) for n in turns if (board := n.wanted[-1].board)]
             pieces = self.expected.pieces
-            self.screen.board_reader = reader_for_student(size, pieces, screens) if screens else None
+            self.screen.board_reader = (
+                reader_for_student(size, pieces, screens) if screens else None
+            )
         return self.screen.board_reader
 
     def is_drawing(self, line: str) -> bool:
@@ -165,7 +168,47 @@ class Judgement:
         model_draws = self.expected.transcripts[turn.script].draws
         return not comes_round or (draws_again and all(not each.turn for each in model_draws))
 
+    def is_a_refusal_of_its_own(self, script: Script) -> bool:
+        """Whether a run ends with a move refused in a way that the model answer has no rule for."""
+        expected, turn = self.expected, self.alignment.turns[script][-1]
+        question = expected.question_of(turn.context[0])
+        if question not in self.alignment.questions.get(turn.step.site, ()):
+            return False
+        if any(self.results.shown(part, turn) for part in turn.due):
+            return False
+        own = [n for n in expected.all_steps if expected.question_of(n.answers) == question]
+        again = [step for step in own if expected.question_of(step.prompt) == question]
+        with_values = [n for n in again if any(part.form != "message" for part in n.due)]
+        accepted = {step.typed[-1] for step in with_values}
+        shows_values = any(self.results.shown(part, turn) for part in self.results.quantities)
+        return not again or (script.inputs[turn.at - 1] in accepted and not shows_values)
+
     # Prompts that are accounted for
+
+    @cached_property
+    def proves_a_result(self) -> bool:
+        """Whether some result is right, in a way that is more than luck."""
+        wrong = {n.label for found in self._on_screen.values() for n in found if n.kind != "wording"}
+        if self.board_reader:
+            return True
+        if any(label not in wrong for turn in self.turns for label in turn.wanted[-1].labels):
+            return True
+        return any(
+            len(turns) > 1 and not self.differences[script] and any(turn.due for turn in turns)
+            for script, turns in self.alignment.turns.items()
+        )
+
+    @cached_property
+    def leaves_much_unshown(self) -> bool:
+        """Whether a third of the sentences in the program's source were never shown."""
+        turns = (turn for run in self.runs.values() for turn in run.transcript.turns)
+        shown = {word for output in {turn.output for turn in turns} for word in words(output)}
+        sentences = [own for text in self.screen.literals if len(own := shape(text)) > 1]
+        return 3 * sum(not shown.issuperset(each) for each in sentences) > len(sentences)
+
+    def has_the_very_words(self, turn: Turn) -> bool:
+        """Whether a turn asks nothing, or asks in the model answer's own words."""
+        return not turn.step.waits or bool(self.alignment.named(turn.step))
 
     @cached_property
     def known_sites(self) -> set[str]:
@@ -261,5 +304,6 @@ class Judgement:
             for expected, actual in file_differences(due, saved):
                 yield Difference("file", at, name, expected, actual)
                 break
-            if runs_lines_together(self._data.get(name, b"").decode(errors="replace"), due, saved):
+            before = self._data.get(name, b"").decode(errors="replace")
+            if runs_lines_together(dict(script.data).get(name, before), due, saved):
                 yield Difference("line end", at, name, actual=(saved or "").rpartition("\n")[2])

@@ -3,15 +3,24 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import closing
 from itertools import zip_longest
 from typing import Any
 
 from grader.compare.values import same_value
 
+#: A file that is not text comes as this and its bytes in hexadecimal.
+_BINARY = "\0"
+_TABLES = (
+    "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage AND name NOT LIKE 'sqlite%'"
+)
+
 
 def file_differences(due: str | None, saved: str | None) -> Iterator[tuple[str, str]]:
     """The model answer's line and the student's, wherever they differ. None is no file."""
     due, saved = due or "", saved or ""
+    if due.startswith(_BINARY):
+        due, saved = _unpacked(due), _unpacked(saved)
     if (data := _as_json(due)) is not None:
         if not same_value(data, _as_json(saved)):
             yield " ".join(due.split()), " ".join(saved.split())
@@ -25,6 +34,33 @@ def runs_lines_together(before: str, due: str | None, saved: str | None) -> bool
     """Whether a line was added to a file with no line end, so that the next would join it."""
     is_added_to = bool(before) and bool(saved) and saved != before
     return is_added_to and before.endswith("\n") and (due or "")[-1:] == "\n" != (saved or "")[-1]
+
+
+def _unpacked(text: str) -> str:
+    """The rows of a database, or the values in a pickle, as lines. A pickle is never loaded."""
+    import pickletools
+    import sqlite3
+
+    if not text.startswith(_BINARY):
+        return ""
+    try:
+        data = bytes.fromhex(text[1:])
+        if data.startswith(b"\x80"):
+            steps = pickletools.genops(data)
+            return "\n".join(str(value) for op, value, _ in steps if _holds_a_value(op.name, value))
+        with closing(sqlite3.connect(":memory:")) as database:
+            database.deserialize(data)
+            database.execute("PRAGMA trusted_schema = OFF")
+            tables = database.execute(_TABLES).fetchall()
+            queries = ('SELECT * FROM "{}"'.format(name.replace('"', '""')) for (name,) in tables)
+            rows = (row for query in queries for row in database.execute(query).fetchmany(1000))
+            return "\n".join(", ".join(map(str, row)) for row in rows)
+    except (ValueError, sqlite3.Error):
+        return ""
+
+
+def _holds_a_value(step: str, value: object) -> bool:
+    return value is not None and not step.endswith(("PROTO", "FRAME", "PUT", "GET"))
 
 
 def _as_json(text: str) -> Any:

@@ -58,7 +58,8 @@ def mark_question(desk: Desk, file: str, settings: Settings) -> QuestionResult:
     points = []
     for point in (each for each in desk.question.points if each.id in found):
         is_kept = settings.every_screen or (settings.answer_document and point.screen_capture)
-        points.append(_point_result(point, found[point.id], runs.screens(point) if is_kept else ()))
+        screens = runs.screens(point, every=settings.every_screen) if is_kept else ()
+        points.append(_point_result(point, found[point.id], screens))
     is_untouched = not settings.until_a_miss and _is_untouched(desk, found)
     return replace(
         _totalled(desk.question, "not attempted" if is_untouched else "attempted", points),

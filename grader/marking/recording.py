@@ -6,17 +6,19 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from grader.compare.expected import Expected
 from grader.compare.values import shape_of
 from grader.marking.isolation import lent_by, model_isolations, own_for_calls
 from grader.marking.running import Runner
 from grader.model.errors import PaperError, suggestion
-from grader.model.paper import MAIN_BLOCK, Call, Paper, Program, Question
+from grader.model.paper import MAIN_BLOCK, Call, Paper, Program, Question, Script
 from grader.model.transcript import CallResults, Ending, Transcript
 from grader.paper.key import WHOLE, Key, Recording
 from grader.python import facts
 from grader.python.batches import batch_for
 from grader.python.code import Code, PaperCode
 from grader.python.constructs import CONSTRUCTS
+from grader.python.differences import with_definitions_from
 from grader.python.interface import interface_of
 from grader.python.source_files import source_from_bytes
 from grader.sandbox.driver import Driver
@@ -29,12 +31,12 @@ def record(paper: Paper, questions: Sequence[Question], driver: Driver) -> Key:
     # A question may have a reference of its own.
     programs = {(each.program.name, each.program.reference): each.program for each in beside}
     recorders = {name: _Recorder(paper, each, driver) for name, each in programs.items()}
-    recordings, faults = {}, list[str]()
+    recordings, legal, faults = {}, {}, list[str]()
     for question in questions:
+        recorder = recorders[question.program.name, question.program.reference]
         try:
-            recordings[question.id] = recorders[
-                question.program.name, question.program.reference
-            ].recording(question)
+            legal[question.id] = recorder.with_legal_runs(question)
+            recordings[question.id] = recorder.recording(legal[question.id])
         except PaperError as error:
             faults += error.faults
     if faults:
@@ -45,7 +47,10 @@ def record(paper: Paper, questions: Sequence[Question], driver: Driver) -> Key:
         title=paper.title,
         digest=paper.digest,
         questions=tuple(
-            replace(each, program=programs[each.program.name, each.program.reference])
+            replace(
+                legal.get(each.id, each),
+                program=programs[each.program.name, each.program.reference],
+            )
             for each in beside
         ),
         recordings=recordings,
@@ -61,7 +66,7 @@ def model_code(paper: Paper, program: Program) -> Code:
             raise PaperError(
                 paper.path, [f"program {program.name}, `{key}`: {problem.reason}{line}"]
             )
-    code = Code(parsed.reference.source, parsed)
+    code = Code(parsed.reference.source, parsed, program.modules)
     code.outline = parsed.reference
     return code
 
@@ -78,13 +83,35 @@ class _Recorder:
             if source.problem:
                 fault = f"program {program.name}, `alternatives`: {source.problem.reason}"
                 raise PaperError(paper.path, [fault])
-            self._alternatives[f"alternative {number}"] = Code(source, self._model.paper)
+            self._alternatives[f"alternative {number}"] = Code(
+                source, self._model.paper, program.modules
+            )
 
     def without_the_answer(self) -> Program:
         parsed = self._model.paper
         lent = lent_by(self._beside, parsed.skeleton.definitions)
         interface = interface_of(parsed.reference, parsed.skeleton, lent)
-        return replace(self._program, reference=interface, alternatives=())
+        return replace(self._program, reference=interface, alternatives=(), modules={})
+
+    def with_legal_runs(self, question: Question) -> Question:
+        """The question without the made-up runs that type anything but its `moves`."""
+        if not question.moves:
+            return question
+        given = {script for point in question.points for script in point.given}
+        runs = self._runner.run_all(self._model.build(), question.scripts)
+        expected = Expected(question.watching, runs)
+
+        def is_legal(script: Script) -> bool:
+            moves = ((question.moves.get(n.answers or ""), n.typed) for n in expected.runs[script])
+            return all(legal.allows(typed[-1]) for legal, typed in moves if legal)
+
+        kept = {script for script in runs if script in given or is_legal(script)}
+        points = [
+            replace(point, scripts=tuple(each for each in point.scripts if each in kept) or first)
+            for point in question.points
+            for first in [tuple(each for each in runs if each in kept)[: len(point.scripts[:1])]]
+        ]
+        return replace(question, points=tuple(points))
 
     def recording(self, question: Question) -> Recording:
         if faults := list(self._unknown_names(question)):
@@ -115,6 +142,11 @@ class _Recorder:
             if faults:
                 raise PaperError(self._path, faults)
             runs[name] = tuple(transcripts.values())
+        for name, code in self._with_other_answers(question).items():
+            found = tuple(self._runner.run_all(code.build(), question.scripts).values())
+            stands = all(each.ending.normal for each in found)
+            if stands and not any(all(map(Transcript.looks_like, found, n)) for n in runs.values()):
+                runs[name] = found
         for isolation in model_isolations(question, self._beside):
             build = self._model.build(isolation)
             found = tuple(self._runner.run_all(build, question.scripts).values())
@@ -123,6 +155,29 @@ class _Recorder:
             if stands and not all(map(Transcript.looks_like, found, runs[WHOLE])):
                 runs[isolation.name] = found
         return runs
+
+    def _with_other_answers(self, question: Question) -> dict[str, Code]:
+        """This model answer with the changes of those that other questions have of their own.
+
+        A student's one file may hold any of them, and is no less right for that.
+        """
+        others = [
+            each
+            for each in self._beside
+            if each.program.reference != self._program.reference
+            and each.changes
+            and {MAIN_BLOCK, *question.changes}.isdisjoint(each.changes)
+        ]
+        found = {}
+        for chosen in (*([each] for each in others), *([others] if others[1:] else ())):
+            text = self._model.source.python3
+            for other in chosen:
+                text = with_definitions_from(text, other.program.reference, other.changes)
+            source = source_from_bytes(text.encode(), "<reference>")
+            name = f"alternative with {', '.join(each.id for each in chosen)}"
+            if not source.problem:
+                found[name] = Code(source, self._model.paper, self._program.modules)
+        return found
 
     def _leans_on_others(self, call: Call, own: Sequence[str]) -> bool:
         """Whether the call reaches something that another point or question changes."""
@@ -138,11 +193,14 @@ class _Recorder:
         batch = batch_for(call, self._program.helpers, self._model.outline)
         results = self._runner.call(code.library(batch.subroutines, own), batch)
         for case, ending in [*results.crashes.items(), (None, results.ending)]:
-            if not ending.normal:
+            if not (ending.normal or (case is not None and code.raises_on_purpose(ending))):
                 values = "" if case is None or not call.names else f" with {call.case(case)}"
                 expression = call.listed[case] if call.listed and case else call.expression
                 fault = self._fault(question, ending, f"in `{expression}`{values}")
                 raise PaperError(self._path, [fault])
+        # Only the kind of error is compared, so its words and its line are not kept.
+        raised = {case: Ending(each.kind, each.name) for case, each in results.crashes.items()}
+        results = replace(results, crashes=raised)
         if call.returns and (others := set(results.types) - {call.returns, ""}):
             fault = f"`{call.expression}` gives a {min(others)}, not a {call.returns}."
             raise PaperError(self._path, [f"question {question.id}, `returns`: {fault}"])
@@ -178,6 +236,11 @@ class _Recorder:
                 yield f'question {question.id}: "{name}" is neither a name nor a construct. {fix}'
 
     def _fault(self, question: Question, ending: Ending, where: str, who: str = WHOLE) -> str:
+        if ending.kind == "unsupported" and not ending.message:
+            return (
+                f"question {question.id}: {who or 'the reference'} uses {ending.name}, and the "
+                "grader can mark only what is typed, printed and saved."
+            )
         what = {"limit": "reaches the limit", "blocked": "is blocked:"}.get(
             ending.kind, "fails with"
         )

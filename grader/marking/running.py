@@ -25,6 +25,12 @@ def own_feeds(script: Script) -> tuple[Feed, ...]:
     return (Feed((ANY_DOMAIN,), script.draws),) if script.draws else ()
 
 
+def with_data(build: Build, script: Script) -> Build:
+    """The build with the script's own data files."""
+    data = {name: text.encode() for name, text in script.data}
+    return replace(build, files=build.files | data) if data else build
+
+
 class Runner:
     """Runs one program, in any of its builds."""
 
@@ -73,7 +79,7 @@ class Runner:
             if not transcript.notes and (known := _foreseen(script.inputs, inputs, transcript)):
                 return known
         job = Job(
-            build,
+            with_data(build, script),
             self._limits,
             script.seed,
             dict(script.pins),

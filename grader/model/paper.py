@@ -25,6 +25,8 @@ class Script(Struct, frozen=True):
     arguments: tuple[str, ...] = ()
     #: What the model answer's first random draws give. The seed decides the rest.
     draws: tuple[Drawn, ...] = ()
+    #: The name and text of each file that is put in place of one of the program's `data`.
+    data: tuple[tuple[str, str], ...] = ()
 
 
 class Focus(Struct, frozen=True):
@@ -72,6 +74,8 @@ class Point(Struct, frozen=True, kw_only=True):
     for_: str
     hint: str = ""
     scripts: tuple[Script, ...] = ()
+    #: Of a requirement's scripts, those that are the teacher's own.
+    tests: tuple[Script, ...] = ()
     focus: Focus = Focus()
     every_pin: bool = False
     screen_capture: bool = False
@@ -99,6 +103,13 @@ class Point(Struct, frozen=True, kw_only=True):
     @property
     def for_teacher(self) -> bool:
         return not (self.scripts or self.call or self.format or self.draws or self.reads_source)
+
+    @property
+    def given(self) -> tuple[Script, ...]:
+        """The runs that the teacher wrote, which show what the task allows."""
+        if self.focus.is_lenient:
+            return self.tests
+        return () if self.searched else self.scripts
 
     @property
     def reads_source(self) -> bool:
@@ -142,6 +153,8 @@ class Program(Struct, frozen=True, kw_only=True):
     alternatives: tuple[str, ...] = ()
     skeleton: str | None = None
     data: dict[str, bytes] = {}
+    #: The model answer's own modules. Students write theirs.
+    modules: dict[str, bytes] = {}
     helpers: str = ""
     limits: Limits = Limits()
     #: What to type at an extra prompt, by some of its words.
@@ -152,6 +165,22 @@ class Program(Struct, frozen=True, kw_only=True):
         return f"{self.name}.py"
 
 
+class Legal(Struct, frozen=True):
+    """What a made-up run may type at one prompt: one of some choices, or a number in a range."""
+
+    choices: tuple[str, ...] = ()
+    low: float = 0
+    high: float = 0
+
+    def allows(self, text: str) -> bool:
+        if self.choices:
+            return text in self.choices
+        try:
+            return self.low <= float(text) <= self.high
+        except ValueError:
+            return False
+
+
 class Question(Struct, frozen=True, kw_only=True):
     id: str
     title: str = ""
@@ -159,6 +188,8 @@ class Question(Struct, frozen=True, kw_only=True):
     program: Program
     changes: tuple[str, ...] = ()
     watching: Watching = Watching()
+    #: By the watched text of the prompt.
+    moves: dict[str, Legal] = {}
     points: tuple[Point, ...]
     #: Points that count for nothing until the teacher accepts them.
     offered: tuple[Point, ...] = ()

@@ -89,8 +89,10 @@ class Transcript(Struct, frozen=True):
     by_chance: bool = False
     #: The first 200, leaving out those of pinned subroutines.
     draws: tuple[Draw, ...] = ()
-    #: The first 12 distinct plain values that `__note__` was given for each key.
+    #: For each key, the first 12 distinct plain values that `__note__` was given on each turn.
     notes: dict[str, list[Any]] = {}
+    #: The same, turn by turn. It is empty if nothing was noted.
+    notes_by_turn: tuple[dict[str, list[Any]], ...] = ()
 
     @property
     def inputs(self) -> tuple[str, ...]:

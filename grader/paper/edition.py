@@ -14,7 +14,8 @@ from grader.paper.key import Key, Recording
 from grader.paper.plain_data import from_json, to_json
 from grader.python.interface import Headings, with_empty_bodies
 
-EDITION_FORMAT = 1
+#: Format 2 only adds fields to format 1, so the same reader opens both.
+EDITION_FORMAT = 2
 EDITION_FILE = "grader-edition.json"
 
 

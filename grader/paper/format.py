@@ -7,8 +7,8 @@ from msgspec import Struct, field
 from grader.model.limits import Limits
 from grader.model.paper import BoardSize
 
-#: Format 2 only adds keys to format 1, so the same loader reads both.
-PAPER_FORMAT = 2
+#: Each format only adds keys to the last, so the same loader reads them all.
+PAPER_FORMAT = 3
 
 Value = bool | int | float | str
 Typed = int | float | str
@@ -25,6 +25,7 @@ class PointKeys(Struct, forbid_unknown_fields=True, kw_only=True):
     inputs: list[Typed] | None = None
     runs: list[str] = []
     only: str | list[str] = []
+    after: list[str] = []
     number: int | None = None
     pin: dict[str, Value | list[Value]] | None = None
     every_pin: bool = False
@@ -65,7 +66,13 @@ class QuestionKeys(Struct, forbid_unknown_fields=True, kw_only=True):
     watch: list[str] = []
     capitals: list[str] = []
     any_order: list[str] = []
+    optional: list[str] = []
     ignore: list[str] = []
+    tests: list[str] = []
+    runs: list[str] = []
+    files: list[str] = []
+    moves: dict[str, str | list[Typed]] = {}
+    other_data: list[dict[str, str]] = []
     ties: list[float] = []
     untested_lines: list[int] = []
     follow_through: bool | None = None
@@ -82,6 +89,7 @@ class ProgramKeys(Struct, forbid_unknown_fields=True, kw_only=True):
     also: dict[str, list[str]] = {}
     board: BoardSize | None = None
     data: list[str] = []
+    modules: list[str] = []
     pin: dict[str, Value | list[Value]] = {}
     seed: int | list[int] = 0
     replies: dict[str, Typed] = {}
@@ -92,7 +100,7 @@ class ProgramKeys(Struct, forbid_unknown_fields=True, kw_only=True):
 class PaperKeys(Struct, forbid_unknown_fields=True, kw_only=True):
     """An exam paper for grader."""
 
-    format: Literal[1, 2] = 1
+    format: Literal[1, 2, 3] = 1
     title: str = ""
     note: str = ""
     marks: int | None = None

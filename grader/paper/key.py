@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from grader.model.paper import Question
 from grader.model.transcript import CallResults, Transcript
 
-KEY_FORMAT = 1
+KEY_FORMAT = 2
 #: Names the reference as a whole, among the ways in which it was recorded.
 WHOLE = ""
 

@@ -12,7 +12,7 @@ from grader.files import decode, read_bytes
 from grader.model.errors import PaperError, suggestion
 from grader.model.paper import Paper, Point, Program, Question, Watching
 from grader.paper.format import PAPER_FORMAT, PaperKeys, ProgramKeys, QuestionKeys
-from grader.paper.points import Complain, check_known, check_python, point_from
+from grader.paper.points import Complain, Shared, check_known, check_python, legal_from, point_from
 
 
 def load_paper(path: Path) -> Paper:
@@ -130,6 +130,10 @@ class _Loader:
             data={
                 self._beside(each).name: self._read(each, "data", complain) for each in keys.data
             },
+            modules={
+                self._beside(each).name: self._read(each, "modules", complain)
+                for each in keys.modules
+            },
             helpers=keys.helpers,
             limits=keys.limits,
             replies={prompt: str(reply) for prompt, reply in keys.replies.items()},
@@ -155,11 +159,15 @@ class _Loader:
         watch = list(dict.fromkeys(program_keys.watch + keys.watch))
         check_known("capitals", keys.capitals, watch, complain)
         check_known("any_order", keys.any_order, watch, complain)
+        check_known("optional", keys.optional, watch, complain)
+        check_known("moves", keys.moves, watch, complain)
         points: list[Point] = []
         offered: list[Point] = []
         for number, point_keys in enumerate(keys.points, start=1):
             complain_of_point = self._complainer(f"question {name}, point {number}")
-            point = point_from(point_keys, name, program_keys, watch, complain_of_point)
+            point = point_from(
+                point_keys, Shared(name, keys, program_keys, watch), complain_of_point
+            )
             _check_among(point, points, keys, complain_of_point)
             (offered if point_keys.offered else points).append(point)
         known = [point.id.removeprefix(f"{name}.") for point in points if not point.needs]
@@ -188,8 +196,11 @@ class _Loader:
                 ties=frozenset(keys.ties),
                 ignored=tuple(keys.ignore),
                 formatted=frozenset(label for point in points for label in point.format),
+                optional=frozenset(keys.optional),
+                followed=frozenset(label for point in points for label in point.focus.after) - {""},
                 ending_apart=any("ending" in point.focus.only for point in points),
             ),
+            moves={label: legal_from(each, complain) for label, each in keys.moves.items()},
             points=tuple(points),
             offered=tuple(offered),
             untested_lines=tuple(keys.untested_lines),

@@ -1,30 +1,33 @@
 """Turns a point's keys into its check, and says what is wrong with them."""
 
+import json
 import keyword
 import re
 import shlex
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import product
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from grader.model.errors import suggestion
-from grader.model.paper import Call, Focus, Point, Script
-from grader.paper.format import PointKeys, ProgramKeys
+from grader.model.paper import Call, Focus, Legal, Point, Script
+from grader.model.transcript import Drawn
+from grader.paper.format import PointKeys, ProgramKeys, QuestionKeys, Typed
 
 #: Takes the key at fault and a sentence about it.
 Complain = Callable[[str, str], None]
 
-_KINDS_OF_CONTENT = ("prompts", "messages", "board", "outcome", "ending")
+_KINDS_OF_CONTENT = ("prompts", "messages", "board", "outcome", "ending", "files")
 #: In a run, it follows the command line's arguments.
 START = "<RUN>"
-_SEED = re.compile(r"<SEED=(\d{1,9})>")
+_SETTING = re.compile(r"<(?:SEED=(\d{1,9})|DRAW=(.+)|DATA=(\d{1,3}))>")
 _MOST_CASES = 100_000
 _RANGE = re.compile(r"\s*(-?\d{1,9})\s*\.\.\s*(-?\d{1,9})\s*")
-_FOR_RUNS = ("number", "pin", "every_pin", "seed", "files", "screen_capture", "runs")
+_ANY_RANGE = re.compile(r"\s*(-?\d+(?:\.\d+)?)\s*\.\.\s*(-?\d+(?:\.\d+)?)\s*")
+_FOR_RUNS = ("after", "number", "pin", "every_pin", "seed", "files", "screen_capture", "runs")
 _FOR_CALLS = ("over", "where", "expecting", "says", "returns")
 
 
@@ -32,12 +35,33 @@ def slug(sentence: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", sentence.lower().replace("'", "")))
 
 
-def point_from(
-    keys: PointKeys, question: str, program: ProgramKeys, watch: list[str], complain: Complain
-) -> Point:
+class Shared(NamedTuple):
+    """What a question's points have in common."""
+
+    question: str
+    keys: QuestionKeys
+    program: ProgramKeys
+    watch: list[str]
+
+
+def point_from(keys: PointKeys, shared: Shared, complain: Complain) -> Point:
+    question, program, watch = shared.question, shared.program, shared.watch
     only = [keys.only] if isinstance(keys.only, str) else keys.only
     call = _call(keys, complain) if keys.call or keys.calls else None
-    scripts = () if call else _scripts(keys, program, complain)
+    scripts = () if call else _scripts(keys, shared, complain)
+    focus, tests = Focus(frozenset(only), keys.number), scripts[:0]
+    if (only or keys.after) and not (call or scripts):
+        tests, runs = (
+            _scripts(replace(keys, runs=each), shared, complain)
+            for each in (shared.keys.tests, shared.keys.runs)
+        )
+        scripts = tuple(dict.fromkeys((*tests, *runs)))
+        # With "prompts", it takes those that no point's `after` names.
+        after = [*keys.after, *([""] if "prompts" in only else [])]
+        focus = Focus(frozenset(only or ["prompts"]), keys.number, frozenset(after), True)
+    elif keys.after:
+        focus = Focus(frozenset(only or ["prompts"]), keys.number, frozenset(keys.after))
+    check_known("after", keys.after, watch, complain)
     if keys.marks < 1:
         complain("marks", "a point is worth at least 1.")
     if not slug(keys.for_):
@@ -47,7 +71,7 @@ def point_from(
     check_known("format", keys.format, watch, complain)
     if "board" in only and not program.board:
         complain("only", "the program has no `board`. Give its rows and columns.")
-    if scripts and not (watch or program.board or keys.files):
+    if scripts and not (watch or program.board or scripts[0].files):
         complain("inputs", "nothing is watched. List the prompts and messages in `watch`.")
     if keys.number is not None and keys.number < 1:
         complain("number", "numbers are counted from 1.")
@@ -62,7 +86,8 @@ def point_from(
         for_=keys.for_,
         hint=" ".join(keys.hint.split()),
         scripts=scripts,
-        focus=Focus(frozenset(only), keys.number),
+        tests=tests,
+        focus=focus,
         every_pin=keys.every_pin,
         screen_capture=keys.screen_capture,
         call=call,
@@ -99,7 +124,8 @@ def check_known(key: str, names: Iterable[str], known: list[str], complain: Comp
             complain(key, f'"{name}" is not something that is watched. {suggestion(name, known)}')
 
 
-def _scripts(keys: PointKeys, program: ProgramKeys, complain: Complain) -> tuple[Script, ...]:
+def _scripts(keys: PointKeys, shared: Shared, complain: Complain) -> tuple[Script, ...]:
+    program, other_data = shared.program, shared.keys.other_data
     typed = [] if keys.inputs is None else [tuple(map(str, keys.inputs))]
     for run in keys.runs:
         try:
@@ -115,25 +141,62 @@ def _scripts(keys: PointKeys, program: ProgramKeys, complain: Complain) -> tuple
     seeds = _as_list(program.seed if keys.seed is None else keys.seed)
     if not (seeds and all(pins)):
         complain("pin" if seeds else "seed", "the list is empty. Give at least one value.")
+    for word in (word for words in typed for word in words):
+        if (setting := _SETTING.fullmatch(word)) and int(setting[3] or 0) > len(other_data):
+            complain("runs", f"{word} names a table that the question's `other_data` lacks.")
+            return ()
+    files = tuple(keys.files or shared.keys.files)
     scripts = (
-        script_from(words, Script((), pinned, seed, tuple(keys.files)))
+        script_from(words, Script((), pinned, seed, files), other_data)
         for words, pinned, seed in product(typed, product(*pins), seeds)
     )
     return tuple(dict.fromkeys(scripts))
 
 
-def script_from(words: Sequence[str], settings: Script) -> Script:
-    """A run's words are its inputs, after any seed and any command line."""
-    if words and (seed := _SEED.fullmatch(words[0])):
-        words, settings = words[1:], replace(settings, seed=int(seed[1]))
+def script_from(
+    words: Sequence[str], settings: Script, other_data: Sequence[Mapping[str, str]] = ()
+) -> Script:
+    """A run's words are its inputs, after any seed, draws, data and command line."""
+    while words and (setting := _SETTING.fullmatch(words[0])):
+        seed, draw, data = setting.groups()
+        if seed:
+            settings = replace(settings, seed=int(seed))
+        elif draw:
+            settings = replace(settings, draws=(*settings.draws, _drawn(draw)))
+        elif 0 < int(data) <= len(other_data):
+            settings = replace(settings, data=tuple(other_data[int(data) - 1].items()))
+        words = words[1:]
     start = words.index(START) + 1 if START in words else 0
     return replace(settings, inputs=tuple(words[start:]), arguments=tuple(words[:start][:-1]))
 
 
-def words_of(script: Script) -> list[str]:
-    """As `script_from` reads them."""
-    seed = [f"<SEED={script.seed}>"] if script.seed else []
-    return [*seed, *script.arguments, *[START] * bool(script.arguments), *script.inputs]
+def _drawn(text: str) -> Drawn:
+    try:
+        value = json.loads(text)
+    except ValueError:
+        return text
+    return value if isinstance(value, str | int | float) else text
+
+
+def words_of(script: Script, other_data: Sequence[object] = ()) -> list[str]:
+    """As `script_from` reads them. `other_data` has each script's `data`, in the paper's order."""
+    words = [f"<SEED={script.seed}>"] if script.seed else []
+    for value in script.draws:
+        words.append(f"<DRAW={value if _drawn(str(value)) == value else json.dumps(value)}>")
+    if script.data in other_data:
+        words.append(f"<DATA={other_data.index(script.data) + 1}>")
+    if script.arguments:
+        words += [*script.arguments, START]
+    return [*words, *script.inputs]
+
+
+def legal_from(moves: str | list[Typed], complain: Complain) -> Legal:
+    if isinstance(moves, list) and moves:
+        return Legal(tuple(map(str, moves)))
+    if isinstance(moves, str) and (ends := _ANY_RANGE.fullmatch(moves)):
+        return Legal(low=float(ends[1]), high=float(ends[2]))
+    complain("moves", f'{moves!r} must be a list of choices, or a range such as "1..9".')
+    return Legal()
 
 
 def _as_list(value: Any) -> list[Any]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from grader.model.paper import MAIN_BLOCK, Program, Question
 from grader.model.result import Place
+from grader.model.transcript import Ending
 from grader.model.wording import identifier, printable
 from grader.python import facts
 from grader.python.constructs import line_using
@@ -173,6 +174,11 @@ class Code:
         code = "".join(text.split("\n")[line - 1 : line])
         return Place(printable(file or self.source.name), line, printable(code.strip()[:500]))
 
+    def raises_on_purpose(self, ending: Ending) -> bool:
+        """Whether a crash came from a `raise` statement."""
+        place = self.place(ending.line, ending.file) if ending.kind == "crashed" else None
+        return bool(place and re.search(r"(^|:\s*)raise\b", place.code))
+
     def loop_around(self, line: int) -> int:
         return facts.loop_around(self.outline, line)
 
@@ -196,8 +202,8 @@ class Code:
     @cached_property
     def compared(self) -> list[str]:
         """The words and numbers that it could be testing an input for."""
-        found = (literals_of(each) for each in (self.outline, *self.modules))
-        texts = [str(text) for each in found for text in (*each.options, *each.fragments)]
+        found = literals_of(self.outline, *self.modules)
+        texts = map(str, (*found.options, *found.fragments))
         return list(dict.fromkeys(text for text in texts if " " not in text))
 
     def variables_in(self, changes: Collection[str]) -> set[str]:

@@ -2,10 +2,11 @@
 
 import ast
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from grader.model.paper import MAIN_BLOCK
-from grader.python.outline import Outline
+from grader.python.outline import Definition, Outline
+from grader.python.source_files import source_from_bytes
 
 
 def changes_between(skeleton: Outline, reference: Outline) -> list[str]:
@@ -32,6 +33,21 @@ def new_lines(skeleton: Outline, reference: Outline, change: str) -> set[int]:
             old[text] -= 1
             found.update(lines if old[text] < 0 else ())
     return found
+
+
+def with_definitions_from(text: str, other: str, names: Collection[str]) -> str:
+    """A program with some subroutines, methods or classes as another version of it has them."""
+    tree, donor = ast.parse(text), source_from_bytes(other.encode(), "<reference>")
+    definitions = Outline(donor).definitions
+    for name in (each for each in names if each in definitions):
+        owner, _, own = name.rpartition(".")
+        holders = [n for n in tree.body if isinstance(n, ast.ClassDef) and n.name == owner]
+        body = holders[0].body if holders else tree.body
+        places = [at for at, node in enumerate(body) if isinstance(node, Definition)]
+        same = [at for at in places if getattr(body[at], "name", "") == own]
+        start = same[0] if same else max(places, default=-1) + 1
+        body[start : start + len(same[:1])] = [definitions[name]]
+    return ast.unparse(tree)
 
 
 def _parts(outline: Outline) -> dict[str, list[ast.stmt]]:

@@ -10,6 +10,7 @@ from grader.python.outline import Outline
 #: In a template, a part that varies.
 SLOT = "\0"
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|%[-+ 0-9.]*[sdifr]")
+_FILE_NAME = re.compile(r"\w[\w -]*\.[a-zA-Z]\w{0,6}")
 _SETS_A_FORM = re.compile(r"\.\d[fe%]|[:%]0\d|^,?0\d+d?$|0>\d")
 
 
@@ -26,8 +27,8 @@ class Literals(NamedTuple):
     leaves_order_open: bool
 
 
-def literals_of(outline: Outline) -> Literals:
-    nodes = outline.nodes
+def literals_of(*outlines: Outline) -> Literals:
+    nodes = [node for outline in outlines for node in outline.nodes]
     named = {
         target.id: node.value
         for node in nodes
@@ -96,23 +97,13 @@ def _could_be_typed(text: str) -> bool:
     return bool(text.strip()) and text.isprintable() and len(text) <= 40
 
 
-def files_written(outline: Outline) -> list[str]:
-    constants = {
-        target.id: node.value
-        for node in outline.nodes
-        if isinstance(node, ast.Assign)
-        for target in node.targets
-        if isinstance(target, ast.Name)
-    }
-    found = []
-    for node in outline.nodes:
-        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "open" and node.args:
-            name = constants.get(getattr(node.args[0], "id", ""), node.args[0])
-            modes = [*node.args[1:2], *(each.value for each in node.keywords if each.arg == "mode")]
-            writes = any(set(str(getattr(mode, "value", ""))) & set("wax+") for mode in modes)
-            if writes and isinstance(name, ast.Constant) and isinstance(name.value, str):
-                found.append(name.value)
-    return list(dict.fromkeys(found))
+def file_names(outline: Outline) -> list[str]:
+    """The names of the files that it may save, if it opens any."""
+    mentioned = {getattr(each, "id", None) or getattr(each, "attr", None) for each in outline.nodes}
+    if mentioned.isdisjoint(["open", "connect", "write_text", "write_bytes"]):
+        return []
+    texts = (each.value for each in outline.nodes if isinstance(each, ast.Constant))
+    return [n for n in dict.fromkeys(texts) if isinstance(n, str) and _FILE_NAME.fullmatch(n)]
 
 
 def templates_in(nodes: Sequence[ast.AST]) -> set[str]:

@@ -33,10 +33,18 @@ def __probe_among__(probe, among):
     if type(among) in (list, tuple, set, dict) or type(among) is type(left) is str:
         if type(left) in (int, str):
             __note__(str(probe) + ("M" if left in among else "N"), (left, None))
+            __probe_options__(probe, left, among)
+    elif type(among) is range and type(left) is int and among:
+        __probe_right__(probe, among[0] if left <= among[len(among) // 2] else among[-1])
     return among
-def __probe_entry__(probe, key):
+def __probe_options__(probe, value, among):
+    if type(among) in (list, tuple, set, dict, str):
+        options = [each for each in among if type(each) in (int, str)]
+        __note__(str(probe) + "O", (value, *sorted(options, key=str)[:60]))
+    return value
+def __probe_entry__(probe, key, table):
     __note__(str(probe) + "M", (key, None))
-    return key
+    return __probe_options__(probe, key, table) if type(key) is str or type(table) is not list else key
 def __probe_rounding__(probe, value, places=0):
     if type(value) is float and type(places) is int and abs(value) < 1e12:
         rest = abs(value) * 10**places % 1
@@ -73,7 +81,8 @@ class Note(NamedTuple):
 
     probe: int
     #: B reached; T and F a test's truth; <, = and > numbers compared; M and N a match or none;
-    #: U, D and E rounded up, down or exactly, and ~ too near a half to say; C called.
+    #: U, D and E rounded up, down or exactly, and ~ too near a half to say; C called;
+    #: O a value, and then the options that it was looked for among.
     way: str
     values: Sequence[Any]
 
@@ -186,6 +195,17 @@ class _Prober(ast.NodeTransformer):
         node.left, *node.comparators = operands
         return node
 
+    def visit_Match(self, node: ast.Match) -> ast.AST:
+        self.generic_visit(node)
+        patterns = (each for case in node.cases for each in ast.walk(case.pattern))
+        options = ast.Tuple(
+            [n.value for n in patterns if isinstance(n, ast.MatchValue)], ast.Load()
+        )
+        node.subject = _called(
+            "__probe_entry__", self._new("equality", node), node.subject, options
+        )
+        return node
+
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         """Whole-number division has a boundary at each multiple."""
         self.generic_visit(node)
@@ -201,7 +221,9 @@ class _Prober(ast.NodeTransformer):
             node.slice, ast.Slice | ast.Tuple
         )
         if is_plain and getattr(node.value, "id", "") in self._tables:
-            node.slice = _called("__probe_entry__", self._new("equality", node), node.slice)
+            node.slice = _called(
+                "__probe_entry__", self._new("equality", node), node.slice, node.value
+            )
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
@@ -214,7 +236,9 @@ class _Prober(ast.NodeTransformer):
             and method.attr in ("get", "index")
             and getattr(method.value, "id", "") in self._tables
         ):
-            node.args[0] = _called("__probe_entry__", self._new("equality", node), node.args[0])
+            node.args[0] = _called(
+                "__probe_entry__", self._new("equality", node), node.args[0], method.value
+            )
         elif getattr(node.func, "id", "") == "round":
             places = getattr(node.args[1], "value", 0) if node.args[1:] else 0
             node.args[0] = self._rounding(node, node.args[0], places)

@@ -68,7 +68,8 @@ def questions_document(paper: Paper) -> str:
             question.statement,
         ]
         tests = [
-            f"- {point.for_}: type {listed((f'`{text}`' for text in inputs), 'and then')}."
+            f"- {'Test' if point.tests else point.for_}: type "
+            f"{listed((f'`{text}`' for text in inputs), 'and then')}."
             for point in question.points
             if point.screen_capture and not point.held_back
             for inputs in _inputs(point)
@@ -92,11 +93,16 @@ def _heading(question: Question) -> str:
 
 
 def _inputs(point: Point) -> list[tuple[str, ...]]:
-    return list(dict.fromkeys(tuple(words_of(replace(script, seed=0))) for script in point.scripts))
+    scripts = (replace(script, seed=0, draws=()) for script in point.tests or point.scripts)
+    return list(dict.fromkeys(tuple(words_of(script)) for script in scripts))
 
 
 def _checks(point: Point) -> list[str]:
     checks = [f"types {shlex.join(inputs) or 'nothing'}" for inputs in _inputs(point)]
+    if point.focus.is_lenient and not point.screen_capture:
+        checks = []
+    if point.focus.is_lenient:
+        checks.append(f"is judged on all {counted(len(point.scripts), 'run')} of the question")
     if point.call:
         checks.append(f"calls {listed(point.call.listed or [point.call.expression])}")
     if point.wording:

@@ -97,11 +97,13 @@ class Driver:
 
     def run(self, job: Job, typist: Typist) -> Transcript:
         turns: list[Turn] = []
+        noted: list[dict[str, list[Any]]] = []
         typed, extra = None, False
         with self._started(job) as run:
             while True:
                 output, message = run.next_message()
                 ending = message.ending
+                noted.append(run.last_notes)
                 if ending.kind != "waiting":
                     turns.append(Turn(typed, output, extra=extra))
                     break
@@ -117,8 +119,9 @@ class Driver:
             # It may have died with turns that it had yet to tell of.
             return self.run(msgspec.structs.replace(job, typed_ahead=()), _again(turns, typist))
         notes = run.notes.get(_NO_CASE, {})
+        draws, by_turn = tuple(run.draws), tuple(noted) if notes else ()
         return Transcript(
-            tuple(turns), ending, message.files, message.by_chance, tuple(run.draws), notes
+            tuple(turns), ending, message.files, message.by_chance, draws, notes, by_turn
         )
 
     def call(self, job: Job) -> CallResults:
@@ -186,6 +189,7 @@ class _Run:
         """The output up to the launcher's next message, and that message."""
         deadline = monotonic() + self._patience
         start, self.is_reusable = -1, False
+        self.last_notes: dict[str, list[Any]] = {}
         while True:
             if start < 0:
                 start = self._unread.find(self._marker)
@@ -212,6 +216,7 @@ class _Run:
         self.draws += message.draws
         for case, key, value in message.notes:
             self.notes.setdefault(case, {}).setdefault(key, []).append(_with_tuples(value))
+            self.last_notes.setdefault(key, []).append(_with_tuples(value))
         stays = message.stays or message.ending.kind == "waiting"
         self.is_reusable = stays and _is_repeatable(self._job)
         return screen_text(output), message

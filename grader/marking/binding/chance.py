@@ -96,11 +96,13 @@ def chance_bindings(binding: Binding, pairs: Sequence[Pair]) -> Iterator[Binding
     same = [Link(name, (name,), n) for name, n in theirs.items() if name in ours.keys() - linked]
     for link in (*binding.links, *same[:_MOST_DOMAINS]):
         yield from map(binding.with_link, _variants(link, pairs))
-    lines: dict[str, set[int]] = defaultdict(set)
-    for draw in (draw for _, own in pairs for draw in own if draw.forced):
-        lines[draw.domain].add(draw.line)
-    for line in sorted({line for own in lines.values() if len(own) > 1 for line in own})[:6]:
-        yield binding._replace(free_lines=(*binding.free_lines, line))
+    lines: dict[str, dict[int, None]] = defaultdict(dict)
+    for draw in (draw for _, own in pairs for draw in own if draw.domain in ours.keys() | linked):
+        lines[draw.domain][draw.line] = None
+    for own in (list(each)[:8] for each in lines.values() if len(each) > 1):
+        starts = (tuple(own[:count]) for count in range(2, len(own)))
+        for free in (*((line,) for line in own), *starts):
+            yield binding._replace(free_lines=free)
 
 
 def _examples(draws: Iterable[Draw]) -> dict[str, Draw]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from grader.compare.meaning import likeness
 from grader.compare.menus import menu_keys, tokens_in
 from grader.compare.screen import NAMES
 from grader.compare.steps import Step, steps_of
@@ -77,7 +78,7 @@ def _asking_first(trial: Trial, turn: Turn) -> Iterator[Binding]:
 def _getting_past(trial: Trial, script: Script, turn: Turn, depth: int) -> Iterator[Binding]:
     """One reply for each place that the program can go on to from here."""
     role, ways = role_at(turn, trial), dict[object, tuple[Binding, Turn]]()
-    for reply in _replies(turn, trial):
+    for reply in (each for each in _replies(turn, trial) if not _is_a_move(each, role, trial)):
         binding = trial.binding.with_role(role._replace(reply=reply, question=""))
         transcript = trial.under(binding).play(script).transcript
         following = _after(transcript, role)
@@ -94,6 +95,16 @@ def _getting_past(trial: Trial, script: Script, turn: Turn, depth: int) -> Itera
         if following.waits and not _is_the_models(following, trial):
             further = trial.under(binding, [script])
             yield from _getting_past(further, script, following, depth - 1)
+
+
+def _is_a_move(reply: str, role: Role, trial: Trial) -> bool:
+    """Whether a reply would answer one of the model answer's own questions, and so be no extra."""
+    expected = trial.expected
+    return reply.isalpha() and any(
+        reply.casefold() in map(str.casefold, moves)
+        and (len(moves) > 2 or likeness(role.prompt, expected.asking[question].prompt) > 0.5)
+        for question, moves in expected.moves.items()
+    )
 
 
 def _lines(turn: Turn) -> tuple[str, ...]:

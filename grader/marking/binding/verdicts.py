@@ -30,6 +30,7 @@ class Verdicts:
         self._is_chance_bound = self._is_lined_up()
         has_faults = any(self.judgement.differences.values())
         self._unknown = unknown_moves(self.trial) if has_faults else {}
+        self._is_established = not has_faults or self._has_grounds()
         self._reseeded = [replace(trial, reseeded=shift) for shift in (101, 202)]
         self.differences = {each: self._ruled(self._weighed(each)) for each in self.judgement.runs}
 
@@ -113,10 +114,9 @@ class Verdicts:
             is_unbound = any(each.kind == "unbound" for each in own)
             if astray < turn.at or (astray == turn.at and (is_spoilt or is_unbound or focus.after)):
                 continue
-            if focus.after:
-                if follows(focus.after, turn.context[0], expected):
-                    return True
-            elif turn.script.files and "files" in focus.only:
+            if focus.after and follows(focus.after, turn.context[0], expected):
+                return True
+            if turn.script.files and "files" in focus.only:
                 if not turn.context[1] and not any(each.derails for each in own):
                     return True
             elif any(part.label in focus.only for part in turn.due):
@@ -139,6 +139,9 @@ class Verdicts:
         found = self.judgement.differences[script]
         if not found:
             return found
+        if not self._is_established:
+            return [self._not_established(script, found[0])]
+        found = [self._unless_stricter(script, each) for each in found]
         doubt = self._unknown_move(script) or self._loose_chance(script, found)
         if not doubt:
             return found
@@ -148,6 +151,38 @@ class Verdicts:
         is_only_this_run = doubt.label == "chance" and self._is_chance_bound
         first = found[len(sound)]
         return sound if is_only_this_run else [*sound, structs.replace(doubt, step=first.step)]
+
+    def _has_grounds(self) -> bool:
+        """Whether the runs are known to have reached the program, so that a fault is its own.
+
+        One that agrees on nothing may not have been reached: if much of its text was never shown,
+        or if it took a binding to get that far.
+        """
+        judgement, binding = self.judgement, self.trial.binding
+        if judgement.proves_a_result:
+            return True
+        if binding.free_lines or binding.spellings or binding.unasked:
+            return False
+        if any(not run.transcript.ending.normal for run in judgement.runs.values()):
+            return True
+        has_own_prompts = not all(judgement.has_the_very_words(each) for each in judgement.turns)
+        return not (has_own_prompts and judgement.leaves_much_unshown)
+
+    def _not_established(self, script: Script, first: Difference) -> Difference:
+        if self.trial.binding.free_lines:
+            return Difference("unbound", first.step, "chance").in_doubt()
+        prompt = self.judgement.alignment.steps[script][0].request
+        return Difference("unbound", first.step, actual=prompt).in_doubt()
+
+    def _unless_stricter(self, script: Script, difference: Difference) -> Difference:
+        """A program may refuse a made-up move for a reason of its own, which the task may give."""
+        is_given = any(script in point.given for point in self.trial.desk.question.points)
+        if is_given or difference.kind not in ("asked", "unending") or difference.unsure:
+            return difference
+        if not self.judgement.is_a_refusal_of_its_own(script):
+            return difference
+        move, prompt = script.inputs[difference.step - 1], pattern_of(difference.actual)
+        return difference.in_doubt(f'May the program refuse {move} here, and ask "{prompt}"?')
 
     def _unknown_move(self, script: Script) -> Difference | None:
         moves = zip(self.trial.expected.questions_in(script), script.inputs, strict=True)
@@ -218,14 +253,7 @@ class Verdicts:
         return any(each.turn < draw.turn for each in own) and len(draws) < 200
 
     def _is_inert_in(self, script: Script, found: list[Difference]) -> bool:
-        first = found[0]
-        for trial in self._reseeded:
-            other = trial.judgement.differences.get(script, [])
-            if not any(
-                (n.kind, n.step, n.values) == (first.kind, first.step, first.values) for n in other
-            ):
-                return False
-        return True
+        return all(each.judgement.differences.get(script) == found for each in self._reseeded)
 
     def _chance_doubt(self, script: Script, draw: Draw | None) -> Difference:
         turns = self.judgement.runs[script].transcript.turns[1 : (draw.turn if draw else 0) + 1]

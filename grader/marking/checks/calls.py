@@ -140,6 +140,10 @@ class CallChecks:
         ending = results.crashes.get(first) or (
             results.ending if first >= len(results.values) else None
         )
+        if due := trial.expected.crashes.get(first):
+            did = f"raised {printable(ending.name)}" if ending else "raised nothing"
+            reason = f"{written or call.expression} should raise {due.name}, but it {did}."
+            return Finding("missed", reason, point.hint, f"{name} does not raise {due.name}")
         if ending is None:
             asked = written or (f"With {given}, " if given else "") + call.expression
             reason = _sentence(call, trial, asked)
@@ -183,6 +187,8 @@ def _cases(call: Call, expected: CallResults) -> list[int]:
 
 
 def agrees(call: Call, expected: CallResults, results: CallResults, at: int) -> bool:
+    if at in expected.crashes:
+        return at in results.crashes and results.crashes[at].name == expected.crashes[at].name
     if at >= len(results.values) or at in results.crashes:
         return False
     if call.returns and results.types[at : at + 1] not in ([], [call.returns]):

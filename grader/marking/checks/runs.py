@@ -69,11 +69,13 @@ class RunChecks:
             self._dialogue(point)
         return self._judged_on.get(point.id)
 
-    def screens(self, point: Point) -> tuple[Screen, ...]:
-        if not (verdicts := self._judged_on.get(point.id)):
+    def screens(self, point: Point, *, every: bool) -> tuple[Screen, ...]:
+        """Its runs in full. Requirements share theirs, so only the first has them."""
+        shared = [each for each in self._question.points if each.focus.is_lenient]
+        if not (verdicts := self._judged_on.get(point.id)) or (every and point in shared[1:]):
             return ()
-        runs = verdicts.judgement.runs
-        return tuple(screen_of(runs[each].transcript) for each in point.scripts if each in runs)
+        runs, scripts = verdicts.judgement.runs, point.scripts if every else point.tests
+        return tuple(screen_of(runs[n].transcript) for n in scripts or point.scripts if n in runs)
 
     def remark(self) -> str:
         """What the grader did beyond the tests, in the runs that the marks rest on."""

@@ -45,6 +45,10 @@ def stop_of(ending: Ending, code: Code) -> Stop:
         return Stop(f"{what}, which is not allowed", advice, f"blocked {ending.name}", place)
     if ending.kind == "unsupported" or ending.name == "ModuleNotFoundError":
         return _missing_module(ending, place)
+    if ending.name in ("UnicodeDecodeError", "UnicodeEncodeError"):
+        what = "used a file that is not in UTF-8, which may work on the computer it was written on"
+        advice = "Run the program yourself on the inputs shown, and give the marks if it does this."
+        return Stop(what, advice, "file encoding", place, "review")
     error = printable(f"{ending.name}: {message}".removesuffix(": "))
     advice = hint_for(error)
     if ending.suggestion:

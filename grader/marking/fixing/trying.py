@@ -172,7 +172,7 @@ class _Calls(Tests):
     def add(
         self, call: Call, batch: CallBatch, expected: CallResults, cases: Collection[int]
     ) -> None:
-        for at in cases:
+        for at in (each for each in cases if each not in expected.crashes):
             alone = CallResults(
                 [expected.values[at]], inputs_read={0: expected.inputs_read.get(at, 0)}
             )

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 SKELETON_LINES = 1_000_000  # as in grader.sandbox.job, which cannot be imported here
 END_OF_INPUT = "<EOF>"  # as in grader.model.transcript
 _LONGEST_FILE = 100_000
+# A pickle and a database. They are sent as a null character and their bytes in hexadecimal.
+_BINARY = (b"\x80", b"SQLite format 3\0")
 _exit = os._exit
 
 
@@ -197,6 +199,8 @@ class Channel:
         for name in self.watched_files:
             try:
                 with open(os.path.join(self.folder, name), "rb") as file:
-                    yield name, file.read(_LONGEST_FILE).decode("utf-8", "replace")
+                    data = file.read(_LONGEST_FILE)
             except OSError:
                 continue
+            is_binary = data.startswith(_BINARY)
+            yield name, f"\0{data.hex()}" if is_binary else data.decode("utf-8", "replace")

@@ -89,11 +89,22 @@ class _Open:
 
     def __init__(self) -> None:
         self.__wrapped__, self.__name__ = open, "open"
+        #: Those that the run is given, or is to leave.
+        self.files: tuple[str, ...] = ()
 
     def __call__(self, file: Any, mode: str = "r", *rest: Any, **options: Any) -> Any:
         if file in (0, "/dev/stdin") and sys.__stdin__:
             return sys.__stdin__.buffer if "b" in mode else sys.__stdin__
-        return self.__wrapped__(file, mode, *rest, **options)
+        return self.__wrapped__(self._in_the_folder(file), mode, *rest, **options)
+
+    def _in_the_folder(self, path: Any) -> Any:
+        """One of the run's files, for a path that would reach it on the student's own computer."""
+        if not isinstance(path, str) or path in self.files:
+            return path
+        *folders, name = path.replace("\\", "/").casefold().split("/")
+        own = [each for each in self.files if each.casefold().rpartition("/")[2] == name]
+        nearest = [each for each in own if each.casefold() == "/".join([*folders, name])]
+        return min(own, key=len) if own and "/" not in min(own, key=len) else (nearest or [path])[0]
 
 
 class _Screen(_Terminal):
@@ -137,9 +148,10 @@ class Console:
         self._buffer = io.BufferedWriter(self._screen)
         self._stdout = io.TextIOWrapper(self._buffer, "utf-8", "replace", "\n", write_through=True)
         vars(self._stdin)["mode"], vars(self._stdout)["mode"] = "r", "w"
-        vars(builtins)["open"] = vars(io)["open"] = _Open()
+        vars(builtins)["open"] = vars(io)["open"] = self._open = _Open()
 
-    def connect(self, channel: Channel, output_kb: int) -> None:
+    def connect(self, channel: Channel, output_kb: int, files: tuple[str, ...]) -> None:
+        self._open.files = tuple(each for each in files if not each.endswith(".py"))
         self._keyboard.channel = self._screen.channel = channel
         self._screen.room = output_kb * 1000
         channel.flush = self._flush

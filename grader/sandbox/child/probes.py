@@ -31,7 +31,7 @@ class Probes:
         vars(builtins).update(__note__=self._note, __step__=self._step)
 
     def begin_case(self, case: int) -> None:
-        self._case, self._steps = case, 0
+        self._case, self._steps, self._waits = case, 0, 0
         self._seen: dict[str, set[object]] = {}
         sys.settrace(self._tracer(**self._tryout) if self._tryout else None)
 
@@ -53,6 +53,8 @@ class Probes:
         return lambda frame, *_: on_line if frame.f_code.co_filename == file else None
 
     def _note(self, key: str, value: object) -> None:
+        if self._waits != self._channel.waits:
+            self._waits, self._seen = self._channel.waits, {}
         seen = self._seen.setdefault(key, set())
         # With its type, because 1, 1.0 and True are equal.
         if len(seen) < _MOST_VALUES and is_simple(value) and (type(value), value) not in seen:

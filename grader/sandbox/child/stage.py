@@ -135,7 +135,8 @@ class Stage:
         self._parts = list(self._own_parts)
         for at, code in settings["tryout"]["parts"].items() if settings["tryout"] else ():
             self._parts[at] = marshal.loads(code), self._parts[at][1]
-        self._console.connect(channel, self._job["limits"]["output_kb"])
+        files = (*self._build["files"], *channel.watched_files)
+        self._console.connect(channel, self._job["limits"]["output_kb"], files)
         self._chance.start(channel, settings)
         self._clock.reset()
         self._reserve = self._reserve or bytes(_RESERVE_BYTES)

@@ -3,33 +3,34 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from itertools import combinations, groupby
+from itertools import combinations, groupby, pairwise
 from typing import NamedTuple
 
-from grader.authoring.coverage import Goal
-from grader.authoring.exploring import Explorer, Trial
-from grader.authoring.shapes import fields, is_number
+from grader.authoring.testgen.coverage import Goal
+from grader.authoring.testgen.plays import Asker, Play
+from grader.authoring.testgen.runs import Explorer
+from grader.authoring.testgen.shapes import fields, is_number
 from grader.compare.expected import Expected, ExpectedStep
 from grader.compare.text import words
 from grader.model.paper import Script
 
 _MOST_FOR_VARIETY = 50
-_MOST_INPUTS_FOR_VARIETY = 120
-_MOST_LINES = 80
+_MOST_INPUTS_FOR_VARIETY = 200
+_MOST_LINES = 150
 _MANY = 10
 MOST_OFFERS = 4
 
 
 class Choice(NamedTuple):
-    trial: Trial
+    play: Play
     #: It was chosen because two numbers that the model compares are equal in it, or nearly.
     is_a_boundary: bool = False
 
 
-def for_coverage(explorer: Explorer) -> tuple[list[Choice], list[Trial]]:
+def for_coverage(explorer: Explorer) -> tuple[list[Choice], list[Play]]:
     """Fair runs that between them reach every goal, and doubtful ones for the branches left."""
-    chosen = [Choice(each) for each in explorer.trials.values() if each.is_the_teachers]
-    given, offers = len(chosen), list[Trial]()
+    chosen = [Choice(each) for each in explorer.plays.values() if each.is_the_teachers]
+    given, offers = len(chosen), list[Play]()
     probes = explorer.probed.probes
     wanted = sorted(filter(explorer.is_wanted, explorer.best), key=lambda goal: goal.way != "B")
     for goal in wanted:
@@ -38,7 +39,7 @@ def for_coverage(explorer: Explorer) -> tuple[list[Choice], list[Trial]]:
         if best.standing.doubt:
             if goal.way in "BTF" and not any(goal in each.covered.goals for each in offers):
                 offers += [best] if goal.way == "B" or len(offers) < MOST_OFFERS else []
-        elif not any(each.trial.covered.goals.get(goal, float("inf")) <= gap for each in chosen):
+        elif not any(each.play.covered.goals.get(goal, float("inf")) <= gap for each in chosen):
             is_met = Goal(goal.probe, "=") in explorer.best
             chosen.append(
                 Choice(best, probes[goal.probe].kind == "order" and goal.way in "<=>" and is_met)
@@ -46,23 +47,21 @@ def for_coverage(explorer: Explorer) -> tuple[list[Choice], list[Trial]]:
     return chosen[given:], offers
 
 
-def for_variety(explorer: Explorer, expected: Expected, chosen: Sequence[Trial]) -> list[Choice]:
+def for_variety(explorer: Explorer, expected: Expected, chosen: Sequence[Play]) -> list[Choice]:
     """For the mistakes that are more than one small change away from the model answer."""
-    routes = Counter(_route(explorer, each) for each in explorer.trials.values())
+    routes = Counter(_route(explorer, each) for each in explorer.plays.values())
     usual = [route for route, _ in routes.most_common(1)]
     traits = {
-        script: set(_traits(explorer, trial, expected.runs[script], usual))
-        for script, trial in sorted(explorer.trials.items(), key=lambda each: each[1].rank())
+        script: set(_traits(explorer, play, expected.runs[script], usual))
+        for script, play in sorted(explorer.plays.items(), key=lambda each: each[1].rank())
         if script in expected.runs
     }
     seen = set[object]().union(*(traits.get(each.script, ()) for each in chosen))
     left = {
-        script: own
-        for script, own in traits.items()
-        if _is_plain(explorer, explorer.trials[script])
+        script: own for script, own in traits.items() if _is_plain(explorer, explorer.plays[script])
     }
     found = [Choice(each) for each in _retyped(explorer, left, chosen)]
-    seen.update(*(left.pop(each.trial.script) for each in found))
+    seen.update(*(left.pop(each.play.script) for each in found))
     room = _MOST_INPUTS_FOR_VARIETY
     while left and len(found) < _MOST_FOR_VARIETY and room > 0:
         # The first may be long. After that, a short run says more clearly what is wrong.
@@ -71,48 +70,82 @@ def for_variety(explorer: Explorer, expected: Expected, chosen: Sequence[Trial])
             break
         seen |= left.pop(best)
         room -= min(len(best.inputs) ** 2, 10)
-        found.append(Choice(explorer.trials[best]))
+        found.append(Choice(explorer.plays[best]))
     return found
 
 
-def _retyped(explorer: Explorer, among: Collection[Script], chosen: Sequence[Trial]) -> list[Trial]:
+def _retyped(explorer: Explorer, among: Collection[Script], chosen: Sequence[Play]) -> list[Play]:
     """The tests' own choices with other capitals or spaces, which answers often allow for one."""
-    typed, found = {each for trial in chosen for each in trial.plan}, []
-    for trial in (explorer.trials[script] for script in among):
-        if new := {each for each in trial.plan if explorer.is_tested(*each)} - typed:
+    typed, found = {each for play in chosen for each in play.plan}, []
+    for play in (explorer.plays[script] for script in among):
+        if new := {each for each in play.plan if _is_tested(explorer, *each)} - typed:
             typed |= new
-            found.append(trial)
+            found.append(play)
     return found[:_MANY]
 
 
-def _is_plain(explorer: Explorer, trial: Trial) -> bool:
-    lines = sum(turn.output.count("\n") for turn in trial.transcript.turns)
-    is_whole = trial.transcript.ending.kind == "finished" or not explorer.ends
-    is_in_point = any(map(explorer.is_wanted, trial.covered.goals)) or not explorer.probed.probes
-    is_near = not trial.standing.doubt and trial.standing.reach < 2
+def _is_tested(explorer: Explorer, asker: Asker, text: str) -> bool:
+    """Whether it is a choice that one of the teacher's tests makes, however that is typed."""
+    own = explorer.rules.moves(asker).shape
+    return any(text in own.retyped_alike(each) for each in own.examples)
+
+
+def _near_misses(examples: Sequence[str], text: str) -> Iterator[tuple[int, bool, bool]]:
+    """The tests from which it differs in one letter, and whether that is at either end."""
+    for number, example in enumerate(examples):
+        if len(example) == len(text) > 3 and text.isalpha():
+            places = [at for at in range(len(text)) if text[at] != example[at]]
+            if len(places) == 1:
+                yield number, places == [0], places == [len(text) - 1]
+
+
+def _is_plain(explorer: Explorer, play: Play) -> bool:
+    lines = sum(turn.output.count("\n") for turn in play.transcript.turns)
+    is_whole = play.transcript.ending.kind == "finished" or not explorer.ends
+    is_in_point = any(map(explorer.is_wanted, play.covered.goals)) or not explorer.probed.probes
+    is_near = not play.standing.doubt and play.standing.reach < 2
     return is_near and is_whole and is_in_point and lines <= _MOST_LINES
 
 
-def _route(explorer: Explorer, trial: Trial) -> frozenset[Goal]:
-    return frozenset(g for g in trial.covered.goals if explorer.is_wanted(g) and g.way in "BTF")
+def _route(explorer: Explorer, play: Play) -> frozenset[Goal]:
+    return frozenset(g for g in play.covered.goals if explorer.is_wanted(g) and g.way in "BTF")
+
+
+def _traits_of_play(explorer: Explorer, play: Play) -> Iterator[object]:
+    """What each turn did and what followed it, and each meeting of a choice with a draw."""
+    routes = [
+        frozenset(n for n in noted if n[-1] == "B") for noted in play.transcript.notes_by_turn
+    ]
+    yield from pairwise(routes)
+    if play.transcript.ending.kind == "finished" and routes:
+        yield "ends on turn", routes[-1], min(len(routes), _MANY + 2)
+    picks = [text if explorer.rules.moves(asker).is_closed else None for asker, text in play.plan]
+    yield from (("picks", *pair) for pair in pairwise(picks) if all(pair))
+    for draw in play.transcript.draws[:_MANY]:
+        outcomes = draw.outcomes
+        if len(outcomes) <= _MANY + 2 or draw.value in (outcomes[0], outcomes[-1]):
+            yield "draws", draw.domain, draw.value
+        for pick in picks[max(draw.turn - 1, 0) : draw.turn + 1] if len(outcomes) < 5 else ():
+            yield "meets", pick, draw.value
 
 
 def _traits(
-    explorer: Explorer, trial: Trial, run: Sequence[ExpectedStep], usual: Collection[object]
+    explorer: Explorer, play: Play, run: Sequence[ExpectedStep], usual: Collection[object]
 ) -> Iterator[object]:
     """`usual` is the route that most runs take, which is often that of anything unknown."""
-    route = _route(explorer, trial)
+    route = _route(explorer, play)
     yield route
+    yield from _traits_of_play(explorer, play)
     # What happened at a boundary may be seen only later, as in a balance that is asked for.
     last = next((step.labels for step in reversed(run) if step.labels), None)
     yield from (
-        (goal, last) for goal in trial.covered.goals if goal.way == "=" and explorer.is_wanted(goal)
+        (goal, last) for goal in play.covered.goals if goal.way == "=" and explorer.is_wanted(goal)
     )
     yield run[-1].labels, min(len(run), 7)
-    for place, times in Counter(asker[0] for asker, _ in trial.plan).items():
+    for place, times in Counter(asker[0] for asker, _ in play.plan).items():
         yield "times asked", place, min(times, 4), run[-1].labels
     yield "many results", sum(bool(step.due) for step in run) > _MANY
-    typed = [*trial.script.arguments, *trial.script.inputs]
+    typed = [*play.script.arguments, *play.script.inputs]
     amounts = [float(field) for text in typed for field in fields(text) if is_number(field)]
     for at, amount in enumerate(amounts[:3]):
         yield from ((at, "at most", min(amount // 1, 4)), (at, "left over", amount // 1 % 6))
@@ -123,7 +156,7 @@ def _traits(
         min(max(Counter(map(str.casefold, typed)).values(), default=0), 3),
         len(set(typed)) > 1,
     )
-    for (asker, text), step in zip(trial.plan, run[1:], strict=False):
+    for (asker, text), step in zip(play.plan, run[1:], strict=False):
         kinds = re.sub("[a-z]", "a", re.sub("[A-Z]", "A", re.sub(r"[1-9]", "9", text)))
         yield asker[0], step.labels, "".join(kind for kind, _ in groupby(kinds))[:8]
         yield asker[0], step.labels, re.sub(r"(.)\1+", r"\1\1", kinds) if len(text) < 7 else ""
@@ -131,7 +164,7 @@ def _traits(
         yield asker[0], step.labels, kinds[-2:]
         yield asker[0], step.labels, len(fields(text)[:12]), kinds[1:2] in "aA9"
         yield asker[0], step.labels, route in usual, text != text.strip(), " " in text.strip()
-        for miss in explorer.near_misses(asker, text):
+        for miss in _near_misses(explorer.rules.moves(asker).examples, text):
             yield asker[0], step.labels, "one letter off", miss
         for mark, count in Counter(re.findall(r"[^\w ]", text)).items():
             yield asker[0], mark, min(count, 3), route in usual

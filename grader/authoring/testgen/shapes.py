@@ -1,4 +1,4 @@
-"""Learns from the teacher's tests what may be typed at one prompt, and makes up more of it."""
+"""Learns how the teacher's inputs or arguments are laid out, and makes up more like them."""
 
 import re
 from collections import defaultdict
@@ -46,7 +46,9 @@ def is_number(field: str) -> bool:
 
 
 class Shape:
-    def __init__(self, examples: Sequence[str], literals: Literals) -> None:
+    def __init__(
+        self, examples: Sequence[str], literals: Literals, *, is_closed: bool | None = None
+    ) -> None:
         self.examples, self._literals = list(dict.fromkeys(examples)), literals
         typed = [each for each in self.examples if each != END_OF_INPUT]
         self._options = {str(each).casefold() for each in literals.options}
@@ -64,7 +66,8 @@ class Shape:
         self._words = [each for each in typed if each.lower() != each.upper()]
         self._is_padded = any(each != each.strip() for each in typed)
         #: Every test picks one of the model's own options, as at a menu.
-        self._is_closed = bool(typed) and all(each.casefold() in self._options for each in typed)
+        only_options = bool(typed) and all(each.casefold() in self._options for each in typed)
+        self._is_closed = only_options if is_closed is None else is_closed
 
     def has_fields(self, text: str) -> bool:
         return self._literals.reads_numbers and any(map(str.isdecimal, text))
@@ -84,13 +87,13 @@ class Shape:
         if text in self.examples:
             return Standing()
         is_an_option = text.casefold() in self._options and (
-            matched is None or text.casefold() in matched
+            self._is_closed or matched is None or text.casefold() in matched
         )
         if self._is_padded and text != text.strip():
             return self.standing(text.strip(), at_limits, matched)
         if self._is_closed and not is_an_option:
             return Standing("is none of the choices")
-        if self.has_fields(text) and (self.pattern(text), 0) in self._seen:
+        if not self._is_closed and self.has_fields(text) and (self.pattern(text), 0) in self._seen:
             return self._standing_of_fields(text, at_limits)
         if is_an_option:
             return Standing(
@@ -180,7 +183,7 @@ class Shape:
             return chance.choice(self.examples)
         if self._is_padded and chance.random() < 0.2:
             return chance.choice([f" {text.strip()} ", text.strip()])
-        if self.has_fields(text):
+        if self.has_fields(text) and not self._is_closed:
             return self._with_other_fields(text, chance)
         if (
             self._seen

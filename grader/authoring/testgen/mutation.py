@@ -8,14 +8,15 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.authoring.coverage import MOST_STEPS
-from grader.authoring.exploring import Explorer, Trial
+from grader.authoring.testgen.coverage import MOST_STEPS
+from grader.authoring.testgen.plays import Play
+from grader.authoring.testgen.runs import Explorer
 from grader.compare.alignment import Played
 from grader.compare.expected import Expected
 from grader.compare.judge import Judgement
 from grader.compare.looks import first_misformed
 from grader.compare.screen import Screen
-from grader.marking.desk import expected_of, paper_code
+from grader.marking.desk import expected_of
 from grader.marking.marker import HandedIn, mark
 from grader.marking.question import Settings
 from grader.marking.running import Runner
@@ -39,9 +40,9 @@ _MOST_DOUBTFUL = 25
 class Survivor(NamedTuple):
     mutant: Mutant
     #: A fair run on which what is watched differs from the reference's, if one was found.
-    exposed_by: Trial | None = None
+    exposed_by: Play | None = None
     #: Failing that, one that the task may not allow.
-    doubtfully_by: Trial | None = None
+    doubtfully_by: Play | None = None
 
 
 def own_lines(model: Code, question: Question) -> set[int]:
@@ -84,16 +85,16 @@ class Hunt(Struct, frozen=True):
             if self._keeps_its_marks(self.model.source.python3, MOST_STEPS, driver)
             else 0
         )
-        ranked = sorted(self.explorer.trials.values(), key=Trial.rank)
-        trials = [each for each in ranked if not each.standing.doubt]
-        doubtful = ranked[len(trials) :: (len(ranked) - len(trials)) // _MOST_DOUBTFUL + 1]
+        ranked = sorted(self.explorer.plays.values(), key=Play.rank)
+        plays = [each for each in ranked if not each.standing.doubt]
+        doubtful = ranked[len(plays) :: (len(ranked) - len(plays)) // _MOST_DOUBTFUL + 1]
 
         def tried(at: int, own: Driver) -> Survivor | None:
             if self._soon_fails(among[at], steps, own):
                 return None
             if not self._keeps_its_marks(among[at].text, steps, own):
                 return None
-            if exposing := next(self._exposing(among[at], trials, steps, own), None):
+            if exposing := next(self._exposing(among[at], plays, steps, own), None):
                 return Survivor(among[at], exposing)
             return Survivor(
                 among[at], None, next(self._exposing(among[at], doubtful, steps, own), None)
@@ -109,15 +110,15 @@ class Hunt(Struct, frozen=True):
 
     def _soon_fails(self, mutant: Mutant, steps: int, driver: Driver) -> bool:
         """Whether it loses a mark on the first few tests that it changes. Most do."""
-        question, trials = self.questions[0], self.explorer.trials
-        build = Code(self._counting(mutant.text), paper_code(self.key, question.id)).build()
+        question, plays = self.questions[0], self.explorer.plays
+        build = self.model.with_source(self._counting(mutant.text)).build()
         runner = Runner(driver, question.program.limits, steps=steps)
         runs = expected_of(self.key, question.id).transcripts
         near = (
             script
             for script in runs
-            if script not in trials
-            or self.explorer.probed.runs_line(trials[script].covered.goals, mutant.line)
+            if script not in plays
+            or self.explorer.probed.runs_line(plays[script].covered.goals, mutant.line)
         )
         changed = (each for each in near if not runs[each].looks_like(runner.run(build, each)))
         if not (kept := list(islice(changed, 1))):
@@ -127,7 +128,8 @@ class Hunt(Struct, frozen=True):
         return not hunt._keeps_its_marks(mutant.text, steps, driver)
 
     def _keeps_its_marks(self, text: str, steps: int, driver: Driver) -> bool:
-        answer = {self.questions[0].program.name: HandedIn(self._counting(text))}
+        program = self.model.paper.program
+        answer = {program.name: HandedIn(self._counting(text), others=program.modules)}
         for question in self.questions:
             settings = Settings(questions=[question.id], until_a_miss=True, steps=steps)
             (result,) = mark(answer, self.key, driver, settings)
@@ -137,33 +139,41 @@ class Hunt(Struct, frozen=True):
         return True
 
     def _exposing(
-        self, mutant: Mutant, trials: Sequence[Trial], steps: int, driver: Driver
-    ) -> Iterator[Trial]:
+        self, mutant: Mutant, plays: Sequence[Play], steps: int, driver: Driver
+    ) -> Iterator[Play]:
         """Each judged as it would be if it were one more of the question's tests."""
         question, probed = self.questions[0], self.explorer.probed
-        build = Code(self._counting(mutant.text), paper_code(self.key, question.id)).build()
+        build = self.model.with_source(self._counting(mutant.text)).build()
         runner = Runner(driver, question.program.limits, steps=steps)
-        near = [each for each in trials if probed.runs_line(each.covered.goals, mutant.line)]
+        near = [each for each in plays if probed.runs_line(each.covered.goals, mutant.line)]
         near = [each for each in near if each.script not in question.scripts]
         tried = near[:: len(near) // _MOST_RUNS_TRIED + 1]
         differing = (t for t in tried if not t.transcript.looks_like(runner.run(build, t.script)))
-        for _, trial in zip(range(_MOST_CLOSE_LOOKS), differing, strict=False):
+        for _, play in zip(range(_MOST_CLOSE_LOOKS), differing, strict=False):
             runs = {
                 **expected_of(self.key, question.id).transcripts,
-                trial.script: trial.transcript,
+                play.script: play.transcript,
             }
             played = {script: Played(run) for script, run in runner.run_all(build, runs).items()}
             screen = Screen(self.model.strings())
             judgement = Judgement(Expected(question.watching, runs), played, screen)
-            is_wrong = any(not each.unsure for each in judgement.differences[trial.script])
+            is_wrong = any(not each.unsure for each in judgement.differences[play.script])
             if is_wrong or first_misformed(judgement, question.watching.formatted):
-                yield trial
+                yield play
 
 
 def _narrowed(key: Key, question: Question, kept: Collection[Script]) -> Key:
     """The key with only some of one question's runs, and no other checks."""
     points = (
-        replace(each, scripts=scripts, call=None, needs=(), wording=(), every_pin=False)
+        replace(
+            each,
+            scripts=scripts,
+            focus=replace(each.focus, is_lenient=False),
+            call=None,
+            needs=(),
+            wording=(),
+            every_pin=False,
+        )
         for each in question.points
         if (scripts := tuple(script for script in each.scripts if script in kept))
     )

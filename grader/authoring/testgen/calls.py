@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from grader.authoring.coverage import MOST_STEPS, Covered, Goal, Probed
-from grader.authoring.shapes import Shape
+from grader.authoring.testgen.coverage import MOST_STEPS, Covered, Goal, Probed
+from grader.authoring.testgen.shapes import Shape
 from grader.compare.values import same_value
 from grader.model.paper import Call
 from grader.model.transcript import CallResults
@@ -101,7 +101,7 @@ class CallSearch:
                 taken.append(case)
         for mutant in faulty:
             text = with_steps(mutant.text)
-            code = Code(replace(self._model.source, text=text, python3=text), self._model.paper)
+            code = self._model.with_source(replace(self._model.source, text=text, python3=text))
             if not self._first_wrong(code, taken) and (exposing := self._first_wrong(code, fair)):
                 chosen.others.append(exposing)
                 taken.append(exposing)

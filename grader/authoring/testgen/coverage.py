@@ -1,16 +1,20 @@
 """What a run or a call shows of the model answer: its branches, options and boundaries."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from grader.model.errors import GraderError
+from grader.model.transcript import Transcript
 from grader.python.code import Code
 from grader.python.probes import Note, notes_in, with_probes
 
 #: How often the model answer, or a faulty version of it, may go round its loops in one run.
 MOST_STEPS = 30_000
+#: As a goal's way: its option is on how many turns of a run a branch was taken.
+TIMES, _MOST_TIMES = "#", 3
 _NEARLY = 1e-9
 
 
@@ -58,7 +62,7 @@ class Probed:
                 "The model answer has too long a chain of `elif`s to be searched. A dictionary "
                 "would do the same."
             ) from None
-        self.code = Code(replace(model.source, text=text, python3=text), model.paper)
+        self.code = model.with_source(replace(model.source, text=text, python3=text))
 
     def covered(self, noted: Mapping[str, Sequence[Any]]) -> Covered:
         goals: dict[Goal, float] = {}
@@ -70,13 +74,21 @@ class Probed:
                 goals[Goal(probe, way)] = gap if self.probes[probe].kind == "order" else 0
             elif way == "M":
                 goals |= {Goal(probe, way, repr(each[0])): 0 for each in values}
-            elif way != "C":
+            elif way not in "CO":
                 is_fragile |= way == "~"
                 goals[Goal(probe, way)] = 0
         # Another answer may compare before it rounds.
         rounded = {value for note in notes if note.way in "UD" for value in note.values}
         is_fragile |= any(pair[0] in rounded for n in notes if n.way == "=" for pair in n.values)
         return Covered(goals, notes, is_fragile)
+
+    def of_run(self, transcript: Transcript) -> Covered:
+        """As `covered`, with a goal for each number of turns on which a branch was taken."""
+        covered = self.covered(transcript.notes)
+        taken = (key for noted in transcript.notes_by_turn for key in noted if key.endswith("B"))
+        for key, times in Counter(taken).items():
+            covered.goals[Goal(int(key[:-1]), TIMES, min(times, _MOST_TIMES))] = 0
+        return covered
 
     def unreached(self, reached: Iterable[Goal], lines: Collection[int]) -> list[range]:
         """The outermost branches that begin among `lines` and were never taken."""

@@ -1,0 +1,74 @@
+"""Shares a question's marks among its drafted points."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from grader.authoring.draft_text import DraftPoint
+from grader.model.errors import GraderError
+from grader.model.wording import counted
+
+#: Keys that two points can pool, so as to become one.
+_LISTS = ("only", "after", "calls")
+
+
+def shared(points: Sequence[DraftPoint], total: int | None) -> list[DraftPoint]:
+    """Each point with its marks. With no total, those are its weight."""
+    counting = [each for each in points if "offered" not in each.keys]
+    offers = [each for each in points if "offered" in each.keys]
+    if total is None:
+        return [*(_worth(each, each.weight) for each in counting), *offers]
+    while len(counting) > total:
+        counting = _with_two_joined(counting, total)
+    marks = [1] * len(counting)
+    for _ in range(total - len(counting)):
+        neediest = max(range(len(marks)), key=lambda at: counting[at].weight / (marks[at] + 0.5))
+        marks[neediest] += 1
+    return [*map(_worth, counting, marks), *offers]
+
+
+def _worth(point: DraftPoint, marks: int) -> DraftPoint:
+    return replace(point, keys={**point.keys, "marks": marks})
+
+
+def _with_two_joined(points: list[DraftPoint], total: int) -> list[DraftPoint]:
+    """Join the two lightest neighbours of a kind, or else do without the held-back runs."""
+    pairs = [
+        at for at in range(len(points) - 1) if _kind(points[at]) == _kind(points[at + 1]) != ""
+    ]
+    if pairs:
+        at = min(pairs, key=lambda at: points[at].weight + points[at + 1].weight)
+        return [*points[:at], joined(points[at : at + 2]), *points[at + 2 :]]
+    spare = [each for each in points if each.keys.get("held_back") or each.id == "draws"]
+    if spare and points[1:]:
+        return [each for each in points if each is not spare[-1]]
+    running = [each for each in points if _kind(each) in ("only", "after")]
+    if running[1:]:
+        rest = [each for each in points if each not in running]
+        return [joined(running), *rest]
+    raise GraderError(
+        f"The question has {counted(len(points), 'point')} that cannot share "
+        f"{counted(total, 'mark')}. Give --marks {len(points)} or more."
+    )
+
+
+def _kind(point: DraftPoint) -> str:
+    if point.keys.get("held_back") or point.keys.get("needs"):
+        return ""
+    if point.keys.get("only") == "prompts":
+        return "after"
+    return next((key for key in _LISTS if key in point.keys and "defines" not in point.keys), "")
+
+
+def joined(points: Sequence[DraftPoint]) -> DraftPoint:
+    """One point that is earned only if all of these would be."""
+    first, *rest = points
+    keys = dict(first.keys)
+    for key in _LISTS:
+        own = [point.keys.get(key, []) for point in points]
+        keys[key] = [
+            each for found in own for each in ([found] if isinstance(found, str) else found)
+        ]
+    sentence = "; ".join([first.for_, *(each.for_[0].lower() + each.for_[1:] for each in rest)])
+    weight = sum(each.weight for each in points)
+    return replace(first, for_=sentence, keys={k: v for k, v in keys.items() if v}, weight=weight)

@@ -1,0 +1,228 @@
+"""Learns from the teacher's tests what the task allows, and says whether a made-up run keeps to it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+
+from grader.authoring.testgen.coverage import Goal, Probed
+from grader.authoring.testgen.moves import Moves, Reply, compared_with, sides_of
+from grader.authoring.testgen.plays import Asker, Play
+from grader.authoring.testgen.shapes import NEGATIVE, Standing, fields, is_number
+from grader.model.transcript import END_OF_INPUT
+from grader.python.literals import Literals
+from grader.python.probes import notes_in
+
+#: Doubts about a whole run, which fall away where the model answer has a branch for that case.
+A_TIE, A_REPEAT = "it has a tie, and no test has", "it repeats an input, and no test does"
+
+_TURNS_REMEMBERED = 4
+_NONSENSE = ("987", "zzq")
+
+
+class Rules:
+    def __init__(
+        self,
+        tests: Sequence[Play],
+        probed: Probed,
+        literals: Literals,
+        replay: Callable[[Play, int, str], Play],
+    ) -> None:
+        """`replay` runs a play as far as one of its inputs, with other text in place of that."""
+        self._probed, self._literals, self._replay = probed, literals, replay
+        self._tests = tests
+        #: For a place that asks again, the place that asked first.
+        self._first_asked: dict[str, str] = {}
+        self._moves: dict[object, Moves] = {}
+        self._find_second_tries()
+        self._learn_moves()
+        self._refusals = set[object]().union(*map(self._refusals_in, tests))
+        self._ties = set[int]().union(*map(self._ties_in, tests))
+        self._has_repeats = any(map(self._repeats_a_word, tests))
+        by_layout: dict[object, set[tuple[Asker, str]]] = defaultdict(set)
+        for asker, text, shown in (each for test in tests for each in test.exchanges()):
+            by_layout[asker, self.moves(asker).shape.pattern(text)].add((asker, shown))
+        #: All that the model answer says in reply to the tests.
+        self._said = set[tuple[Asker, str]]().union(*by_layout.values())
+        usual = max(by_layout, key=lambda each: len(by_layout[each]), default=None)
+        #: What it says, and ends with, to a test that is not laid out as most are.
+        self._rebuffs = {min(n) for key, n in by_layout.items() if key != usual and len(n) == 1}
+
+    def question(self, asker: Asker) -> str:
+        return self._first_asked.get(asker[0], asker[0])
+
+    def reply(self, play: Play, at: int) -> Reply:
+        """One input, with the comparisons made from then until its prompt comes round again."""
+        asker, text = play.plan[at]
+        turn = max(at + 1 - len(play.script.arguments), 0)
+        later = [self.question(each) for each, _ in play.plan[at + 1 :][: _TURNS_REMEMBERED - 1]]
+        count = 1 + [*later, self.question(asker)].index(self.question(asker))
+        noted = [[*notes_in(each)] for each in play.transcript.notes_by_turn[turn : turn + count]]
+        return Reply(text, [note for each in noted for note in each], noted[0] if noted else ())
+
+    def _find_second_tries(self) -> None:
+        """A place asks again if it follows another, and its reply meets the same comparisons."""
+        replies: dict[str, list[Reply]] = defaultdict(list)
+        for test in self._tests:
+            first = len(test.script.arguments)
+            for at, (asker, text) in enumerate(test.plan[first:], start=1):
+                noted = test.transcript.notes_by_turn[at : at + 1]
+                replies[asker[0]].append(Reply(text, [n for each in noted for n in notes_in(each)]))
+        for test in self._tests:
+            for one, other in pairwise(test.transcript.turns):
+                is_new = other.site not in (*self._first_asked, *self._first_asked.values())
+                if other.waits and one.line != other.line and is_new:
+                    first_site = self._first_asked.get(one.site, one.site)
+                    if sides_of(replies[one.site]) & sides_of(replies[other.site]):
+                        self._first_asked[other.site] = first_site
+
+    def _learn_moves(self) -> None:
+        places: dict[object, list[tuple[Play, int]]] = defaultdict(list)
+        for test in self._tests:
+            for at, (asker, _) in enumerate(test.plan):
+                places[self.question(asker)].append((test, at))
+                places[asker].append((test, at))
+        for key, own in places.items():
+            site = self.question(own[0][0].plan[own[0][1]][0])
+            # One line may ask several things, as a quiz's does. Otherwise its words do not matter.
+            wordings = {test.plan[at][0][1] for test, at in places[site]}
+            is_one_of_several = site not in self._first_asked.values() and len(wordings) > 1
+            if isinstance(key, str) or (is_one_of_several and len(own) >= len(self._tests) > 1):
+                unread = [
+                    text
+                    for test, at in own
+                    for text in (test.unread if at + 1 == len(test.plan) else ())
+                ]
+                examples = [test.plan[at][1] for test, at in own] + unread
+                self._moves[key] = self._learnt(examples, own)
+
+    def _learnt(self, examples: Sequence[str], places: Sequence[tuple[Play, int]]) -> Moves:
+        play, at = places[0]
+        replies = [self.reply(each, place) for each, place in places if examples]
+        for text in _NONSENSE:
+            other = self._replay(play, at, text)
+            replies += [self.reply(other, at)] if at < len(other.plan) else []
+        return Moves(examples, replies, play.screen_at(at), self._literals)
+
+    def moves(self, asker: Asker) -> Moves:
+        return self._moves.get(asker) or self._moves[self.question(asker)]
+
+    def knows(self, asker: Asker) -> bool:
+        return self.question(asker) in self._moves
+
+    def knows_all(self, play: Play) -> bool:
+        return all(self.knows(asker) for asker, _ in play.plan)
+
+    def learn(self, play: Play, at: int) -> None:
+        """Learn a prompt that no test gets to. It may be the last question again."""
+        asker = play.plan[at][0]
+        own = self._learnt((), [(play, at)])
+        before = play.plan[at - 1][0] if at else None
+        if before and self.knows(before) and own.sides & self.moves(before).sides:
+            self._first_asked[asker[0]] = self.question(before)
+        else:
+            self._moves[asker[0]] = own
+
+    def standing(self, play: Play) -> Standing:
+        """The gravest doubt about any of a run's inputs, and the furthest that any reaches."""
+        doubt, reach = "", 0
+        refusals = self._refusals_in(play) - self._refusals
+        is_refused = any(isinstance(each, Goal) for each in refusals)
+        for at, (asker, text, shown) in enumerate(play.exchanges()):
+            own = self._standing_of(play, at, shown)
+            reach = max(reach, own.reach)
+            # A value among the teacher's own is no bad input, even if it is followed by another.
+            is_refused |= own.reach > 0 and self.question(asker) in refusals
+            if own.doubt:
+                doubt = doubt or f"{text or 'an empty line'} {own.doubt}"
+        if is_refused:
+            doubt = doubt or "the model answer refuses an input in a way that no test shows"
+        if play.transcript.inputs[:1] == (END_OF_INPUT,):
+            doubt = doubt or "there is no input at all"
+        if self._ties_in(play) - self._ties:
+            doubt = doubt or A_TIE
+        if self._repeats_a_word(play) and not self._has_repeats:
+            doubt = doubt or A_REPEAT
+        return Standing(doubt, reach)
+
+    def _standing_of(self, play: Play, at: int, shown: str) -> Standing:
+        asker, text = play.plan[at]
+        moves, reply = self.moves(asker), self.reply(play, at)
+        if doubt := self._unlike_the_draws(play, moves, reply):
+            return Standing(doubt, 2)
+        own = moves.standing(
+            reply, play.covered.at_limits(self._literals.limits), play.covered.matched
+        )
+        last = play.transcript.turns[-1]
+        if own.is_misshapen and shown is last.output and not last.waits:
+            return Standing(reach=1) if (asker, shown) in self._rebuffs else own
+        # The other end of a range, one end of which a test has gone past.
+        is_plain = own.doubt == NEGATIVE and len(fields(text)) == 1
+        if is_plain and own.reach == 1 and (asker, shown) in self._said and moves.limits:
+            return Standing(reach=1)
+        return own
+
+    def has_an_unfair_secret(self, play: Play) -> bool:
+        places = ((self.moves(asker), self.reply(play, at)) for at, (asker, _) in enumerate(play.plan))
+        return any(self._unlike_the_draws(play, moves, reply) for moves, reply in places)
+
+    def _unlike_the_draws(self, play: Play, moves: Moves, reply: Reply) -> str:
+        """A guess at a secret keeps to the secret's range, and the secret to the guesses' rules."""
+        met = {str(each) for each in compared_with(reply, moves.sides) if each not in moves.limits}
+        for draw in (each for each in play.transcript.draws if str(each.value) in met):
+            if broken := moves.rule_broken_by(str(draw.value)):
+                return f"is a guess at {draw.value}, which {broken}"
+            is_outside = reply.text.lstrip("-").isdecimal() and int(reply.text) not in draw.outcomes
+            if is_outside and not (draw.options or moves.limits or reply.text in moves.examples):
+                return "could never be drawn"
+        return ""
+
+    def _refusals_in(self, play: Play) -> set[object]:
+        """The errors that the model answer catches, and the questions that it asks again."""
+        probes = self._probed.probes
+        found: set[object] = {
+            n for n in play.covered.goals if probes[n.probe].kind == "handler" and n.way == "B"
+        }
+        for one, other in pairwise(play.transcript.turns):
+            first, second = (self._first_asked.get(n.site, n.site) for n in (one, other))
+            if first == second:
+                found.add(first)
+        return found
+
+    def _ties_in(self, play: Play) -> set[int]:
+        """The comparisons of size in which two typed numbers are equal."""
+        typed = Counter(
+            float(text)
+            for asker, text in play.plan
+            if is_number(text) and len(fields(text)) == 1 and not self.moves(asker).is_closed
+        )
+        return {
+            note.probe
+            for note in play.covered.notes
+            if note.way == "=" and self._probed.probes[note.probe].kind == "order"
+            if any(
+                typed[value] > 1 and value not in self._literals.limits for value, _ in note.values
+            )
+        }
+
+    def _repeats_a_word(self, play: Play) -> bool:
+        """Whether a name or a letter is typed twice. A wrong password may be."""
+        return any(count > 1 for count in Counter(self.free_words(play)).values())
+
+    def free_words(self, play: Play) -> Iterator[str]:
+        for asker, text in play.plan:
+            if self.is_free(asker) and text != END_OF_INPUT and any(map(str.isalpha, text)):
+                yield text.casefold()
+
+    def is_free(self, asker: Asker) -> bool:
+        """Whether a prompt takes any word, and does more than check it against its own."""
+        moves = self.moves(asker)
+        has_numbers = any(map(moves.shape.has_fields, moves.examples))
+        is_a_check = not set(map(str, moves.options)).isdisjoint(moves.examples)
+        is_only_a_check = is_a_check and len(moves.options) == 1 and self._ends_on(asker)
+        return not (moves.is_closed or has_numbers or is_only_a_check)
+
+    def _ends_on(self, asker: Asker) -> bool:
+        """Whether no test's words for a prompt are ever shown again."""
+        examples = set(self.moves(asker).examples) - set(map(str, self.moves(asker).options))
+        shown = [turn.output for test in self._tests for turn in test.transcript.turns]
+        return not any(text in each.split() for text in examples for each in shown)

@@ -1,0 +1,203 @@
+"""The legal moves at one prompt: what the teacher typed there, and what it is compared with."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from random import Random
+from typing import NamedTuple
+
+from grader.authoring.testgen.shapes import Shape, Standing, fields, is_number
+from grader.compare.menus import menu_keys, tokens_in
+from grader.python.literals import Literals
+from grader.python.probes import Note
+
+#: One side of one of the model answer's comparisons.
+Side = tuple[int, int]
+
+_FEWEST_TO_SHOW_A_RULE = 3
+
+
+class Reply(NamedTuple):
+    """One input, and the comparisons that the model answer then made."""
+
+    text: str
+    notes: Sequence[Note]
+    #: Those of them that came before the next input.
+    at_once: Sequence[Note] = ()
+
+
+def _is_from(value: object, text: str) -> bool:
+    """Whether a value is an input, its initial or one of its fields, however it has been tidied."""
+    own = text.strip().casefold()
+    if isinstance(value, str):
+        pieces = (own, own[:1], *fields(own), *re.split(r"[\s,/]+", own))
+        return value.strip().casefold() in pieces
+    return any(is_number(field) and float(field) == value for field in fields(own))
+
+
+def _pairs(note: Note) -> Iterator[tuple[object, object]]:
+    if note.way in "<=>MN":
+        yield from note.values
+    elif note.way == "O":
+        yield from ((value, option) for value, *options in note.values for option in options)
+
+
+def sides_of(replies: Sequence[Reply]) -> set[Side]:
+    """Where the reply stands in the comparisons that follow it, every time that they are made."""
+    found: dict[Side, list[bool]] = defaultdict(list)
+    for text, notes, _ in replies:
+        seen: dict[Side, bool] = defaultdict(bool)
+        for note in notes:
+            for pair in _pairs(note):
+                for side in (0, 1):
+                    seen[note.probe, side] |= _is_from(pair[side], text)
+        for side_of_probe, is_there in seen.items():
+            found[side_of_probe].append(is_there)
+    return {side for side, times in found.items() if all(times)}
+
+
+def compared_with(reply: Reply, sides: Collection[Side]) -> list[str | int | float]:
+    """The values that the model answer set a reply against."""
+    found = [
+        pair[1 - side]
+        for note in reply.notes
+        for pair in _pairs(note)
+        for side in (0, 1)
+        if (note.probe, side) in sides and _is_from(pair[side], reply.text)
+    ]
+    return [each for each in dict.fromkeys(found) if isinstance(each, str | int | float)]
+
+
+class Moves:
+    def __init__(
+        self,
+        examples: Sequence[str],
+        replies: Sequence[Reply],
+        screen: tuple[str, ...],
+        literals: Literals,
+    ) -> None:
+        """`examples` are the teacher's. `replies` add some nonsense, which meets every comparison."""
+        self.sides = sides_of(replies)
+        met = [value for reply in replies for value in compared_with(reply, self.sides)]
+        known = {str(each).casefold() for each in literals.options}
+        options = [each for each in dict.fromkeys(met) if str(each).casefold() in known]
+        self.options = [each for each in options if not isinstance(each, float)]
+        self.limits = [each for each in met if each in literals.limits]
+        keys, shown = menu_keys(screen), {each.casefold() for each in tokens_in(screen[-2:])}
+        self.examples = list(dict.fromkeys(examples or self._untested(screen, keys)))
+        offered = [each for each in self.examples if each.casefold() in shown]
+        choices = {str(each).casefold(): str(each) for each in (*offered, *self.options, *keys)}
+        self._is_a_menu = any(each.casefold() in map(str.casefold, keys) for each in examples)
+        is_listed = len(shown & choices.keys()) > 1 and not self._is_a_range(screen)
+        #: It takes one of a few set answers. Anything else is legal only if a test types it.
+        self.is_closed = self._is_a_menu or is_listed or self._has_only_options(choices)
+        own = list(choices.values()) if self.is_closed else self.options
+        literals = literals._replace(options=own, fragments=[] if self.is_closed else literals.fragments)
+        self.shape = Shape(self.examples, literals, is_closed=self.is_closed)
+        self._screen = screen
+
+    def _untested(self, screen: tuple[str, ...], keys: Sequence[str]) -> list[str]:
+        """For a prompt that no test gets to: what it offers, or else some small numbers."""
+        either = re.findall(r"(\w+) ?/ ?(\w+)", "".join(screen[-1:]))
+        offered = [*keys, *map(str, self.options), *(each for pair in either for each in pair)]
+        return list({each.casefold(): each for each in reversed(offered)}.values()) or ["3", "12"]
+
+    def _is_a_range(self, screen: tuple[str, ...]) -> bool:
+        """Whether a prompt's numbers are the ends of a range, and not a list of choices."""
+        ends = _ends_in(screen)
+        return bool(ends and ends[1] - ends[0] > 2)
+
+    def _has_only_options(self, choices: Collection[str]) -> bool:
+        words = all(each.strip().casefold() in choices for each in self.examples)
+        return words and not any(map(is_number, self.examples))
+
+    def standing(self, reply: Reply, at_limits: Collection[float], matched: set[str]) -> Standing:
+        """How sure it is that the task allows a reply. The rest is as for a `Shape`."""
+        text = reply.text
+        if text in self.examples:
+            return Standing()
+        if broken := self.rule_broken_by(text):
+            return Standing(broken, 2)
+        own = self.shape.standing(text, at_limits, matched)
+        if self.is_closed or not own.reach + bool(own.doubt):
+            return Standing() if self.is_closed and self._wins(reply) else own
+        if self._wins(reply) and not (is_number(text) and own.doubt):
+            return Standing()
+        ends = _ends_in(self._screen)
+        if ends and is_number(text) and not self.limits and not ends[0] <= _size(text) <= ends[1]:
+            return Standing("is outside the range that the prompt gives", 2)
+        return own
+
+    def _wins(self, reply: Reply) -> bool:
+        """Whether a reply is the very value that the model answer had worked out for it."""
+        met = compared_with(Reply(reply.text, reply.at_once), self.sides)
+        targets = (each for each in met if each not in self.limits)
+        return reply.text in map(_as_typed, targets)
+
+    def rule_broken_by(self, text: str) -> str:
+        """Something that holds for all the teacher's codes, and so may be the task's rule."""
+        examples = self.examples
+        sizes = {len(each) for each in examples}
+        if len(examples) < _FEWEST_TO_SHOW_A_RULE or len(sizes) > 1 or self.is_closed:
+            return ""
+        if not all(map(str.isdigit, examples)) and sizes != {1}:
+            return ""
+        if len(text) not in sizes and (sizes != {1} or not is_number(text)) and sizes != {2}:
+            return "is not as long as any test's"
+        is_a_code = min(sizes) >= _FEWEST_TO_SHOW_A_RULE
+        if (
+            is_a_code
+            and all(len(set(n)) == len(n) for n in examples)
+            and len(set(text)) < len(text)
+        ):
+            return "repeats a character, as no test does"
+        if is_a_code and text[:1] == "0" and not any(each[0] == "0" for each in examples):
+            return "starts with 0, as no test does"
+        return ""
+
+    @property
+    def _takes_a_code(self) -> bool:
+        return len({len(each) for each in self.examples}) == 1 and self._is_code(self.examples[0])
+
+    def _is_code(self, text: str) -> bool:
+        return len(text) >= _FEWEST_TO_SHOW_A_RULE and text.isdigit() and text not in self.options
+
+    def targets(self, reply: Reply) -> list[str]:
+        """What would have made the model answer's comparisons come out equal."""
+        found = (each for each in compared_with(reply, self.sides) if each not in self.options)
+        return [_as_typed(each) for each in found if str(each).isprintable() and str(each).strip()]
+
+    def varied(self, text: str, chance: Random) -> str:
+        for _ in range(5):
+            other = self.shape.varied(text, chance)
+            if self._takes_a_code and self._is_code(text) and chance.random() < 0.6:
+                other = _with_other_digits(text, chance)
+            if not self.rule_broken_by(other):
+                break
+        return other
+
+
+def _with_other_digits(code: str, chance: Random) -> str:
+    """Some of a code's digits kept, some moved and some changed, as a near guess has them."""
+    digits = list(code)
+    first, second = chance.sample(range(len(digits)), 2)
+    if chance.random() < 0.7:
+        digits[first], digits[second] = digits[second], digits[first]
+    for at in chance.sample(range(len(digits)), chance.randrange(len(digits))):
+        digits[at] = chance.choice("0123456789")
+    return "".join(digits)
+
+
+def _ends_in(screen: Sequence[str]) -> tuple[float, float] | None:
+    """The two numbers of a prompt such as "Guess from 1 to 9"."""
+    found = re.findall(r"(\d+)(?: ?- ?| \w+ )(\d+)(?!\W*\d)", "".join(screen[-1:]))
+    low, high = map(float, found[-1]) if found else (0, 0)
+    return (low, high) if low < high else None
+
+
+def _size(text: str) -> float:
+    return float(fields(text)[-1])
+
+
+def _as_typed(value: object) -> str:
+    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
