@@ -87,6 +87,7 @@ class Alignment:
         self.turns: dict[Script, list[Turn]] = {script: [] for script in runs}
         self.derailed: dict[Script, Difference] = {}
         self._words: dict[str, set[str]] = defaultdict(set)
+        self._asked_by: dict[tuple[int, str], set[str]] = defaultdict(set)
         self._follow({script: self._paired(script) for script in runs})
         for script in runs:
             if script not in self.derailed and (difference := self._at_the_end(script)):
@@ -139,10 +140,15 @@ class Alignment:
             site, question = turn.step.site, self._question_due(turn)
             # One line may ask several questions, as a loop over two players does.
             is_the_same_again = turn.step.prompt in self._words[site] and self.named(turn.step)
-            if not (self._is_asked(question) or is_the_same_again):
+            is_known = self._asked_by.get(_line_and_words(turn.step)) == {question}
+            if question in self.questions[site]:
+                continue
+            if is_known or not (self._is_asked(question) or is_the_same_again):
                 self.questions[site].append(question)
         for turn in turns:
             self._words[turn.step.site].add(turn.step.prompt)
+            if self._question_due(turn) in self.questions[turn.step.site]:
+                self._asked_by[_line_and_words(turn.step)].add(self._question_due(turn))
 
     def _likeliest(self, votes: Counter[str], turn: Turn) -> str:
         named = self.named(turn.step) if len(votes) > 1 else ()
@@ -222,3 +228,8 @@ class Alignment:
         at = max((at for at, step in enumerate(wanted) if step.shown), default=0)
         start = min(self.derailed[script].step, at, len(steps) - 1)
         return Turn(script, at, [wanted[at]], steps[start:], is_outcome=True)
+
+
+def _line_and_words(step: Step) -> tuple[int, str]:
+    """These stay the same when a subroutine that asks is called from another place."""
+    return step.turns[-1].line, step.prompt

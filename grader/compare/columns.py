@@ -6,6 +6,7 @@ A column is one place in one shape of line, read off every turn.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from grader.compare.alignment import Turn
@@ -51,30 +52,16 @@ def _each_line_apart(found: dict[Column, Values]) -> dict[Column, Values]:
     """Adds a column for each of several lines of one shape."""
     apart = {}
     for column, values in found.items():
-        if len({value.at[0] for value in values}) == len(values):
+        if column.shape is not None and len({value.at[0] for value in values}) == len(values):
             for nth in (*range(min(len(values), 4)), -1):
-                apart[column._replace(nth=nth)] = (values[nth],)
+                apart[Column(column.shape, column.place, nth)] = (values[nth],)
     return found | apart
 
 
 class NumberColumns(Columns):
     def read(self, turn: Turn) -> dict[Column, Values]:
-        found: dict[Column, list[Value]] = defaultdict(list)
-        asking = {turn.step.lines[at] for at in turn.step.asking}
-        for at, line in enumerate(turn.lines):
-            values = [
-                Value(line.plain[each.start : each.end], line.text, (at, each.start), each)
-                for each in line.numbers
-            ]
-            for place, value in enumerate(values[:_MOST_PLACES]):
-                found[Column(line.shape, place)].append(value)
-            if values and self.is_sequence:
-                for hole, value in zip(line.holes, values, strict=True):
-                    found[Column(line.shape, f"run {hole}")].append(value)
-                if line.text not in asking:
-                    found[Column(None, "last")].append(values[-1])
-                    found[Column(None, "all")] += values
-        return _each_line_apart({column: tuple(values) for column, values in found.items()})
+        asking = frozenset(turn.step.lines[at] for at in turn.step.asking)
+        return _numbers_in(turn.lines, asking, is_sequence=self.is_sequence)
 
     def match(self, turn: Turn, due: Values, shown: Values) -> Values | None:
         # A sequence may begin with the input that it starts from.
@@ -99,6 +86,25 @@ class NumberColumns(Columns):
         return has_value(shown.number, due.number, places, is_a_tie=is_a_tie)
 
 
+@lru_cache(maxsize=4000)
+def _numbers_in(lines: tuple[Line, ...], asking: frozenset[str], *, is_sequence: bool) -> dict[Column, Values]:
+    found: dict[Column, list[Value]] = defaultdict(list)
+    for at, line in enumerate(lines):
+        values = [
+            Value(line.plain[each.start : each.end], line.text, (at, each.start), each)
+            for each in line.numbers
+        ]
+        for place, value in enumerate(values[:_MOST_PLACES]):
+            found[Column(line.shape, place)].append(value)
+        if values and is_sequence:
+            for hole, value in zip(line.holes, values, strict=True):
+                found[Column(line.shape, f"run {hole}")].append(value)
+            if line.text not in asking:
+                found[Column(None, "last")].append(values[-1])
+                found[Column(None, "all")] += values
+    return _each_line_apart({column: tuple(values) for column, values in found.items()})
+
+
 def _size(value: Value) -> float:
     return value.number.value if value.number else 0
 
@@ -116,6 +122,7 @@ class TextColumns(Columns):
         frames = Counter(frame for turn in self.due for frame in set(self._frames_on(turn)))
         self._frames = [((), ()), *(frame for frame, _ in frames.most_common(_MOST_PLACES))]
         self._frames += self._frames_like_the_label()
+        self._spans: dict[str, list[tuple[Column, tuple[int, int]]]] = {}
 
     def _frames_on(self, turn: Turn) -> Iterator[tuple[Words, Words]]:
         """The wording before and after each place where a value that is due stands."""
@@ -140,13 +147,20 @@ class TextColumns(Columns):
     def _is_wording(self, word: str) -> bool:
         return word.casefold() in self._screen.wording
 
+    def _spans_in(self, line: Line) -> list[tuple[Column, tuple[int, int]]]:
+        if line.text not in self._spans:
+            self._spans[line.text] = [
+                (Column((*before, "", *after), "text"), span)
+                for before, after in dict.fromkeys(self._frames)
+                if (span := self._inside(line, before, after))
+            ]
+        return self._spans[line.text]
+
     def read(self, turn: Turn) -> dict[Column, Values]:
         found: dict[Column, list[Value]] = defaultdict(list)
         for at, line in enumerate(turn.lines):
-            for frame in dict.fromkeys(self._frames):
-                if span := self._inside(line, *frame):
-                    value = Value(line.text[slice(*span)], line.text, (at, span[0]))
-                    found[Column((*frame[0], "", *frame[1]), "text")].append(value)
+            for column, span in self._spans_in(line):
+                found[column].append(Value(line.text[slice(*span)], line.text, (at, span[0])))
         return _each_line_apart({column: tuple(values) for column, values in found.items()})
 
     def _inside(self, line: Line, before: Words, after: Words) -> tuple[int, int] | None:

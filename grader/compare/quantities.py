@@ -31,6 +31,7 @@ class Quantity:
         kind = NumberColumns if part.form == "number" else TextColumns
         self.columns: Columns = kind(part, expected, screen, turns)
         self.part, self.due, self._screen = part, self.columns.due, screen
+        self._turns = turns
         self._read: dict[Turn, dict[Column, Values]] = {}
         #: For each column, the turns on which it is there and the result is due.
         self._present: dict[Column, list[Turn]] = defaultdict(list)
@@ -61,10 +62,16 @@ class Quantity:
             is_lucky = len(right) < 3 and not self.has_the_words(column)
             if len(right) < len(self._present[column]) or not new:
                 continue
-            if is_lucky and any(turn in doubted for turn in new):
+            if is_lucky and (any(turn in doubted for turn in new) or self._is_set_text(column)):
                 continue
             self.bound.append(column)
             self.shown |= {turn: right[turn] for turn in new}
+
+    def _is_set_text(self, column: Column) -> bool:
+        """Whether a column's lines are also shown, unchanged, where the result is not due."""
+        own = {value.line for values in self._right[column].values() for value in values}
+        others = (turn for turn in self._turns if self.part not in turn.due)
+        return own <= {line.text for turn in others for line in turn.lines}
 
     def _rank(self, column: Column) -> tuple[int, bool, bool, bool]:
         is_whole = column.nth is None

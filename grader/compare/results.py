@@ -152,10 +152,11 @@ class Results:
             if part in turn.due or turn.context not in contexts:
                 continue
             used = {n.at[0] for other in turn.due for n in self.shown(other, turn)}
+            used |= {len(turn.lines) - 1} if turn.step.request else set()
             for column in (each for each in columns if each not in opening):
                 shown = tuple(n for n in quantity.read(turn).get(column, ()) if n.at[0] not in used)
-                last = quantity.last_due_before(turn)
-                if not shown or (turn.due and last and quantity.columns.match(turn, last, shown)):
+                last = quantity.last_due_before(turn) if shown and turn.due else ()
+                if not shown or (last and quantity.columns.match(turn, last, shown)):
                     continue
                 found = _difference("unexpected", turn, part, shown[0].line)
                 is_wordless = not any(map(str.isalpha, "".join(column.shape or ())))

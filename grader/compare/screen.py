@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from grader.compare.grids import BoardReader
 from grader.compare.numbers import Number, numbers
@@ -18,7 +18,8 @@ _NAME = re.compile(rf"\b(?:{'|'.join(NAMES)})\b", re.IGNORECASE)
 _LONGEST_LINE = 2000
 
 
-class Line(NamedTuple):
+@dataclass(frozen=True, eq=False, slots=True)
+class Line:
     text: str
     #: With digits in place of spelt-out numbers and of the names that the grader gave.
     plain: str

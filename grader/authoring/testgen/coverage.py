@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from grader.model.errors import GraderError
 from grader.model.transcript import Transcript
 from grader.python.code import Code
+from grader.python.literals import literals_of
 from grader.python.probes import Note, notes_in, with_probes
 
 #: How often the model answer, or a faulty version of it, may go round its loops in one run.
@@ -62,6 +63,7 @@ class Probed:
                 "The model answer has too long a chain of `elif`s to be searched. A dictionary "
                 "would do the same."
             ) from None
+        self._options = set(literals_of(model.outline, *model.modules).options)
         self.code = model.with_source(replace(model.source, text=text, python3=text))
 
     def covered(self, noted: Mapping[str, Sequence[Any]]) -> Covered:
@@ -73,7 +75,8 @@ class Probed:
                 is_fragile |= gap < _NEARLY
                 goals[Goal(probe, way)] = gap if self.probes[probe].kind == "order" else 0
             elif way == "M":
-                goals |= {Goal(probe, way, repr(each[0])): 0 for each in values}
+                options = (each[0] if each[0] in self._options else None for each in values)
+                goals |= {Goal(probe, way, repr(each)): 0 for each in options}
             elif way not in "CO":
                 is_fragile |= way == "~"
                 goals[Goal(probe, way)] = 0

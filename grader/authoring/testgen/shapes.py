@@ -127,10 +127,8 @@ class Shape:
             if value < 0 <= low:
                 doubt = NEGATIVE
             if not low <= value <= high:
-                is_beside = value in at_limits and fields(text).count(field) in (
-                    1,
-                    sum(map(is_number, fields(text))),
-                )
+                is_alone = fields(text).count(field) == 1 or sum(map(is_number, fields(text))) == 2
+                is_beside = value in at_limits and is_alone
                 reach = max(reach, 1 if is_beside else 2)
                 if not is_beside and sum(map(is_number, fields(text))) > 1:
                     doubt = doubt or "has a field beyond any in the tests"

@@ -88,7 +88,7 @@ def _getting_past(trial: Trial, script: Script, turn: Turn, depth: int) -> Itera
         if not is_asked_twice or reply == A_NAME:
             way = following.site, len(transcript.turns), reply in menu_keys(_lines(turn)) and reply
             ways.setdefault(way if following.waits else "", (binding, following))
-        if len(ways) >= _MOST_WAYS_ON or (ways and reply in (A_NAME, "")):
+        if len(ways) > _MOST_WAYS_ON or (following.waits and reply in (A_NAME, "")):
             break
     yield from (binding for binding, _ in ways.values())
     for binding, following in ways.values() if depth > 1 else ():

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, takewhile
 
+from grader.compare.expected import Expected, ExpectedStep
 from grader.compare.meaning import Terms, lean, stems
 from grader.marking.binding.binding import Binding, Role
 from grader.marking.binding.extras import role_at
@@ -101,8 +102,17 @@ def shortened_bindings(trial: Trial, script: Script) -> Iterator[Binding]:
     expected, alignment = trial.expected, trial.judgement.alignment
     steps = (step for run in alignment.steps.values() for step in run)
     named = {question for step in steps for question in alignment.named(step)}
+    playing = {expected.question_of(step.answers) for step in _accepted(expected) if step.due}
     opening = takewhile(lambda step: not (step.answers and step.due), expected.runs[script])
     questions = dict.fromkeys(expected.question_of(step.answers) for step in opening)
     for question in list(questions)[:_MOST_QUESTIONS]:
-        if question and question not in (*named, *trial.binding.unasked):
+        if question and question not in (*named, *playing, *trial.binding.unasked):
             yield trial.binding._replace(unasked=(*trial.binding.unasked, question))
+
+
+def _accepted(expected: Expected) -> Iterator[ExpectedStep]:
+    """The steps but for those that only refuse an answer to an opening question."""
+    for step in expected.all_steps:
+        is_again = expected.question_of(step.answers) == expected.question_of(step.prompt)
+        if not is_again or len(expected.rivals[min(step.labels, default="")]) > 0:
+            yield step

@@ -83,15 +83,38 @@ def _improved(trial: Trial, tried: set[Binding], limit: int) -> Trial | None:
                 finalists.append((-gain, len(finalists), binding))
                 if not any(other.judgement.differences.values()):
                     break
-        for *_, binding in sorted(finalists)[:_MOST_FINALISTS]:
-            other = trial.under(binding)
-            gain = other.judgement.score - trial.judgement.score
-            is_ever_right = not all(_faults(other, script) for script in other.judgement.runs)
-            if binding.unasked != trial.binding.unasked and not is_ever_right:
-                continue
-            if gain > 0.01 or (may_tie and gain > -0.01 and not _has_loose_draws(other)):
+        best = [trial.under(binding) for *_, binding in sorted(finalists)[:_MOST_FINALISTS]]
+        best = [_respelt(each, probes) if each.binding.roles else each for each in best]
+        for other in sorted(best, key=lambda each: -each.under(each.binding, probes).judgement.score):
+            if _is_better(other, trial) or (may_tie and _lines_up_chance(other, trial)):
                 return other
     return None
+
+
+def _respelt(trial: Trial, probes: Sequence[Script]) -> Trial:
+    """Past its extra prompts, a program may turn out to spell a move in its own way."""
+    best = trial.under(trial.binding, probes)
+    for binding in list(evident_spellings(best)):
+        other = trial.under(binding, probes)
+        best = other if other.judgement.score > best.judgement.score else best
+    return trial.under(best.binding)
+
+
+def _is_better(other: Trial, trial: Trial) -> bool:
+    """A higher score is not enough to type something extra: it must also get somewhere."""
+    old, new = trial.judgement, other.judgement
+    if new.score <= old.score + 0.01:
+        return False
+    if other.binding.unasked != trial.binding.unasked:
+        return new.proves_a_result
+    if other.binding.roles == trial.binding.roles:
+        return True
+    is_further = len(new.alignment.derailed) < len(old.alignment.derailed)
+    return is_further or new.proves_a_result or len(new.known_sites) > len(old.known_sites)
+
+
+def _lines_up_chance(other: Trial, trial: Trial) -> bool:
+    return other.judgement.score > trial.judgement.score - 0.01 and not _has_loose_draws(other)
 
 
 def _probes(runs: Sequence[Script], failing: Sequence[Script]) -> list[Script]:
