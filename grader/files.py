@@ -1,12 +1,16 @@
 """Reading text as people save it, and writing files so that none is ever half written."""
 
 import os
+import time
+from importlib.util import decode_source
 from pathlib import Path
 
 from grader.model.errors import GraderError
 
 # The first that fits is taken. cp1252 is what Windows saves, and Latin-1 fits any bytes.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+#: Windows refuses a rename while a scanner, a synchroniser or any reader has either file open.
+_RETRY_SECONDS = (0.01, 0.05, 0.2, 0.5, 1.0)
 
 
 def as_text(data: bytes) -> str:
@@ -41,6 +45,17 @@ def decode(data: bytes) -> str:
     return as_text(data).replace("\r\n", "\n").replace("\r", "\n")
 
 
+def decode_python(data: bytes) -> str:
+    """A program's text as Python reads it, coding line included.
+
+    What Python would refuse, such as Notepad's older encodings, is read as any other text is.
+    """
+    try:
+        return decode(decode_source(data).encode(errors="replace"))
+    except (SyntaxError, ValueError, LookupError):
+        return decode(data)
+
+
 def is_binary(text: str) -> bool:
     """Whether this was decoded from data, such as a zip or a picture, and not from text."""
     return any(control in text for control in "\1\2\3\4\5\6")
@@ -69,9 +84,18 @@ def write_atomically(path: Path, data: bytes) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             unfinished.write_bytes(data)
-            unfinished.replace(path)
+            _rename(unfinished, path)
         finally:
             unfinished.unlink(missing_ok=True)
     except OSError as error:
         advice = " If it is open in another program, close it." if path.is_file() else ""
         raise GraderError(f"Cannot write {path}: {error.strerror}.{advice}") from error
+
+
+def _rename(old: Path, new: Path) -> None:
+    for pause in _RETRY_SECONDS:
+        try:
+            return os.replace(old, new)
+        except PermissionError:
+            time.sleep(pause)
+    return os.replace(old, new)

@@ -10,6 +10,7 @@ import pytest
 from grader.api import GraderError, mark
 from grader.model.result import PointResult, QuestionResult
 from grader.paper.finding import edition_around
+from grader.report.audience import for_students
 from grader.report.ci.plain import explain
 
 __all__ = ["mark_points"]
@@ -30,7 +31,7 @@ def mark_points(
         paper = folder / paper
     paper = paper or edition_around(folder)
     try:
-        result = mark((folder / path).resolve(), paper=paper, questions=questions)
+        result = for_students(mark((folder / path).resolve(), paper=paper, questions=questions))
     except GraderError as error:
         cases = [pytest.param(str(error), id="marking")]
     else:

@@ -33,7 +33,7 @@ def passed_over_editions(request: "Request") -> list[str]:
     from grader.paper.finding import edition_around
     from grader.results.work import edition_for
 
-    if request.paper:
+    if request.paper or not request.paths:
         return []
     found = set(map(edition_around, request.paths)) - {None, edition_for(request)}
     return [

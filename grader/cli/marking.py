@@ -64,10 +64,11 @@ _FORMATS = ("rich", "json", "junit", "github", "gradescope")
 @click.option("--transcripts", is_flag=True, help="Show every run in full.")
 @click.option("--show-fix", is_flag=True, help="Show the edit that puts each mistake right.")
 @click.option(
+    "--reveal", is_flag=True, help="Let students' pages and feedback show the held-back tests."
+)
+@click.option(
     "--no-fixes",
-    "fixes",
-    flag_value=False,
-    default=True,
+    is_flag=True,
     help="Do not look for the lines to change. The marks are the same, and come sooner.",
 )
 @click.option(
@@ -97,6 +98,14 @@ _FORMATS = ("rich", "json", "junit", "github", "gradescope")
     help="Keep the class's pages, markbook and results here. Later work joins them.",
 )
 @click.option(
+    "--again", is_flag=True, help="Mark the work that is kept in --out again. Takes no PATH."
+)
+@click.option(
+    "--same-paper",
+    is_flag=True,
+    help="The paper is a new version of the one that --out was marked on, however unlike it.",
+)
+@click.option(
     "--gradebook",
     metavar="FILE",
     type=PATH,
@@ -117,6 +126,8 @@ def mark(
     watch: bool,
     transcripts: bool,
     show_fix: bool,
+    no_fixes: bool,
+    again: bool,
     replies: tuple[str, ...],
     gradebook: Path | None,
     column: str | None,
@@ -130,14 +141,23 @@ def mark(
       grader mark "my answer (1).py"
       grader mark --watch -q 10
       grader mark download.zip --out marked
+      grader mark --again --out marked --reveal
       grader mark class --paper quiz.toml --format json
     """
     from grader.results import work
 
     request = work.Request(
-        paths=paths or [Path()], replies=_parsed(replies), every_screen=transcripts, **options
+        paths=paths if again else paths or [Path()],
+        replies=_parsed(replies),
+        every_screen=transcripts,
+        fixes=not no_fixes,
+        **options,
     )
     request = request if paths else work.from_the_edition_down(request)
+    if again and (paths or request.questions or not request.out):
+        raise click.UsageError("--again needs --out DIR, and takes no PATH or -q.")
+    if request.same_paper and not request.out:
+        raise click.UsageError("--same-paper needs --out DIR.")
     if not request.out and (gradebook or documents):
         raise click.UsageError("--gradebook and --answer-document need --out DIR to write to.")
     if column and not gradebook:
@@ -267,7 +287,8 @@ def _report(result: Result, format_: str, transcripts: bool, show_fix: bool) -> 
 
 def _status(result: Result, fail_under: float | None) -> int:
     students = result.students
-    if any(point.outcome == "error" for student in students for point in student.points):
+    points = (point for student in students for point in student.points)
+    if any(point.outcome == "error" and point.is_undecided for point in points):
         warn("The grader failed on some points. They are shown as errors, not as lost marks.")
         return OUR_FAULT
     students = tuple(

@@ -11,7 +11,8 @@ from grader.model.wording import printable
 
 @click.command(short_help="List the papers, or show one.")
 @click.argument("paper", required=False, shell_complete=complete_paper)
-def papers(paper: str | None) -> None:
+@click.option("--check", is_flag=True, help="First run PAPER's model answers on this Python.")
+def papers(paper: str | None, check: bool) -> None:
     """List the bundled papers, or show PAPER's questions, tests and mark points.
 
     In a student edition's folder, that is the paper shown.
@@ -29,7 +30,14 @@ def papers(paper: str | None) -> None:
     console = make_console()
     canvas = canvas_for(console)
     if chosen := paper or edition_around(Path()):
-        draw_paper(canvas, find_paper(chosen))
+        found = find_paper(chosen)
+        if check:
+            from grader.results.work import run_model_answers
+
+            run_model_answers(found)
+        draw_paper(canvas, found)
+    elif check:
+        raise click.UsageError("--check needs a PAPER.")
     else:
         draw_papers(canvas, map(find_paper, bundled_paths()))
     show(canvas, console)

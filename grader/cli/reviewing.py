@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -9,10 +10,12 @@ import click
 
 from grader.cli.common import PATH, warn, warn_if_not_final
 from grader.model.errors import GraderError
-from grader.model.wording import counted, printable
+from grader.model.wording import counted, listed, printable
 
 if TYPE_CHECKING:
-    from grader.results.folder import ResultsFolder
+    from grader.model.result import Result, StudentResult
+    from grader.results.decisions import Change
+    from grader.results.folder import ResultsFolder, Snapshot
     from grader.results.review import Selection
 
 
@@ -24,11 +27,27 @@ class _Options(NamedTuple):
     question: str | None
     point: str | None
     marks: int | None
-    comment: str
+    comment: str | None
     withdraw: bool
     alone: bool
     remove: bool
+    restore: bool
     same_as: str | None
+    attempts: bool
+    attempt: int | None
+    split: int | None
+    history: bool
+    undo: int | None
+
+    def given(self, *names: str) -> list[str]:
+        """Those of the options with these names that were given, as they are typed."""
+        values = self._asdict()
+        given = [name for name in names if values[name] is not None and values[name] is not False]
+        return [f"--{name.removesuffix('_only').replace('_', '-')}" for name in given]
+
+
+#: Each of these is about a student as a whole.
+_ON_A_STUDENT = ("remove", "restore", "same_as", "attempts", "attempt", "split")
 
 
 @click.command(short_help="Decide the points left to the teacher.")
@@ -36,7 +55,7 @@ class _Options(NamedTuple):
 @click.option("--web", is_flag=True, help="Review in a browser, until you press Ctrl-C.")
 @click.option("--no-open", is_flag=True, help="With --web, only print the address.")
 @click.option("--list", "list_only", is_flag=True, help="List the points, and decide nothing.")
-@click.option("--student", metavar="NAME", help="Only this student. Part of the name will do.")
+@click.option("--student", metavar="NAME", help="Only this student. One of their names will do.")
 @click.option("-q", "--question", metavar="ID", help="Only this question.")
 @click.option("--point", metavar="ID", help="This point, whatever the grader made of it.")
 @click.option(
@@ -45,7 +64,7 @@ class _Options(NamedTuple):
     type=click.IntRange(0),
     help="Give these marks without asking. Needs --student, and --point or --question.",
 )
-@click.option("--comment", default="", help="The reason, which the student will see.")
+@click.option("--comment", help="The reason, which the student will see. It replaces any before.")
 @click.option(
     "--withdraw",
     is_flag=True,
@@ -53,11 +72,17 @@ class _Options(NamedTuple):
 )
 @click.option("--alone", is_flag=True, help="Do not decide for others who did the same.")
 @click.option("--remove", is_flag=True, help="Take --student out of the class.")
+@click.option("--restore", is_flag=True, help="Put a removed --student back.")
 @click.option(
     "--same-as",
     metavar="NAME",
     help="--student is there again under this name: keep that row, with the decisions of both.",
 )
+@click.option("--attempts", is_flag=True, help="List each time that --student handed work in.")
+@click.option("--attempt", metavar="N", type=int, help="Make this attempt of --student's count.")
+@click.option("--split", metavar="N", type=int, help="This attempt is a namesake's: give it a row.")
+@click.option("--history", is_flag=True, help="List your decisions, each with its number.")
+@click.option("--undo", metavar="N", type=int, help="Take back the decision with this number.")
 def review(path: Path, **given: Any) -> None:
     """Step through the points in the results folder DIR that await a decision, or override one.
 
@@ -75,42 +100,71 @@ def review(path: Path, **given: Any) -> None:
     options = _Options(**given)
     _check(options)
     folder = open_folder(path)
-    chosen = select(folder.read(), options.student, options.question, options.point)
-    if options.list_only:
-        _list(folder, chosen)
-        return
-    try:
-        if options.web:
-            _serve(folder, chosen, opens_browser=not options.no_open)
-        elif options.remove or options.same_as is not None:
-            _remove(folder, chosen, options.same_as)
-        elif options.marks is not None or options.withdraw:
-            _decide(folder, chosen, options)
-        else:
-            from grader.cli.stepping import step_through
-
-            step_through(folder, chosen, for_all=not options.alone)
-    finally:
-        warn(*folder.publish())
-    warn_if_not_final(folder.read(), path)
+    now = folder.snapshot()
+    among = folder.removed() if options.restore else now.result
+    chosen = select(among, options.student, options.question, options.point)
+    student = next((each for each in among.students if each.key == chosen.student), None)
+    if options.history:
+        _list_actions(now)
+    elif options.list_only:
+        _list(now.result, chosen)
+    elif options.attempts and student:
+        _list_attempts(student)
+    else:
+        try:
+            _change(folder, now, chosen, student, options)
+        finally:
+            warn(*folder.publish())
+        warn_if_not_final(folder.read(), path)
 
 
 def _check(options: _Options) -> None:
-    gives_marks = options.marks is not None
-    removes = options.remove or options.same_as is not None
-    if sum((options.web, options.list_only, gives_marks, options.withdraw, removes)) > 1:
-        raise click.UsageError("Give only one of --web, --list, --marks, --withdraw and --remove.")
+    deciding, on_a_student = options.given("marks", "withdraw"), options.given(*_ON_A_STUDENT)
+    tasks = [*options.given("web", "list_only", "history", "undo"), *deciding, *on_a_student]
+    if options.same_as is not None and options.remove:
+        tasks.remove("--remove")
+    if len(tasks) > 1:
+        raise click.UsageError(f"Give only one of {listed(tasks)}.")
     if options.no_open and not options.web:
         raise click.UsageError("--no-open goes with --web.")
     if options.web and (options.point or options.alone):
         raise click.UsageError("--web takes --student and --question, but not --point or --alone.")
-    if options.comment and not gives_marks:
+    if options.comment and options.marks is None:
         raise click.UsageError("--comment goes with --marks.")
     target = options.point or options.question
-    if (gives_marks or options.withdraw) and not (options.student and target):
+    if deciding and not (options.student and target):
         raise click.UsageError("--marks and --withdraw need --student, and --point or --question.")
-    if removes and (target or not options.student):
-        raise click.UsageError("--remove and --same-as need --student, and nothing else.")
+    if on_a_student and (target or not options.student):
+        raise click.UsageError(f"{on_a_student[0]} needs --student, and nothing else.")
+
+
+def _change(
+    folder: ResultsFolder,
+    now: Snapshot,
+    chosen: Selection,
+    student: StudentResult | None,
+    options: _Options,
+) -> None:
+    from grader.results import actions
+
+    if options.web:
+        _serve(folder, chosen, opens_browser=not options.no_open)
+    elif options.undo is not None:
+        number = folder.undo(options.undo)
+        warn(folder.snapshot().decisions.actions[number - 1].words)
+    elif student and options.split is not None:
+        other = folder.split_off(actions.attempt_serial(student, options.split))
+        folder.mark_again([student.id, other])
+        name = next(each.name for each in folder.read().students if each.id == other)
+        warn(f"Attempt {options.split} is no longer {student.name}'s, but {name}'s.")
+    elif student and options.given("marks", "withdraw", *_ON_A_STUDENT):
+        change = _asked_for(now, chosen, student, options)
+        folder.decide(change)
+        warn(change.words, *_effects(now.result, folder.read(), student, options))
+    else:
+        from grader.cli.stepping import step_through
+
+        step_through(folder, chosen, for_all=not options.alone)
 
 
 def _serve(folder: ResultsFolder, chosen: Selection, opens_browser: bool) -> None:
@@ -129,44 +183,73 @@ def _serve(folder: ResultsFolder, chosen: Selection, opens_browser: bool) -> Non
     serve(folder, chosen, announce, warn)
 
 
-def _list(folder: ResultsFolder, chosen: Selection) -> None:
-    for member in chosen.members(folder.read()):
+def _print_row(*cells: object) -> None:
+    click.echo("\t".join(" ".join(printable(str(cell)).split()) for cell in cells))
+
+
+def _list(result: Result, chosen: Selection) -> None:
+    from grader.results.review import queries
+
+    for member in chosen.members(result):
         for each in member.points:
             if chosen.point or each.awaits_teacher:
-                marks = f"{each.marks}/{each.out_of}"
-                cells = member.student.key, each.id, each.outcome, marks, each.for_
-                click.echo(printable("\t".join(cells)))
+                marked = member.question if each.is_adjustment else each
+                marks = f"{marked.marks}/{marked.out_of}"
+                _print_row(member.student.key, each.id, each.outcome, marks, each.for_)
+    for query in [] if chosen.point else queries(result, chosen):
+        for student in query.students:
+            marks = f"{student.marks}/{student.out_of}"
+            _print_row(student.key, query.check.kind, "check", marks, query.check.words)
 
 
-def _remove(folder: ResultsFolder, chosen: Selection, same_as: str | None) -> None:
+def _list_attempts(student: StudentResult) -> None:
+    for number, each in enumerate(student.attempts, start=1):
+        counts = "counts" if each.counts else "kept"
+        _print_row(number, each.date, counts, f"{each.marks}/{each.out_of}", listed(each.files))
+
+
+def _list_actions(now: Snapshot) -> None:
+    for each in now.decisions.actions:
+        state = "undone" if now.decisions.is_undone(each.number) else "done"
+        _print_row(each.number, each.date, state, each.words)
+
+
+def _asked_for(
+    now: Snapshot, chosen: Selection, student: StudentResult, options: _Options
+) -> Change:
+    from grader.results import actions
     from grader.results.lookup import student_named
 
-    result = folder.read()
-    student = student_named(result, chosen.student)
-    twin = "" if same_as is None else student_named(result, same_as).key
-    if twin == student.key:
-        raise GraderError(f"Both names mean {student.name}.")
-    notes = folder.remove(student.key, twin)
-    warn(f"Removed {student.name}, who had {student.marks}/{student.out_of}.", *notes)
-
-
-def _decide(folder: ResultsFolder, chosen: Selection, options: _Options) -> None:
-    from grader.results.review import member_entries, question_entries
-
-    before = folder.read()
-    members = chosen.members(before)
+    if options.same_as is not None:
+        return actions.join(student, student_named(now.result, options.same_as))
+    if options.remove or options.restore:
+        return actions.remove(student) if options.remove else actions.restore(student)
+    if options.attempt is not None:
+        return actions.count_attempt(student, options.attempt)
+    members = chosen.members(now.result)
     if not members:
-        raise GraderError(f"{chosen.student} has no such point or question.")
+        raise GraderError(f"{student.name} has no such point or question.")
     (member,) = members
-    student, marks, comment = member.student, options.marks, options.comment
-    if marks is None:
-        folder.withdraw(student, member.points, only_own=chosen.point is None)
-    elif chosen.point is None:
-        folder.decide(question_entries(student, member.question, marks, comment))
-    else:
-        for_all = not options.alone and folder.may_settle(student, member.points[0])
-        folder.decide(member_entries(member, marks, comment, for_all=for_all))
-    had = {each.key: each for each in before.students}
-    others = [each for each in folder.read().students if had.get(each.key, each) != each]
-    if others := [each for each in others if each.key != student.key]:
-        warn(f"That applies to {counted(len(others), 'other student')} too.")
+    if chosen.point is None and options.marks is None:
+        return actions.unmark_question(student, member.question)
+    if options.marks is None:
+        return actions.unmark_point(student, member.points[0])
+    if chosen.point is None:
+        return actions.mark_question(student, member.question, options.marks, options.comment)
+    for_all = not options.alone and actions.may_settle(now.decisions, student, member.points[0])
+    return actions.mark_points([member], options.marks, options.comment, for_all=for_all)
+
+
+def _effects(
+    before: Result, after: Result, student: StudentResult, options: _Options
+) -> Iterator[str]:
+    """What a decision on a point did, or did not do, beyond that point."""
+    if options.point is None:
+        return
+    had = {each.id: each for each in before.students}
+    changed = [each for each in after.students if had.get(each.id, each) != each]
+    if others := [each for each in changed if each.id != student.id]:
+        yield f"That applies to {counted(len(others), 'other student')} too."
+    for question in student.questions:
+        if question.adjustment and any(each.id == options.point for each in question.points):
+            yield f"Your mark of {question.marks} for Question {question.question} still stands."

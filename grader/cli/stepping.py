@@ -1,40 +1,100 @@
 """The review on a terminal: one thing to decide after another."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
+from itertools import count
 
 import click
 
+from grader.cli.common import warn
 from grader.model.result import Result
 from grader.model.wording import counted, printable, some_of
 from grader.report.terminal import make_console, show_code, show_point
-from grader.results.decisions import is_shared_doubt
+from grader.results import actions
+from grader.results.decisions import Change, StalePageError
 from grader.results.folder import ResultsFolder
-from grader.results.review import Member, Selection, confirmed, member_entries, waiting
+from grader.results.overrides import is_shared_doubt
+from grader.results.review import Member, Query, Selection, queries, waiting
 
 #: A student's points, and the names of the others for whom they will be decided too.
 _Step = tuple[Member, list[str]]
+#: Saves a decision.
+_Save = Callable[[Change], None]
 
 
 def step_through(folder: ResultsFolder, chosen: Selection, *, for_all: bool) -> None:
-    """The folder is read again for each step, since others may be marking or reviewing it."""
-    seen: set[tuple[str, str]] = set()
-    number = 0
+    asked = 0
     with suppress(click.Abort):
-        while steps := [
-            each for each in _steps(folder.read(), chosen, for_all) if not _asked(each[0]) <= seen
-        ]:
-            number += 1
-            member, others = steps[0]
-            ids = some_of([point.id for point in member.points], 3)
-            heading = f"\n{number} of {number + len(steps) - 1}: {member.student.name}, {ids}"
-            make_console().print(printable(heading), style="bold")
-            show_code(member.student, member.question, make_console())
-            settles = for_all and folder.may_settle(member.student, member.points[0])
-            _ask(folder, member, others, settles)
-            seen |= _asked(member)
-    if not number:
+        for ask in _questions(folder, chosen, for_all):
+            asked += 1
+            ask()
+    if not asked:
         click.echo("No point awaits a decision. To override one, give --student and --point.")
+
+
+def _questions(
+    folder: ResultsFolder, chosen: Selection, for_all: bool
+) -> Iterator[Callable[[], None]]:
+    """The folder is read again for each, since others may be marking or reviewing it."""
+    seen: set[object] = set()
+    for number in count(1):
+        result, decisions = folder.snapshot()
+        save = partial(_save, folder, decisions.revision)
+        checks = [] if chosen.point else queries(result, chosen)
+        checks = [each for each in checks if each.check.id not in seen]
+        steps = [each for each in _steps(result, chosen, for_all) if not _asked(each[0]) <= seen]
+        if not (checks or steps):
+            return
+        position = f"{number} of {number + len(checks) + len(steps) - 1}"
+        if checks:
+            seen.add(checks[0].check.id)
+            _show_heading(position, some_of([each.name for each in checks[0].students]))
+            yield partial(_settle, folder, save, checks[0])
+        else:
+            member, others = steps[0]
+            seen |= _asked(member)
+            ids = some_of([point.id for point in member.points], 3)
+            _show_heading(position, f"{member.student.name}, {ids}")
+            show_code(member.student, member.question, make_console())
+            settles = for_all and actions.may_settle(decisions, member.student, member.points[0])
+            yield partial(_ask, save, member, others, settles)
+
+
+def _show_heading(position: str, about: str) -> None:
+    make_console().print(printable(f"\n{position}: {about}"), style="bold")
+
+
+def _save(folder: ResultsFolder, revision: int, change: Change) -> None:
+    try:
+        folder.decide(change, revision)
+    except StalePageError as error:
+        warn(str(error))
+
+
+def _settle(folder: ResultsFolder, save: _Save, query: Query) -> None:
+    """Raises click.Abort when the teacher stops."""
+    click.echo(printable(query.check.words))
+    answers = {str(number): each for number, each in enumerate(actions.answers(query), start=1)}
+    for key, (label, _) in answers.items():
+        click.echo(printable(f"  {key}  {label}"))
+    again = ["m"] if query.check.kind == "paper" else []
+    answer = _choice(f"A number, {'m to mark again, ' if again else ''}", [*answers, *again])
+    if answer == "m":
+        warn(*folder.mark_again([each.id for each in query.students]))
+    elif answer != "s":
+        save(answers[answer][1])
+
+
+def _choice(offer: str, allowed: list[str]) -> str:
+    answer: str = click.prompt(
+        f"{offer}s to skip or q to stop",
+        type=click.Choice([*allowed, "s", "q"], case_sensitive=False),
+        show_choices=False,
+    )
+    if answer == "q":
+        raise click.Abort
+    return answer
 
 
 def _asked(member: Member) -> set[tuple[str, str]]:
@@ -53,7 +113,7 @@ def _steps(result: Result, chosen: Selection, for_all: bool) -> Iterator[_Step]:
             yield from ((member, []) for member in asked)
 
 
-def _ask(folder: ResultsFolder, member: Member, others: list[str], for_all: bool) -> None:
+def _ask(save: _Save, member: Member, others: list[str], for_all: bool) -> None:
     """Raises click.Abort when the teacher stops."""
     first, *rest = member.points
     is_stale = all(point.decision and point.decision.stale for point in member.points)
@@ -71,22 +131,18 @@ def _ask(folder: ResultsFolder, member: Member, others: list[str], for_all: bool
     else:
         offer = f"Marks (0 to {member.out_of})"
         marks = {str(number): number for number in range(member.out_of + 1)}
-    allowed = [*marks, *"e" * bool(rest), *"k" * is_stale, "s", "q"]
-    answer = click.prompt(
-        f"{offer}, {'k to keep your decision, ' * is_stale}s to skip or q to stop",
-        type=click.Choice(allowed, case_sensitive=False),
-        show_choices=False,
-    )
-    if answer == "q":
-        raise click.Abort
+    allowed = [*marks, *(["e"] if rest else []), *(["k"] if is_stale else [])]
+    answer = _choice(f"{offer}, {'k to keep your decision, ' if is_stale else ''}", allowed)
     if answer == "k":
-        folder.decide(confirmed(member))
+        save(actions.keep(member))
     elif answer == "e":
         for point in member.points:
-            _ask(folder, Member(member.student, member.question, (point,)), others, for_all)
+            _ask(save, Member(member.student, member.question, (point,)), others, for_all)
     elif answer != "s":
         comment = ""
+        has_one = first.decision and first.decision.comment
         try:
-            comment = click.prompt("Comment (optional)", default="", show_default=False)
+            prompt = "Comment (Enter keeps the one above)" if has_one else "Comment (optional)"
+            comment = click.prompt(prompt, default="", show_default=False)
         finally:  # stopping at this question must not lose the mark
-            folder.decide(member_entries(member, marks[answer], comment, for_all=for_all))
+            save(actions.mark_points([member], marks[answer], comment or None, for_all=for_all))

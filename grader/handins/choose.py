@@ -26,6 +26,7 @@ _MOST_NAMED = 5
 class Choice(Struct):
     files: dict[ProgramProfile, File] = {}
     referred: dict[ProgramProfile, str] = {}
+    rivals: dict[ProgramProfile, list[File]] = {}
     notes: list[str] = []
     doubts: list[str] = []
 
@@ -83,6 +84,9 @@ class Chooser(Struct, frozen=True):
                 "Give the one to mark by name."
             )
         if differing:
+            choice.rivals[profile] = [
+                _entry_to(it, files, profile) for it in differing if not it.flaw
+            ]
             choice.doubts.append(
                 f"{entry.inner_path} was marked, but {_names(differing, 'or')} "
                 f"could also be {profile.file_name}."

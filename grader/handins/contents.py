@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import msgspec
 
-from grader.files import decode
+from grader.files import decode, decode_python
 from grader.handins.records import File
 from grader.handins.unpack import DAMAGE, METHODS
 from grader.python import glance
@@ -29,7 +29,7 @@ def read(file: File) -> None:
         if kind in ("python", "source"):
             file.form, file.flaw = "code", f"{file.name} cannot be opened: {error.strerror}."
         return
-    text = data.decode(errors="replace") if kind == "document" else decode(data)
+    text = data.decode(errors="replace") if kind == "document" else decode_python(data)
     other = glance.other_format(data, text, file.name)
     container = other.kind if other else ""
     if kind == "source" or container in ("notebook", "other language"):

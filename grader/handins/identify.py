@@ -105,6 +105,19 @@ def paper_of(files: Sequence[File], papers: Collection[str]) -> str | None:
     return leaders[0][1].paper
 
 
+def refuse_other_papers(files: Sequence[File], paper: str) -> None:
+    """Raises GraderError if -q chose `paper`, but the only answers are to another."""
+    answers = [file for file in files if file.is_candidate and file.form == "code"]
+    if any(fit.paper == paper for file in answers for fit in file.fits):
+        return
+    for file in answers:
+        if file.certainty >= Certainty.SURE:
+            raise GraderError(
+                f"{file.inner_path} is work for {file.fits[0].paper}, but the question asked for "
+                f"is in {paper}. Check -q, or give --paper."
+            )
+
+
 def keep_to(profiles: Sequence[ProgramProfile], files: Sequence[File]) -> None:
     """Forgets other papers' programs. Where this paper has only one, any code is that one."""
     for file in files:

@@ -64,6 +64,7 @@ def collect(
         is_unnamed = len({each.paper for each in profiles}) > 1
         other = " For a paper that is not bundled, give --paper." if is_unnamed else ""
         raise GraderError(why_nothing(where, files, profiles) + other)
+    identify.refuse_other_papers(files, paper)
     profiles = [each for each in profiles if each.paper == paper]
     identify.keep_to(profiles, files)
     neighbours = companions.Neighbours(files)
@@ -157,9 +158,18 @@ def _submission(
         doubt=one_line(" ".join(dict.fromkeys([hand_in.doubt, *choice.doubts])).strip()),
         referred={profile.program: one_line(why) for profile, why in choice.referred.items()},
         writings=tuple(
-            Writing(file.inner_path, one_line(file.shown), contents.words_in(file))
+            _writing(file)
             for file in hand_in.files
             if file.kind in ("text", "document", "source", "picture") and file.path not in taken
             if file.name and not (file.superseded or file.problem)
         ),
+        rivals={
+            profile.program: tuple(map(submitted, files))
+            for profile, files in choice.rivals.items()
+        },
     )
+
+
+def _writing(file: File) -> Writing:
+    path = None if file.kind == "picture" else file.path
+    return Writing(file.inner_path, one_line(file.shown), contents.words_in(file), path, file.size)

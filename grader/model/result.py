@@ -13,6 +13,9 @@ QuestionStatus = Literal["attempted", "not attempted", "not submitted"]
 #: What a decision was made on: one student's point or whole question, everyone with the same
 #: doubt, or the whole class, for whom the point is withdrawn.
 Scope = Literal["point", "question", "doubt", "class"]
+#: Whether this is the right work, which attempt counts, whether two students are one, and
+#: whether the student's files or the paper have changed since they were marked.
+CheckKind = Literal["work", "attempt", "namesake", "files", "paper"]
 
 
 class Place(Struct, frozen=True):
@@ -67,13 +70,13 @@ class Screen(Struct, frozen=True):
 
 
 class Decision(Struct, frozen=True):
-    """A teacher's mark for a point, which replaces the grader's."""
+    """A teacher's mark for a point or a whole question, which replaces the grader's."""
 
     marks: int
     comment: str
     #: What the grader alone gave.
     grader_outcome: Outcome
-    #: The student's code or the point has changed since, so it needs another look.
+    #: The student's work or the point has changed since, so it needs another look.
     stale: bool = False
     scope: Scope = "point"
     #: What a withdrawn point was out of.
@@ -108,6 +111,10 @@ class PointResult(Struct, frozen=True, kw_only=True):
     screen_capture: bool = False
     #: The student edition does not test it.
     held_back: bool = False
+    #: No program can mark it, as for a written answer.
+    written: bool = False
+    #: The grader could not decide it, and the teacher's mark for the whole question stands for it.
+    covered: bool = False
     #: It stays lost when the question's mistakes are put right.
     beyond_fix: bool = False
     #: Kept for screen captures and, on request, for every run.
@@ -120,19 +127,21 @@ class PointResult(Struct, frozen=True, kw_only=True):
         return self.screen_capture and bool(self.item)
 
     @property
-    def awaits_teacher(self) -> bool:
-        return self.outcome in ("review", "error") or bool(self.decision and self.decision.stale)
+    def is_adjustment(self) -> bool:
+        """It is not the paper's, but takes the points' sum to the teacher's whole-question mark."""
+        return bool(self.decision and self.decision.scope == "question")
 
     @property
-    def noted_decision(self) -> Decision | None:
-        """The decision, unless it only repeats the grader as part of a whole question's mark."""
-        decision = self.decision
-        if decision and decision.scope == "question" and not (decision.comment or decision.stale):
-            found = {"earned": self.out_of, "missed": decision.part_marks}.get(
-                decision.grader_outcome
-            )
-            return None if found == decision.marks else decision
-        return decision
+    def is_undecided(self) -> bool:
+        return self.outcome in ("review", "error") and not self.covered
+
+    @property
+    def awaits_teacher(self) -> bool:
+        return self.is_undecided or bool(self.decision and self.decision.stale)
+
+    @property
+    def grader_outcome(self) -> Outcome:
+        return self.decision.grader_outcome if self.decision else self.outcome
 
 
 class Listing(Struct, frozen=True):
@@ -194,6 +203,14 @@ class QuestionResult(Struct, frozen=True, kw_only=True):
     listings: tuple[Listing, ...] = ()
 
     @property
+    def paper_points(self) -> tuple[PointResult, ...]:
+        return tuple(point for point in self.points if not point.is_adjustment)
+
+    @property
+    def adjustment(self) -> PointResult | None:
+        return next((point for point in self.points if point.is_adjustment), None)
+
+    @property
     def heading(self) -> str:
         return f"Question {self.question}: {self.title}".removesuffix(": ")
 
@@ -208,6 +225,42 @@ class WorkFile(Struct, frozen=True):
     text: str
     #: The lines that are not the skeleton's, where there is a skeleton.
     changed: tuple[int, ...] | None = None
+    #: Of a file that holds more than its `text`, such as a picture.
+    digest: str = ""
+
+
+class AttemptSummary(Struct, frozen=True):
+    """One of the times that a student handed work in."""
+
+    #: Unique in the results folder. A later attempt has a higher one.
+    serial: int
+    date: str
+    files: tuple[str, ...]
+    #: The grader's own.
+    marks: int
+    out_of: int
+    counts: bool
+
+
+class Namesake(Struct, frozen=True):
+    """Two students who may be one, by their ids."""
+
+    newer: str
+    older: str
+    #: Their names, and where their work came from.
+    words: str
+
+
+class Check(Struct, frozen=True):
+    """Something about a hand-in that keeps its mark from being final until the teacher answers."""
+
+    kind: CheckKind
+    #: Equal for students whom one answer settles.
+    id: str
+    words: str
+    #: The serials of the attempts to choose from.
+    attempts: tuple[int, ...] = ()
+    namesakes: tuple[Namesake, ...] = ()
 
 
 class StudentResult(Struct, frozen=True, kw_only=True):
@@ -216,17 +269,21 @@ class StudentResult(Struct, frozen=True, kw_only=True):
     name: str
     #: Unique in the class and safe as a file name.
     key: str
+    #: In a results folder, the first key that they had. It outlasts any change of name.
+    id: str = ""
     #: The student's number or user name in Moodle, Canvas or Blackboard.
     platform_id: str = ""
     marks: int
     out_of: int
     to_review: int
     notes: tuple[str, ...] = ()
-    #: Why the teacher should check whose work this is, or that the right file was taken.
+    #: Why the teacher should check that this is the right work, marked on the right paper.
     doubt: str = ""
     questions: tuple[QuestionResult, ...]
-    #: Kept only in a results folder.
+    #: These three are kept only in a results folder, where `doubt` is the words of the `checks`.
     files: tuple[WorkFile, ...] = ()
+    checks: tuple[Check, ...] = ()
+    attempts: tuple[AttemptSummary, ...] = ()
 
     @property
     def points(self) -> tuple[PointResult, ...]:
@@ -240,7 +297,8 @@ class StudentResult(Struct, frozen=True, kw_only=True):
     def percent(self) -> float:
         """The share earned of the marks that need no teacher."""
         decided = self.out_of - self.to_review
-        return 100 * self.marks / decided if decided else 0.0
+        # A whole question's mark may already allow for a written answer that still waits.
+        return min(100 * self.marks / decided, 100.0) if decided else 0.0
 
     @property
     def shown_percent(self) -> float:
@@ -249,8 +307,8 @@ class StudentResult(Struct, frozen=True, kw_only=True):
 
     @property
     def final(self) -> bool:
-        """No point awaits a teacher, needs another look or met a fault in the grader."""
-        return not any(point.awaits_teacher for point in self.points)
+        """Nothing awaits the teacher, and nothing under the mark has changed."""
+        return not (self.doubt or any(point.awaits_teacher for point in self.points))
 
 
 class SimilarPair(Struct, frozen=True):
@@ -279,6 +337,8 @@ class Result(Struct, frozen=True, kw_only=True):
     #: The layers that held the students' programs in.
     containment: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
+    #: Students may see the held-back tests.
+    revealed: bool = False
     #: The most alike first. Found only for a results folder.
     similar: tuple[SimilarPair, ...] = ()
     #: By program, the keys of those with too little code of their own to tell a copy from chance.

@@ -35,6 +35,9 @@ class Writing(Struct, frozen=True):
     shown: str
     #: Empty where its words cannot be taken out, as for a picture.
     text: str
+    #: None for a picture, which is never opened.
+    path: Path | None
+    size: int
 
 
 class Submission(Struct, frozen=True):
@@ -57,6 +60,8 @@ class Submission(Struct, frozen=True):
     #: language: a sentence for the teacher, by the program's name. One may be in `programs` too.
     referred: dict[str, str] = {}
     writings: tuple[Writing, ...] = ()
+    #: Other files that could as well be a program, by the program's name.
+    rivals: dict[str, tuple[SubmittedFile, ...]] = {}
 
 
 class Skipped(Struct, frozen=True):

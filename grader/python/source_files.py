@@ -8,7 +8,7 @@ import sys
 import warnings
 from pathlib import Path
 
-from grader.files import decode
+from grader.files import decode_python
 from grader.python.size_limits import MOST_BYTES, TooComplexError, check_shape, too_big
 from grader.python.source import SourceProblem, SourceText
 
@@ -35,7 +35,7 @@ def source_from_bytes(data: bytes, name: str) -> SourceText:
     A problem of kind "syntax" leaves in `python3` whatever can be recovered. Any other kind
     leaves it empty.
     """
-    text = decode(data[:MOST_BYTES])
+    text = decode_python(data[:MOST_BYTES])
     if len(data) > MOST_BYTES:
         return _not_a_program(data, text, name) or SourceText(name, "", "", problem=too_big(name))
     try:

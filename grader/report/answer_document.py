@@ -9,9 +9,12 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from grader.files import write_atomically
 from grader.model.result import PointResult, QuestionResult, Result, Screen, StudentResult
 from grader.model.wording import counted, printable
+from grader.report.audience import for_students
 from grader.report.summary import abridged
 
 if TYPE_CHECKING:
@@ -24,12 +27,13 @@ _MOST_TRANSCRIPT_LINES = 600
 
 def write_answer_document(result: Result, student: StudentResult, folder: Path) -> Path:
     """Write answers/KEY.docx in `folder`, with the items in the paper's order."""
+    (student,) = for_students(replace(result, students=(student,))).students
     document = _blank_document(printable(result.title or result.paper), printable(student.name))
     for question in student.questions:
         document.add_heading(printable(question.heading), level=1)
         if question.status != "attempted":
             document.add_paragraph(f"This question was {question.status}.", "Caption")
-        items = [point.item for point in question.points]
+        items = [point.item for point in question.paper_points]
         for item in dict.fromkeys(items + [listing.item for listing in question.listings]):
             _add_item(document, question, item)
     document.core_properties.identifier = _digest(document.part.blob)
@@ -92,7 +96,7 @@ def _blank_document(title: str, name: str) -> Document:
 
 
 def _add_item(document: Document, question: QuestionResult, item: str) -> None:
-    points = [point for point in question.points if point.item == item]
+    points = [point for point in question.paper_points if point.item == item]
     listings = [listing for listing in question.listings if listing.item == item]
     tests = [point for point in points if point.screen_capture]
     marks = counted(sum(point.out_of for point in points), "mark")

@@ -25,15 +25,17 @@ class Service(NamedTuple):
     install_from: str
     pass_mark: float
 
-    def files(self, paper: str) -> dict[str, bytes]:
-        return ci_files(self.name, paper, self.install_from, self.pass_mark)
+    def files(self, paper: Paper, name: str) -> dict[str, bytes]:
+        """`name` is what the service is to call the paper."""
+        questions = [each.id for each in paper.questions]
+        return ci_files(self.name, name, self.install_from, self.pass_mark, questions)
 
 
 def hand_out(paper: Paper, folder: Path, service: Service | None) -> Iterator[str]:
     """Says each thing as it is done. Nothing is written unless all of it can be made."""
     where = "" if folder == Path() else f" in {folder}"
     if bundled_paths().get(paper.id) == paper.path:
-        files = starter_files(paper) | (service.files(paper.id) if service else {})
+        files = starter_files(paper) | (service.files(paper, paper.id) if service else {})
         for name, data in files.items():
             yield refresh(folder / name, data, None, is_work=_is_program(name, paper))
         yield f"Read QUESTIONS.md, write your answers, and then run{where}: grader mark"
@@ -54,7 +56,7 @@ def _autograder(paper: Paper, folder: Path, service: Service) -> Iterator[str]:
             f"{folder} is for students, and Gradescope needs the model answer. Use another folder."
         )
     name, copies = whole_paper(paper)
-    for script, data in service.files(name).items():
+    for script, data in service.files(paper, name).items():
         yield refresh(folder / script, data, None)
     for copy, data in copies.items():
         write_atomically(folder / copy, data)
@@ -71,7 +73,7 @@ def _edition(paper: Paper, folder: Path, service: Service | None) -> Iterator[st
             f"{folder} holds the student edition of {before.id}. Use another folder for "
             f"{paper.id}, or delete {path}."
         )
-    files = service.files(EDITION_FILE) if service else {}
+    files = service.files(paper, EDITION_FILE) if service else {}
     with closing(Driver([paper.path.resolve().parent])) as driver:
         contents, remarks = abridged(paper, key_for(paper, paper.questions, driver), driver)
     edition = edition_from_text(contents.text(), path)

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.model.result import (
+    CheckKind,
     Exchange,
     Mistake,
     PointResult,
@@ -18,6 +19,14 @@ from grader.model.result import (
 )
 from grader.model.wording import counted, listed
 from grader.results.blame import blame
+
+CHECKS: dict[CheckKind, str] = {
+    "work": "check that this is the right work",
+    "attempt": "say which attempt counts",
+    "namesake": "say whether this is a namesake",
+    "files": "the work has changed since it was marked",
+    "paper": "not marked on the paper as it is now",
+}
 
 
 class Fault(Struct, frozen=True):
@@ -107,13 +116,18 @@ def lost_marks(point: PointResult) -> bool:
     return point.outcome in ("missed", "earned") and point.marks < point.out_of
 
 
+def is_explained(point: PointResult) -> bool:
+    """Whether the grader can say why marks were lost. If not, only the teacher's comment does."""
+    was_refused = point.grader_outcome == "review" and bool(point.evidence or point.place)
+    return point.grader_outcome == "missed" or was_refused
+
+
 def faults(questions: Iterable[QuestionResult], *, explained_only: bool = False) -> list[Fault]:
     """The points that lost marks, grouped by cause in the order first seen."""
     found: dict[object, Fault] = {}
     for question in questions:
         for point in filter(lost_marks, question.points):
-            # A mark that the grader did not take away is explained by the teacher's comment.
-            if explained_only and point.decision and point.decision.grader_outcome != "missed":
+            if explained_only and not is_explained(point):
                 continue
             cause, places, mistakes = blame(question, point)
             key = (cause, question.file, places) if cause else point.id
@@ -168,7 +182,7 @@ def reteach(result: Result) -> list[Lesson]:
     """The mistakes in attempted questions: the commonest first, then the costliest."""
     made: dict[tuple[str, str], list[tuple[StudentResult, Fault, Mistake | None]]] = {}
     for student in result.students:
-        for fault in faults(attempted(student)):
+        for fault in filter(_names_a_mistake, faults(attempted(student))):
             for key, mistake in _lessons_in(fault).items():
                 made.setdefault(key, []).append((student, fault, mistake))
     questions = {point.id: each for _, each in _answers(result) for point in each.points}
@@ -200,23 +214,34 @@ def absences(result: Result) -> list[Absence]:
 def open_matters(student: StudentResult) -> list[str]:
     """Why a student's mark cannot be relied on yet, as phrases. Empty when it can."""
     points = student.points
-    waiting = [point.out_of for point in points if point.outcome == "review"]
-    failed = sum(point.outcome == "error" for point in points)
+    undecided = [point for point in points if point.is_undecided]
+    waiting = [point.out_of for point in undecided if point.outcome == "review"]
+    failed = len(undecided) - len(waiting)
     stale = sum(point.decision.stale for point in points if point.decision)
     matters = (
         (waiting, f"{counted(sum(waiting), 'mark')} to review"),
         (failed, f"the grader failed on {counted(failed, 'point')}"),
         (stale, f"{counted(stale, 'decision')} to look at again"),
-        (student.doubt, "check that this is the right work"),
     )
-    return [phrase for applies, phrase in matters if applies]
+    kinds = [check.kind for check in student.checks] or (["work"] if student.doubt else [])
+    checks = dict.fromkeys(CHECKS[kind] for kind in kinds)
+    return [*(phrase for applies, phrase in matters if applies), *checks]
 
 
 def decided(point: PointResult) -> str:
     """What the teacher did to a point, as the rest of a sentence about them."""
     if point.decision and point.decision.scope == "class":
         return "withdrew this point for the whole class"
+    if point.decision and point.is_adjustment:
+        return f"gave {counted(point.decision.marks, 'mark')} for the whole question"
     return f"gave {point.marks} of {point.out_of}"
+
+
+def score(point: PointResult) -> str:
+    """A point's marks as "1 / 2", with "?" if nobody has decided them. An adjustment is "-3"."""
+    if point.is_adjustment:
+        return f"{point.marks:+}"
+    return f"{'?' if point.outcome in ('review', 'error') else point.marks} / {point.out_of}"
 
 
 def last_exchanges(dialogue: tuple[Exchange, ...], most: int = 6) -> tuple[Exchange, ...]:
@@ -260,6 +285,13 @@ def _clipped(line: ScreenLine, longest: int) -> ScreenLine:
     shift = len(before) - start
     differs = line.differs and (first + shift, min(last, end) + shift)
     return replace(line, text=before + line.text[start:end] + after, differs=differs)
+
+
+def _names_a_mistake(fault: Fault) -> bool:
+    point = fault.first
+    if point.decision is None or point.grader_outcome == "missed":
+        return True
+    return bool(point.decision.comment) and not point.is_adjustment
 
 
 def _lessons_in(fault: Fault) -> dict[tuple[str, str], Mistake | None]:

@@ -17,7 +17,9 @@ class Blame(NamedTuple):
 
 
 def blame(question: QuestionResult, point: PointResult) -> Blame:
-    if (point.decision.grader_outcome if point.decision else point.outcome) != "missed":
+    if point.decision and point.grader_outcome == "review":
+        return Blame(point.cause)
+    if point.grader_outcome != "missed":
         return Blame()
     slips = tuple(each for each in question.mistakes if each.mended)
     is_slip = any(each.cause == point.cause for each in slips)

@@ -1,21 +1,21 @@
-"""Says whose marks changed when a folder was marked into again."""
+"""Says what changed when a folder was marked into again."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from grader.model.result import Result, StudentResult
 from grader.model.wording import counted, some_of
-from grader.results.merging import Merged
 
 
-def changes(earlier: Result, now: Result, merged: Merged, folder: Path) -> Iterator[str]:
-    before = {merged.renamed.get(each.key, each.key): each for each in earlier.students}
-    marked = set(merged.marked)
-    new = [each for each in now.students if each.key not in before]
+def changes(earlier: Result, now: Result, marked: Collection[str], folder: Path) -> Iterator[str]:
+    """`marked` holds the ids of those who were marked this time."""
+    before = {each.id: each for each in earlier.students}
+    pairs = [(before[each.id], each) for each in now.students if each.id in before]
+    new = [each for each in now.students if each.id not in before]
     moved = [
-        f"{each.name}: {_score(before[each.key])} to {_score(each)}"
-        for each in now.students
-        if each.key in before and _score(before[each.key]) != _score(each)
+        f"{each.name}: {_score(old)} to {_score(each)}"
+        for old, each in pairs
+        if _score(old) != _score(each)
     ]
     if moved:
         yield "\n  ".join([f"The marks of {counted(len(moved), 'student')} changed:", *moved])
@@ -23,14 +23,16 @@ def changes(earlier: Result, now: Result, merged: Merged, folder: Path) -> Itera
         yield f"Added {some_of([f'{each.name} ({_score(each)})' for each in new])}."
     if not moved and not new:
         yield "Nobody's marks changed."
-    for each in now.students:
-        if each.key in before and before[each.key].key != each.key:
-            yield f"{before[each.key].name} is now {each.name}, and keeps any decisions."
-    for key in merged.replaced:
-        yield f"Removed {before[key].name}, whose files are now marked as someone else's."
-    if kept := [each for each in now.students if each.key not in marked]:
-        names = some_of([each.name for each in kept])
-        yield f"Kept from before, and not marked this time: {names}."
+    for old, each in pairs:
+        if old.name != each.name:
+            yield f"{old.name} is now {each.name}, and keeps any decisions."
+    if again := [each.name for old, each in pairs if len(each.attempts) > len(old.attempts)]:
+        yield (
+            f"There is a new attempt by {some_of(again)}, and the earlier ones are kept. "
+            f"To see them, run: grader review {folder} --student NAME --attempts"
+        )
+    if kept := [each.name for each in now.students if each.id not in marked]:
+        yield f"Kept from before, and not marked this time: {some_of(kept)}."
         if new:
             yield (
                 "If anyone is now there twice, run: "

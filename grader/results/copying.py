@@ -27,19 +27,6 @@ def with_similar(result: Result, paper: Paper) -> Result:
     return replace(result, similar=tuple(similar), too_little_to_compare=too_little)
 
 
-def without_student(result: Result, key: str) -> Result:
-    return replace(
-        result,
-        students=tuple(student for student in result.students if student.key != key),
-        similar=tuple(pair for pair in result.similar if key not in pair.students),
-        too_little_to_compare={
-            program: others
-            for program, keys in result.too_little_to_compare.items()
-            if (others := tuple(each for each in keys if each != key))
-        },
-    )
-
-
 def _file(student: StudentResult, program: Program, paper: Paper) -> WorkFile | None:
     questions = {question.id for question in paper.questions_on(program)}
     marked = {each.file for each in student.questions if each.question in questions}

@@ -1,214 +1,289 @@
-"""A teacher's decisions: kept in the results folder, and laid over whatever the grader finds."""
+"""What the teacher has decided: a log of actions, any of which can be undone at any time.
 
-from collections.abc import Iterable, Mapping
+To add a kind of decision, subclass `Entry` with a new tag, and name it in `AnyEntry`.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from grader.files import write_atomically
-from grader.model.result import Decision, PointResult, QuestionResult, Result, Scope, StudentResult
+from grader.model.errors import GraderError
 from grader.model.wording import printable
-from grader.results.stored import another_paper, read_stored
 
 DECISIONS_FILE = "decisions.json"
-_NEWEST_FORMAT = 2
+DECISIONS_FORMAT = 3
 
 
-class Entry(Struct, frozen=True):
-    #: The key of the student on whose work it was made, and the point's id.
+class Slot(NamedTuple):
+    """What an entry decides. Of two entries with one slot, the later replaces the earlier."""
+
+    #: A student's id, or "" for the whole class.
     student: str
-    point: str
+    topic: str
+    detail: str = ""
+
+
+class Entry(Struct, frozen=True, kw_only=True, tag_field="scope"):
+    #: The id of the student on whose work it was made.
+    student: str = ""
+    date: str = ""
+    #: The number of the action that made it.
+    made: int = 0
+
+    @property
+    def slot(self) -> Slot:
+        raise NotImplementedError
+
+
+class Mark(Entry, frozen=True, kw_only=True):
     marks: Annotated[int, Meta(ge=0)]
     out_of: int
     comment: str = ""
-    #: The digest of the code that the teacher saw.
+    #: Digests of what the teacher saw: the code, any writings that count, and the grader's verdict.
     code: str = ""
-    date: str = ""
-    scope: Scope = "point"
-    #: The doubt that it settles, if that is its scope.
-    cause: str = ""
-    #: The numbers of the teacher's actions that made it and that ended it, for undoing them.
-    made: int = 0
-    ended: int = 0
+    writings: str = ""
+    verdict: str = ""
+
+
+class PointMark(Mark, frozen=True, kw_only=True, tag="point"):
+    point: str
 
     @property
-    def slot(self) -> tuple[str, str, str]:
-        """Of two entries with one slot, the later replaces the earlier."""
-        return ("" if self.scope in ("doubt", "class") else self.student, self.point, self.cause)
+    def slot(self) -> Slot:
+        return Slot(self.student, f"point {self.point}")
 
 
-class _File(Struct):
+class QuestionMark(Mark, frozen=True, kw_only=True, tag="question"):
+    """Stands for the sum of a question's points, and changes none of them."""
+
+    question: str
+
+    @property
+    def slot(self) -> Slot:
+        return Slot(self.student, f"question {self.question}")
+
+
+class DoubtMark(Mark, frozen=True, kw_only=True, tag="doubt"):
+    """For everyone whose point is under review with this cause, now or later."""
+
+    point: str
+    cause: str
+
+    @property
+    def slot(self) -> Slot:
+        return Slot("", f"point {self.point}", self.cause)
+
+
+class Withdrawal(Entry, frozen=True, kw_only=True, tag="class"):
+    """The point counts for nobody."""
+
+    point: str
+    comment: str = ""
+
+    @property
+    def slot(self) -> Slot:
+        return Slot("", f"point {self.point}")
+
+
+class Removal(Entry, frozen=True, kw_only=True, tag="removed"):
+    @property
+    def slot(self) -> Slot:
+        return Slot(self.student, "removed")
+
+
+class SamePerson(Entry, frozen=True, kw_only=True, tag="same"):
+    """The student's attempts and decisions are those of `same_as`, whose row is kept."""
+
+    same_as: str
+    #: The student's attempts up to this serial give way to those of `same_as`.
+    outdone: int = 0
+
+    @property
+    def slot(self) -> Slot:
+        return Slot(self.student, "same")
+
+
+class CountingAttempt(Entry, frozen=True, kw_only=True, tag="attempt"):
+    #: The serials of the attempt that counts, and of the newest that there was to choose from.
+    attempt: int
+    newest: int
+
+    @property
+    def slot(self) -> Slot:
+        return Slot(self.student, "attempt")
+
+
+class Checked(Entry, frozen=True, kw_only=True, tag="checked"):
+    """The teacher has looked into a `Check`, and the mark stands."""
+
+    check: str
+
+    @property
+    def slot(self) -> Slot:
+        return Slot(self.student, f"check {self.check}")
+
+
+class Reveal(Entry, frozen=True, kw_only=True, tag="reveal"):
+    """Students may see the held-back tests of the paper with this digest."""
+
+    paper: str
+
+    @property
+    def slot(self) -> Slot:
+        return Slot("", "reveal")
+
+
+AnyEntry = (
+    PointMark
+    | QuestionMark
+    | DoubtMark
+    | Withdrawal
+    | Removal
+    | SamePerson
+    | CountingAttempt
+    | Checked
+    | Reveal
+)
+Kind = TypeVar("Kind", bound=Entry)
+
+
+class Change(Struct, frozen=True):
+    """Something that the teacher wants done, as one action."""
+
+    #: What it does, as a sentence that names whom it concerns.
+    words: str
+    add: Sequence[AnyEntry] = ()
+    end: Sequence[Slot] = ()
+
+
+class Action(Struct, frozen=True, omit_defaults=True):
+    #: Counted from 1.
+    number: int
+    date: str
+    words: str
+    ends: tuple[Slot, ...] = ()
+    #: The number of the action that it takes back.
+    undoes: int = 0
+
+
+class DecisionsFile(Struct):
     format: int
     paper: str
-    decisions: list[Entry] = []
-    #: Those that a later decision has replaced or withdrawn.
-    earlier: list[Entry] = []
+    #: Those in force.
+    decisions: list[AnyEntry] = []
+    #: Those that have been replaced, withdrawn or undone.
+    earlier: list[AnyEntry] = []
+    actions: list[Action] = []
 
 
-def is_shared_doubt(point: PointResult) -> bool:
-    """Whether deciding this point decides it for everyone who did the same."""
-    found = point.decision.grader_outcome if point.decision else point.outcome
-    return found == "review" and point.cause.startswith("unsure:")
-
-
-def entry_for(
-    student: StudentResult,
-    point: PointResult,
-    marks: int,
-    comment: str = "",
-    scope: Scope = "point",
-) -> Entry:
-    """A decision on the work as the teacher saw it, whatever has been marked since."""
-    question = next(each for each in student.questions if point in each.points)
-    return Entry(
-        student.key,
-        point.id,
-        marks,
-        point.out_of,
-        printable(comment),
-        question.code_digest,
-        date.today().isoformat(),
-        scope,
-        point.cause if scope == "doubt" else "",
-    )
+class StalePageError(GraderError):
+    """The teacher decided on what they saw, and something newer would be overwritten."""
 
 
 class Decisions:
-    """What is on disk now. Hold the folder's lock from making one until it has been changed."""
+    def __init__(self, file: DecisionsFile) -> None:
+        self.paper, self.actions = file.paper, list(file.actions)
+        self._entries = [*file.earlier, *file.decisions]
+        self._replay()
 
-    def __init__(self, folder: Path, paper: str) -> None:
-        self._path = folder / DECISIONS_FILE
-        file = read_stored(self._path, _File, _NEWEST_FORMAT) or _File(1, paper)
-        if file.paper != paper:
-            raise another_paper(folder, file.paper, paper)
-        self._paper, self._earlier = paper, file.earlier
-        self._entries = {each.slot: each for each in file.decisions}
+    @property
+    def revision(self) -> int:
+        """The number of the last action."""
+        return len(self.actions)
 
-    def in_force(self, student: str, point: PointResult) -> Entry | None:
-        """A withdrawal comes first, then a decision on this student, then one on their doubt."""
-        entries = self._entries
-        entry = entries.get(("", point.id, "")) or entries.get((student, point.id, ""))
-        if entry is None and is_shared_doubt(point):
-            shared = entries.get(("", point.id, point.cause))
-            return shared if shared and shared.out_of == point.out_of else None
-        return entry
+    def encoded(self) -> bytes:
+        earlier = [each for each in self._entries if self._in_force.get(each.slot) is not each]
+        in_force = list(self._in_force.values())
+        file = DecisionsFile(DECISIONS_FORMAT, self.paper, in_force, earlier, self.actions)
+        return msgspec.json.format(msgspec.json.encode(file)) + b"\n"
 
-    def change(self, add: Iterable[Entry] = (), end: Iterable[Entry] = ()) -> int:
-        """Save one action of the teacher's, and give the number by which it can be undone."""
-        everything = [*self._entries.values(), *self._earlier]
-        action = 1 + max((max(each.made, each.ended) for each in everything), default=0)
-        added = {each.slot: replace(each, made=action) for each in add}
-        for slot in (*added, *(each.slot for each in end)):
-            if old := self._entries.pop(slot, None):
-                self._earlier.append(replace(old, ended=action))
-        self._entries |= added
-        self._save()
-        return action
+    def of_kind(self, kind: type[Kind]) -> list[Kind]:
+        """The entries in force, the oldest first."""
+        return [each for each in self._in_force.values() if isinstance(each, kind)]
 
-    def undo(self, action: int) -> None:
-        """Whatever has been decided again since then stays."""
-        undone = [each for each in self._entries.values() if each.made == action]
-        for each in undone:
-            del self._entries[each.slot]
-        for each in [each for each in self._earlier if each.ended == action]:
-            if each.slot not in self._entries:
-                self._earlier.remove(each)
-                self._entries[each.slot] = replace(each, ended=0)
-        self._earlier += undone
-        self._save()
+    def at(self, kind: type[Kind], slot: Slot) -> list[Kind]:
+        """The entries in force for a slot, under each id that its student has."""
+        found = (self._in_force.get(each) for each in self._aliases(slot))
+        return [each for each in found if isinstance(each, kind)]
 
-    def copy(self, new_keys: Mapping[str, str]) -> None:
-        """Give students' decisions to their new keys too. One already made there stays."""
-        copies = [replace(each, student=new_keys[each.student]) for each in self._of(new_keys)]
-        if copies := [each for each in copies if each.slot not in self._entries]:
-            self.change(add=copies)
+    def person(self, student: str) -> str:
+        """The id of the row that a student's work is in."""
+        return self._people.get(student, student)
 
-    def retire(self, keys: Iterable[str]) -> None:
-        if entries := self._of(keys):
-            self.change(end=entries)
+    def is_undone(self, number: int) -> bool:
+        return number in self._undone
 
-    def unused(self, result: Result) -> list[Entry]:
-        """Decisions on a student or a point that this result does not have. They are kept."""
-        present = {
-            (student.key, point.id, "") for student in result.students for point in student.points
-        }
-        return [each for slot, each in self._entries.items() if slot[0] and slot not in present]
+    def record(self, change: Change, seen: int | None = None) -> int:
+        """Add an action, and give its number. `seen` is the revision that the teacher was shown."""
+        ends = [alias for slot in change.end for alias in self._aliases(slot)]
+        if seen is not None:
+            self._refuse_if_newer([*(each.slot for each in change.add), *ends], seen)
+        action = self._new_action(change.words, ends=tuple(ends))
+        self._entries += [replace(it, made=action.number, date=action.date) for it in change.add]
+        self._replay()
+        return action.number
 
-    def applied(self, result: Result) -> Result:
-        named = {student for student, _, _ in self._entries}
-        shared = {point for student, point, _ in self._entries if not student}
+    def undo(self, number: int) -> int:
+        """Take back an action. What it replaced returns, and what was decided later stays."""
+        if not 0 < number <= self.revision:
+            raise GraderError(f"There is no action {number}.")
+        if self.is_undone(number):
+            raise GraderError("That has been undone already.")
+        action = self._new_action(f"Undid: {self.actions[number - 1].words}", undoes=number)
+        self._replay()
+        return action.number
 
-        def is_touched(student: StudentResult) -> bool:
-            return student.key in named or any(p.decision or p.id in shared for p in student.points)
+    def _new_action(self, words: str, ends: tuple[Slot, ...] = (), undoes: int = 0) -> Action:
+        today = date.today().isoformat()
+        self.actions.append(Action(self.revision + 1, today, printable(words), ends, undoes))
+        return self.actions[-1]
 
-        students = (self._student(each) if is_touched(each) else each for each in result.students)
-        return replace(result, students=tuple(students))
+    def _replay(self) -> None:
+        self._undone: set[int] = set()
+        for action in reversed(self.actions):
+            if action.undoes and action.number not in self._undone:
+                self._undone.add(action.undoes)
+        self._made: dict[int, list[AnyEntry]] = {}
+        for entry in self._entries:
+            self._made.setdefault(entry.made, []).append(entry)
+        self._in_force: dict[Slot, AnyEntry] = {}
+        for action in self.actions:
+            if action.number not in self._undone:
+                added = {each.slot: each for each in self._made.get(action.number, ())}
+                for slot in (*action.ends, *added):
+                    self._in_force.pop(slot, None)
+                self._in_force |= added
+        self._people: dict[str, str] = {}
+        for entry in self.of_kind(SamePerson):
+            old, new = self.person(entry.student), self.person(entry.same_as)
+            self._people = {id: new if it == old else it for id, it in self._people.items()}
+            self._people |= {old: new, new: new}
 
-    def _of(self, keys: Iterable[str]) -> list[Entry]:
-        wanted = set(keys)
-        return [each for slot, each in self._entries.items() if slot[0] in wanted]
+    def _aliases(self, slot: Slot) -> list[Slot]:
+        person = self._people.get(slot.student)
+        others = [slot._replace(student=id) for id, it in self._people.items() if it == person]
+        return others or [slot]
 
-    def _save(self) -> None:
-        entries = list(self._entries.values())
-        # A release that knows only format 1 would take a shared decision for one student's.
-        version = 1 if all(student for student, _, _ in self._entries) else 2
-        data = msgspec.json.encode(_File(version, self._paper, entries, self._earlier))
-        write_atomically(self._path, msgspec.json.format(data) + b"\n")
+    def _refuse_if_newer(self, slots: Iterable[Slot], seen: int) -> None:
+        wanted = set(slots)
+        for action in reversed(self.actions[seen:]):
+            if any(self._overlap(one, other) for one in self._slots(action) for other in wanted):
+                raise StalePageError(
+                    f"Nothing was saved, because this has been decided since. {action.words}"
+                )
 
-    def _student(self, student: StudentResult) -> StudentResult:
-        questions = tuple(self._question(student.key, each) for each in student.questions)
-        return student if questions == student.questions else with_questions(student, questions)
+    def _slots(self, action: Action) -> Iterator[Slot]:
+        if action.undoes:
+            yield from self._slots(self.actions[action.undoes - 1])
+        yield from action.ends
+        yield from (each.slot for each in self._made.get(action.number, ()))
 
-    def _question(self, student: str, question: QuestionResult) -> QuestionResult:
-        found = map(undecided, question.points)
-        points = tuple(
-            _decided(each, entry, question) if (entry := self.in_force(student, each)) else each
-            for each in found
-        )
-        return question if points == question.points else with_points(question, points)
-
-
-def undecided(point: PointResult) -> PointResult:
-    """The grader's own verdict."""
-    if point.decision is None:
-        return point
-    found, out_of = point.decision.grader_outcome, point.decision.withdrawn_marks or point.out_of
-    marks = out_of if found == "earned" else point.decision.part_marks
-    return replace(point, outcome=found, marks=marks, out_of=out_of, decision=None)
-
-
-def with_points(question: QuestionResult, points: tuple[PointResult, ...]) -> QuestionResult:
-    return replace(
-        question,
-        points=points,
-        marks=sum(each.marks for each in points),
-        out_of=sum(each.out_of for each in points),
-        to_review=sum(each.out_of for each in points if each.outcome == "review"),
-    )
-
-
-def with_questions(student: StudentResult, questions: tuple[QuestionResult, ...]) -> StudentResult:
-    return replace(
-        student,
-        questions=questions,
-        marks=sum(each.marks for each in questions),
-        out_of=sum(each.out_of for each in questions),
-        to_review=sum(each.to_review for each in questions),
-    )
-
-
-def _decided(point: PointResult, entry: Entry, question: QuestionResult) -> PointResult:
-    marks = min(entry.marks, point.out_of)
-    decision = Decision(marks, printable(entry.comment), point.outcome, scope=entry.scope)
-    decision = replace(decision, part_marks=point.marks if point.outcome == "missed" else 0)
-    if entry.scope == "class":
-        decision = replace(decision, marks=0, withdrawn_marks=point.out_of)
-        return replace(point, outcome="earned", marks=0, out_of=0, decision=decision)
-    if entry.scope != "doubt":
-        seen = (entry.code, entry.out_of, entry.marks)
-        decision = replace(decision, stale=seen != (question.code_digest, point.out_of, marks))
-    return replace(point, outcome="earned" if marks else "missed", marks=marks, decision=decision)
+    def _overlap(self, one: Slot, other: Slot) -> bool:
+        """A decision for the class bears on each student's own on the same point."""
+        students = {self.person(one.student), self.person(other.student)} - {""}
+        details = {one.detail, other.detail} - {""}
+        return one.topic == other.topic and len(students) < 2 and len(details) < 2

@@ -1,230 +1,208 @@
 """The results folder. Whatever changes it takes the lock and starts from what is on disk."""
 
-import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
-from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.files import read_bytes, write_atomically
+from grader.files import write_atomically
 from grader.model.errors import GraderError
-from grader.model.paper import Paper
-from grader.model.result import RESULT_FORMAT, PointResult, Result, StudentResult
+from grader.model.result import Result
 from grader.model.wording import counted, some_of
-from grader.paper.finding import bundled_paths
 from grader.results import work
+from grader.results.attempts import split_off
 from grader.results.cache import CACHE_FOLDER
 from grader.results.changes import changes
-from grader.results.copying import with_similar, without_student
-from grader.results.decisions import DECISIONS_FILE, Decisions, Entry, with_questions
+from grader.results.copying import with_similar
+from grader.results.decisions import DECISIONS_FILE, Change, Decisions, PointMark, Reveal
 from grader.results.edited_sheets import set_aside
-from grader.results.merging import Merged, Merger
-from grader.results.stored import DamagedError, another_paper, parsed, read_stored
+from grader.results.known_paper import paper_name
+from grader.results.overrides import with_questions
+from grader.results.register import STORE_FOLDER, Register
+from grader.results.standing import standing
+from grader.results.store import RESULTS_FILE, Store
+from grader.results.updating import Update
 
 #: Writes the reports on a result into a folder, and gives notes for the teacher. Only the
 #: students with the keys given need new pages.
 Publisher = Callable[[Result, Path, Collection[str]], list[str]]
 
-_RESULTS, _SPARE, _LOCK = "results.json", ".spare.json", ".lock"
+_LOCK, _LONGEST_WAIT_SECONDS = ".writing", 120
 #: Present while reports are being written, so that the next writer knows to write them all.
 _UNFINISHED = ".unfinished"
-_REPORTS = ("index.html", "similar.html", "marks.csv", "markbook.xlsx", "students")
+_REPORTS = (RESULTS_FILE, "index.html", "similar.html", "marks.csv", "markbook.xlsx", "students")
 
 
-class _Spare(Struct, frozen=True):
-    """A second copy of the verdicts, since late work may no longer be there to mark again."""
+class Snapshot(NamedTuple):
+    """The class at one moment, and the decisions that made it so."""
 
-    format: int
     result: Result
-    #: The full path of each file, by the path that the result shows.
-    where: dict[str, str] = {}
-    #: The digest of the paper on which each student was last marked.
-    versions: dict[str, str] = {}
-    #: The full path of the teacher's own paper, so that late work need not name it again.
-    paper: str = ""
+    decisions: Decisions
 
 
 class ResultsFolder:
     def __init__(self, path: Path, publisher: Publisher | None = None) -> None:
         """Without a `publisher`, it is for reading only."""
-        self.path, self._publisher = path, publisher
-        self._known: tuple[bytes, Result] | None = None
+        self.path, self._publisher, self._store = path, publisher, Store(path)
 
     def read(self) -> Result:
         """The class as it stands, with every decision made so far. Needs no lock."""
-        stored = self._required()
-        return Decisions(self.path, stored.paper).applied(stored)
+        return self.snapshot().result
 
-    def mark(self, request: work.Request, progress: work.Progress) -> tuple[Result, list[str]]:
-        """Mark work into the folder. Gives what was marked this time, and notes for the teacher."""
+    def snapshot(self) -> Snapshot:
+        register, decisions = self._required()
+        return Snapshot(standing(register, decisions, self.path), decisions)
+
+    def removed(self) -> Result:
+        """The students whom the teacher has taken out of the class."""
+        return standing(*self._required(), self.path, removed=True)
+
+    def mark(
+        self, request: work.Request, progress: work.Progress = work.no_progress
+    ) -> tuple[Result, list[str]]:
+        """Mark work into the folder. Gives what was marked this time, and notes for the teacher.
+
+        Everyone else is marked again too if the paper has changed. With no paths, everyone is.
+        """
         self._check_usable()
-        if earlier := self._stored():
-            Decisions(self.path, earlier.paper)  # if they are damaged, say so before a long wait
-        if not request.paper and (spare := self._spare()) and os.path.isfile(spare.paper):
-            request = replace(request, paper=spare.paper)
-        paper, new = work.mark_beside(earlier, replace(request, out=self.path), progress)
-        with self._locked():
-            result, marked, notes = self._add(paper, new, request.paths)
-        asked = {each.question for student in new.students for each in student.questions}
-        new = replace(
-            new, similar=result.similar, too_little_to_compare=result.too_little_to_compare
-        )
-        return _part_of(replace(new, students=result.students), marked, asked), notes
+        again = () if request.paths else [each.id for each in self._required()[0].students]
+        return self._update(request, again, progress)
 
-    def decide(self, entries: Iterable[Entry]) -> int:
-        """Save decisions as one action, and give its number. The reports wait for `publish`."""
-        with self._deciding() as decisions:
-            return decisions.change(add=entries)
+    def mark_again(self, ids: Collection[str]) -> list[str]:
+        """Mark students from the folder's copies of their work, on the paper as it is now."""
+        request = work.Request(paths=(), fixes=self._required()[0].fixes)
+        return self._update(request, ids, work.no_progress)[1]
 
-    def withdraw(
-        self, student: StudentResult, points: Iterable[PointResult], *, only_own: bool = False
-    ) -> int:
-        """End whichever decisions give these points their marks, or only this student's own."""
-        with self._deciding() as decisions:
-            entries = [decisions.in_force(student.key, point) for point in points]
-            return decisions.change(
-                end=[each for each in entries if each and (each.slot[0] or not only_own)]
-            )
+    def decide(self, change: Change, seen: int | None = None) -> int:
+        """Save one action, and give its number. The reports wait for `publish`.
 
-    def undo(self, action: int) -> None:
-        with self._deciding() as decisions:
-            decisions.undo(action)
+        `seen` is the revision of the decisions that the teacher was looking at.
+        """
+        with self._changing() as (_, decisions):
+            return decisions.record(change, seen)
 
-    def may_settle(self, student: StudentResult, point: PointResult) -> bool:
-        """False once a doubt is settled on another's work: a new decision is then an exception."""
-        earlier = Decisions(self.path, self._paper).in_force(student.key, point)
-        return earlier is None or (earlier.scope, earlier.student) == ("doubt", student.key)
+    def undo(self, action: int) -> int:
+        """Take back an action, at any time. Gives the number of the action that does so."""
+        with self._changing() as (_, decisions):
+            return decisions.undo(action)
 
-    def remove(self, key: str, same_as: str = "") -> list[str]:
-        """Take a student out of the class. If they are there twice, their decisions move."""
-        with self._deciding() as decisions:
-            stored = self._required()
-            result = without_student(stored, key)
-            if same_as:
-                decisions.copy({key: same_as})
-            spare = replace(self._spare() or _Spare(1, result), result=result)
-            notes = self._save(stored, decisions.applied(result), spare)
-            if same_as:
-                decisions.retire([key])
-            return notes
+    def split_off(self, serial: int) -> str:
+        """Make an attempt another student's, and give that student's id."""
+        with self._changing() as (register, _):
+            student = split_off(register, serial)
+            self._store.save_register(register)
+            return student.id
 
     def publish(self) -> list[str]:
         """Bring every report up to date, rewriting only what has changed."""
-        with self._deciding() as decisions:
-            stored = self._readable_results()
-            result = decisions.applied(stored or self._required())
-            if result == stored and not (self.path / _UNFINISHED).exists():
-                return []
-            return self._save(stored, result)
+        self._required()  # first, so that no lock is left in someone else's folder
+        with self._locked():
+            register, decisions = self._required()
+            notes = [] if self._store.has_register() else self._save(register, decisions)
+            return notes + self._write_reports(standing(register, decisions, self.path))
 
-    def _add(
-        self, paper: Paper, new: Result, paths: Sequence[Path]
-    ) -> tuple[Result, Sequence[str], list[str]]:
-        stored, spare = self._readable_results(), self._spare() or _Spare(1, new)
-        earlier = stored or self._stored()
-        if earlier and earlier.paper != new.paper:
-            raise another_paper(self.path, earlier.paper, new.paper)
-        decisions = Decisions(self.path, new.paper)
-        merged = Merged(new, tuple(each.key for each in new.students))
-        if earlier:
-            earlier = decisions.applied(earlier)
-            merged = Merger(paper, paths, spare.where).merge(earlier, new)
-        merged = replace(merged, result=with_similar(merged.result, paper))
-        # Copied now and retired last, so that they count whenever this is interrupted.
-        decisions.copy(merged.renamed)
-        result = decisions.applied(merged.result)
-        shown = [each.file for student in new.students for each in student.questions if each.file]
-        shown += [each.path for each in new.skipped]
-        spare = _Spare(
-            1,
-            merged.result,
-            spare.where | {each: os.path.abspath(each) for each in shown},
-            spare.versions | dict.fromkeys(merged.marked, paper.digest),
-            "" if paper.path in bundled_paths().values() else os.path.abspath(paper.path),
+    def _update(
+        self, request: work.Request, again: Collection[str], progress: work.Progress
+    ) -> tuple[Result, list[str]]:
+        register = self._store.register()
+        request = self._as_before(replace(request, out=self.path), register)
+        with work.marker_for(request) as marker:
+            update = Update(marker, self.path, register, again, progress)
+            update.apply(register, self._store.decisions(update.paper.id, register))
+            with self._locked():
+                register = self._store.register()
+                decisions = self._store.decisions(update.paper.id, register)
+                earlier = standing(register, decisions, self.path) if register else None
+                register = update.apply(register, decisions)
+                result = with_similar(standing(register, decisions, self.path), update.paper)
+                register.similar = result.similar
+                register.too_little_to_compare = result.too_little_to_compare
+                if request.reveal and not result.revealed:
+                    entry = Reveal(paper=update.paper.digest)
+                    decisions.record(Change("Showed students the held-back tests.", [entry]))
+                    result = replace(result, revealed=True)
+                marked = set(map(decisions.person, update.marked))
+                notes = list(changes(earlier, result, marked, self.path)) if earlier else []
+                notes += self._save(register, decisions)
+                notes += self._write_reports(result, marked)
+        removed = standing(register, decisions, self.path, removed=True)
+        notes += _cautions(update, result, removed, decisions, self.path)
+        return _part_marked(result, update, decisions), notes
+
+    def _as_before(self, request: work.Request, register: Register | None) -> work.Request:
+        """The request, with the folder's own paper and the replies that it was given."""
+        if register is None:
+            return request
+        paper = request.paper or paper_name(register, self.path)
+        if paper == register.paper.id and request.paths and not request.paper:
+            paper = ""  # work for another bundled paper is then recognised, and refused
+        return replace(
+            request, paper=paper or None, replies={**register.replies, **request.replies}
         )
-        notes = list(changes(earlier, result, merged, self.path)) if earlier else []
-        notes += self._save(stored, result, spare, merged.marked)
-        decisions.retire(merged.renamed)
-        return result, merged.marked, [*notes, *_cautions(result, spare, paper, decisions)]
 
-    def _save(
-        self,
-        stored: Result | None,
-        result: Result,
-        spare: _Spare | None = None,
-        marked: Collection[str] = (),
-    ) -> list[str]:
-        """`stored` is what results.json holds, and so what the reports show."""
+    @contextmanager
+    def _changing(self) -> Iterator[tuple[Register, Decisions]]:
+        self._required()  # first, so that no lock is left in someone else's folder
+        with self._locked():
+            register, decisions = self._required()
+            yield register, decisions
+            self._store.save_decisions(decisions)
+
+    def _save(self, register: Register, decisions: Decisions) -> list[str]:
+        """The decisions go first, since an earlier release's are read beside its verdicts."""
+        if not self._store.has_register():
+            write_atomically(self.path / _UNFINISHED, b"")  # its pages may show too much
+        self._store.save_decisions(decisions)
+        return self._store.save_register(register)
+
+    def _write_reports(self, result: Result, marked: Collection[str] | None = None) -> list[str]:
+        """`marked` holds the ids of those who have just been marked, if this is a marking."""
         assert self._publisher
-        results, unfinished, notes = self.path / _RESULTS, self.path / _UNFINISHED, []
+        results, unfinished, notes = self.path / RESULTS_FILE, self.path / _UNFINISHED, []
+        stored = self._store.results()
         is_whole = stored and _frame(stored) == _frame(result) and not unfinished.exists()
+        if is_whole and stored == result and marked is None:
+            return []
         shown = {each.key: each for each in stored.students} if stored and is_whole else {}
-        changed = {each.key for each in result.students if shown.get(each.key) != each}
+        changed = [
+            each.key
+            for each in result.students
+            if shown.get(each.key) != each or each.id in (marked or ())
+        ]
         write_atomically(unfinished, b"")
         if stored is None and results.exists():
             kept = set_aside(results, "damaged")
-            notes.append(f"{_RESULTS} was damaged and has been rebuilt. The old one is {kept}.")
-        if spare:
-            write_atomically(self.path / _SPARE, msgspec.json.encode(spare))
-        data = msgspec.json.encode(result) + b"\n"
-        write_atomically(results, data)
-        self._known = data, result
-        notes += self._publisher(result, self.path, changed.union(marked))
+            notes.append(f"{RESULTS_FILE} was damaged and has been rebuilt. The old one is {kept}.")
+        write_atomically(results, msgspec.json.encode(result) + b"\n")
+        notes += self._publisher(result, self.path, set(changed))
         unfinished.unlink()
         return notes
 
-    def _readable_results(self) -> Result | None:
-        """Always read, since another process may have written it, but parsed only if it is new."""
-        path = self.path / _RESULTS
-        if not path.exists():
-            return None
-        data, known = read_bytes(path), self._known
-        if known is None or known[0] != data:
-            try:
-                known = self._known = data, parsed(path, data, Result, RESULT_FORMAT)
-            except DamagedError:
-                return None
-        return known[1]
-
-    def _spare(self) -> _Spare | None:
-        with suppress(DamagedError):
-            return read_stored(self.path / _SPARE, _Spare, 1)
-        return None
-
-    def _stored(self) -> Result | None:
-        if result := self._readable_results():
-            return result
-        return spare.result if (spare := self._spare()) else None
-
-    def _required(self) -> Result:
-        if result := self._stored():
-            return result
-        state = "a damaged" if (self.path / _RESULTS).exists() else "no"
+    def _required(self) -> tuple[Register, Decisions]:
+        if register := self._store.register():
+            return register, self._store.decisions(register.paper.id, register)
+        state = "a damaged" if (self.path / RESULTS_FILE).exists() else "no"
         raise GraderError(
-            f"{self.path} has {state} {_RESULTS}. Make one with: grader mark PATH --out {self.path}"
+            f"{self.path} has {state} {RESULTS_FILE}. "
+            f"Make one with: grader mark PATH --out {self.path}"
         )
 
     @contextmanager
-    def _deciding(self) -> Iterator[Decisions]:
-        paper = self._paper  # first, so that no lock is left in someone else's folder
-        with self._locked():
-            yield Decisions(self.path, paper)
-
-    @cached_property
-    def _paper(self) -> str:
-        return self._required().paper
-
-    @contextmanager
     def _locked(self) -> Iterator[None]:
-        from filelock import FileLock
+        # A file that is there or not, since some network drives have none of the system's locks.
+        from filelock import SoftFileLock, Timeout
 
         with ExitStack() as stack:
             try:
-                stack.enter_context(FileLock(self.path / _LOCK))
+                stack.enter_context(SoftFileLock(self.path / _LOCK, timeout=_LONGEST_WAIT_SECONDS))
+            except Timeout as error:
+                raise GraderError(
+                    f"Another grader is writing to {self.path}. If it was stopped part way, on "
+                    f"another computer, delete {self.path / _LOCK} and try again."
+                ) from error
             except OSError as error:
                 raise GraderError(f"Cannot write to {self.path}: {error.strerror}.") from error
             yield
@@ -236,9 +214,9 @@ class ResultsFolder:
             return
         if not folder.is_dir():
             raise GraderError(f"{folder} is a file, but --out needs a folder.")
-        signs = (CACHE_FOLDER, _SPARE, _UNFINISHED, DECISIONS_FILE)
-        is_ours = any((folder / name).exists() for name in signs) or self._readable_results()
-        clashes = [name for name in (_RESULTS, *_REPORTS) if (folder / name).exists()]
+        signs = (STORE_FOLDER, CACHE_FOLDER, _UNFINISHED, DECISIONS_FILE)
+        is_ours = any((folder / name).exists() for name in signs) or self._store.register()
+        clashes = [name for name in _REPORTS if (folder / name).exists()]
         if clashes and not is_ours:
             raise GraderError(
                 f"{folder} already holds {clashes[0]}, which is not ours. Use another folder."
@@ -246,30 +224,45 @@ class ResultsFolder:
 
 
 def _frame(result: Result) -> tuple[object, ...]:
-    """What every student's page shows, apart from their own result."""
-    return result.title, result.is_class
+    """What every student's page depends on, apart from their own result."""
+    return result.title, result.is_class, result.revealed
 
 
-def _part_of(result: Result, keys: Sequence[str], questions: Collection[str]) -> Result:
-    by_key = {student.key: student for student in result.students}
+def _part_marked(result: Result, update: Update, decisions: Decisions) -> Result:
+    """The students and questions that the marking was given."""
+    if update.intake is None:
+        return result
+    by_id = {student.id: student for student in result.students}
+    ids = dict.fromkeys(map(decisions.person, update.found))
     students = tuple(
-        with_questions(each, tuple(q for q in each.questions if q.question in questions))
-        for each in (by_key[key] for key in keys)
+        with_questions(each, [it for it in each.questions if it.question in update.questions])
+        for each in (by_id[id] for id in ids if id in by_id)
     )
-    return replace(result, students=students)
+    intake = update.intake
+    return replace(result, students=students, is_class=intake.is_class, skipped=intake.skipped)
 
 
-def _cautions(result: Result, spare: _Spare, paper: Paper, decisions: Decisions) -> Iterator[str]:
+def _cautions(
+    update: Update, result: Result, removed: Result, decisions: Decisions, folder: Path
+) -> Iterator[str]:
+    found, outdone = (set(map(decisions.person, ids)) for ids in (update.found, update.outdone))
+    if names := [each.name for each in result.students if each.id in outdone]:
+        yield f"This is an earlier attempt by {some_of(names)}, so it does not replace the later."
+    if names := [each.name for each in removed.students if each.id in found]:
+        yield (
+            f"Left out, as you removed them: {some_of(names)}. "
+            f"To put one back, run: grader review {folder} --student NAME --restore"
+        )
     if result.similar:
         yield f"similar.html shows {counted(len(result.similar), 'pair')} of alike programs."
-    versions = spare.versions
-    if behind := [
-        s.name for s in result.students if versions.get(s.key, paper.digest) != paper.digest
+    everyone = (*result.students, *removed.students)
+    present = {(student.id, point.id) for student in everyone for point in student.points}
+    if unused := [
+        f"{each.student} {each.point}"
+        for each in decisions.of_kind(PointMark)
+        if (decisions.person(each.student), each.point) not in present
     ]:
-        yield f"The paper has changed since it marked {some_of(behind)}: mark them again."
-    if unused := decisions.unused(result):
-        examples = some_of([f"{each.student} {each.point}" for each in unused], 3)
         yield (
             f"Kept, but not used, in {DECISIONS_FILE}: {counted(len(unused), 'decision')} on "
-            f"students or points that this folder does not have: {examples}."
+            f"students or points that this folder does not have: {some_of(unused, 3)}."
         )

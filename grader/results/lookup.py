@@ -9,14 +9,13 @@ from grader.model.wording import listed, printable
 
 
 def student_named(result: Result, name: str) -> StudentResult:
-    """By the name of their page, their name, their number or a unique part of the name."""
+    """By the name of their page, their name, their number or whole words of their name."""
     typed = plain_words(name)
     tests: tuple[Callable[[StudentResult], bool], ...] = (
         lambda each: each.key == name,
         lambda each: plain_words(each.name) == typed,
         lambda each: typed in (plain_words(each.key), plain_words(each.platform_id)),
         lambda each: set(typed) <= set(plain_words(each.name)),
-        lambda each: all(part in "".join(plain_words(each.name)) for part in typed),
     )
     for fits in tests if typed else tests[:1]:
         found = list(filter(fits, result.students))
@@ -25,7 +24,9 @@ def student_named(result: Result, name: str) -> StudentResult:
         if found:
             keys = listed((f'"{each.key}"' for each in found[:20]), "or")
             raise GraderError(printable(f'More than one student is "{name}": give {keys}.'))
-    guess = nearest(name, (each.name for each in result.students))
+    names = [each.name for each in result.students]
+    holders = (it for it in names if typed and "".join(typed) in "".join(plain_words(it)))
+    guess = nearest(name, names) or next(holders, None)
     hint = f' Did you mean "{guess}"?' if guess else ""
     raise GraderError(printable(f'No student called "{name}" was marked.{hint}'))
 
@@ -39,7 +40,8 @@ def question_named(result: Result, name: str) -> str:
 
 
 def check_point(result: Result, name: str) -> None:
-    known = {each.id: None for student in result.students for each in student.points}
+    questions = (each for student in result.students for each in student.questions)
+    known = {point.id: None for each in questions for point in each.paper_points}
     if name not in known:
         raise GraderError(f'There is no point "{name}". {suggestion(name, known)}')
 

@@ -89,17 +89,24 @@ class People:
 
 
 def _by_name(results: Sequence[Result]) -> Mapping[str, Person]:
-    uses = (Counter(_form(each.name) for each in result.students) for result in results)
+    uses = (Counter(_form(_unnumbered(each)) for each in result.students) for result in results)
     shared = {name for counts in uses for name, count in counts.items() if count > 1}
     people: dict[str, Person] = {}
     for piece, result in enumerate(results):
         for student in result.students:
-            name = student.name
+            name = _unnumbered(student)
             if _form(name) in shared:
                 # Namesakes' keys may be handed out afresh for each piece of work.
                 name += f" ({student.platform_id or f'{student.key} in piece {piece + 1}'})"
+            else:
+                name = student.name
             people.setdefault(_form(name), Person([name], {})).work[piece] = student
     return people
+
+
+def _unnumbered(student: StudentResult) -> str:
+    """Which namesake is "(2)" depends on who was marked first, so it does not say who they are."""
+    return student.name if student.platform_id else re.sub(r" \(\d{1,2}\)$", "", student.name)
 
 
 def _form(name: str) -> str:

@@ -1,17 +1,15 @@
 """What a teacher has to look at, grouped so that each thing is decided once."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from hashlib import sha256
+from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
 
-from grader.model.errors import GraderError
-from grader.model.result import PointResult, QuestionResult, Result, Scope, StudentResult
-from grader.model.wording import counted
+from grader.model.result import Check, PointResult, QuestionResult, Result, StudentResult
 from grader.results.blame import blame
-from grader.results.decisions import Entry, entry_for, is_shared_doubt
 from grader.results.lookup import check_point, question_named, student_named
+from grader.results.overrides import is_shared_doubt
+from grader.results.stored import digest_of
 
 #: A doubt of the matcher's, anything else left to the teacher, a decision on work that has since
 #: changed, and marks that the grader took away.
@@ -32,7 +30,12 @@ class Member(Struct, frozen=True):
 
     @property
     def out_of(self) -> int:
-        return sum(point.out_of for point in self.points)
+        return self.question.out_of if self.is_whole else sum(it.out_of for it in self.points)
+
+    @property
+    def is_whole(self) -> bool:
+        """It is the teacher's mark for the whole question."""
+        return self.points[0].is_adjustment
 
 
 class Case(Struct, frozen=True):
@@ -42,6 +45,13 @@ class Case(Struct, frozen=True):
     id: str
     kind: Kind
     members: list[Member]
+
+
+class Query(Struct, frozen=True):
+    """A check, and everyone whose mark it holds up."""
+
+    check: Check
+    students: list[StudentResult]
 
 
 class Suspect(Struct, frozen=True):
@@ -95,6 +105,15 @@ def waiting(result: Result) -> list[Case]:
     return sorted(cases, key=lambda case: order[case.members[0].points[0].id])
 
 
+def queries(result: Result, chosen: Selection) -> list[Query]:
+    """The checks on whose work was marked, and on what. They come before any point."""
+    found: dict[str, Query] = {}
+    for student in result.students:
+        for check in student.checks:
+            found.setdefault(check.id, Query(check, [])).students.append(student)
+    return [it for it in found.values() if any(chosen.student in ("", s.key) for s in it.students)]
+
+
 def faults(result: Result) -> list[Case]:
     """Where the grader took marks away and no teacher has looked, the commonest first."""
     return sorted(_grouped(result, wants_faults=True), key=lambda case: -len(case.members))
@@ -104,7 +123,7 @@ def suspects(result: Result) -> list[Suspect]:
     tried: dict[str, list[tuple[StudentResult, QuestionResult, PointResult]]] = {}
     for student in result.students:
         for question in student.questions:
-            judged = [each for each in question.points if each.out_of and not each.awaits_teacher]
+            judged = [each for each in question.points if each.out_of and _is_judged(each)]
             earned = sum(each.outcome == "earned" for each in judged)
             for point in judged:
                 others = earned - (point.outcome == "earned")
@@ -119,70 +138,8 @@ def suspects(result: Result) -> list[Suspect]:
     return found
 
 
-def shared_out(points: Iterable[PointResult], marks: int) -> list[int]:
-    """`marks` split among `points`, changing their verdicts as little as possible."""
-    points = list(points)
-    most = sum(point.out_of for point in points)
-    if not 0 <= marks <= most:
-        what = points[0].id if len(points) == 1 else "That"
-        raise GraderError(f"{what} is worth {counted(most, 'mark')}, not {marks}.")
-    # Marks go first to what is earned, then to what is undecided, then to what was missed.
-    shares = [0] * len(points)
-    for limits in (
-        [point.marks for point in points],
-        [point.out_of if point.outcome in ("review", "error") else 0 for point in points],
-        [point.out_of for point in points],
-    ):
-        for at, limit in enumerate(limits):
-            shares[at] += max(0, min(limit - shares[at], marks - sum(shares)))
-    return shares
-
-
-def question_entries(
-    student: StudentResult, question: QuestionResult, marks: int, comment: str
-) -> list[Entry]:
-    """A whole question's mark. Every point is decided, so that marking again cannot move it."""
-    points = [point for point in question.points if point.out_of]
-    shares = shared_out(points, marks)
-    return _entries(student, points, shares, comment, "question")
-
-
-def member_entries(member: Member, marks: int, comment: str, *, for_all: bool) -> list[Entry]:
-    """With `for_all`, a doubt of the matcher's is settled for everyone who has it, now or later."""
-    is_shared = for_all and all(map(is_shared_doubt, member.points))
-    shares = shared_out(member.points, marks)
-    return _entries(
-        member.student, member.points, shares, comment, "doubt" if is_shared else "point"
-    )
-
-
-def _entries(
-    student: StudentResult,
-    points: Sequence[PointResult],
-    shares: list[int],
-    comment: str,
-    scope: Scope,
-) -> list[Entry]:
-    """The comment goes once, on the first point whose marks it explains."""
-    pairs = list(zip(points, shares, strict=True))
-    moved = (point for point, share in pairs if share != point.marks or point.awaits_teacher)
-    first = next(moved, points[0] if points else None)
-    return [
-        # Someone else may have only one of these points in doubt.
-        entry_for(
-            student, point, share, comment if point is first or scope == "doubt" else "", scope
-        )
-        for point, share in pairs
-    ]
-
-
-def confirmed(member: Member) -> list[Entry]:
-    """The same decisions again, on the work as it is now."""
-    return [
-        entry_for(member.student, point, point.marks, point.decision.comment, point.decision.scope)
-        for point in member.points
-        if point.decision
-    ]
+def _is_judged(point: PointResult) -> bool:
+    return not (point.awaits_teacher or point.covered)
 
 
 def _grouped(result: Result, wants_faults: bool) -> list[Case]:
@@ -197,10 +154,7 @@ def _grouped(result: Result, wants_faults: bool) -> list[Case]:
             for (kind, cause, _), points in by_cause.items():
                 key = kind, cause, tuple(point.id for point in points)
                 groups.setdefault(key, []).append(Member(student, question, tuple(points)))
-    return [
-        Case(sha256(ascii(key).encode()).hexdigest()[:16], key[0], members)
-        for key, members in groups.items()
-    ]
+    return [Case(digest_of(*key), key[0], members) for key, members in groups.items()]
 
 
 def _causes(
@@ -210,9 +164,9 @@ def _causes(
     for point in question.points:
         if point.decision:
             if point.decision.stale:
-                yield "stale", student.key, point
-        elif point.outcome != "earned":
-            cause = point.cause or f"{student.key} {point.id}"
+                yield "stale", f"{student.id} {point.id}", point
+        elif point.outcome != "earned" and not point.covered:
+            cause = point.cause or f"{student.id} {point.id}"
             if point.outcome != "missed":
                 yield "unsure" if is_shared_doubt(point) else "referred", cause, point
             elif question.status == "attempted":

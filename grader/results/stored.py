@@ -1,5 +1,6 @@
 """Reading the JSON files of a results folder, each of which says what format it is in."""
 
+from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
 
@@ -24,19 +25,31 @@ def read_stored(path: Path, kind: type[Record], newest: int) -> Record | None:
     return parsed(path, read_bytes(path), kind, newest) if path.exists() else None
 
 
+def format_of(path: Path, data: bytes) -> int:
+    return _decoded(path, data, _Version).format
+
+
 def parsed(path: Path, data: bytes, kind: type[Record], newest: int) -> Record:
+    if (version := format_of(path, data)) > newest:
+        raise GraderError(f"{path} is in format {version}, which needs a newer grader.")
+    return _decoded(path, data, kind)
+
+
+def _decoded(path: Path, data: bytes, kind: type[Record]) -> Record:
     # Any other start means that an editor has saved it, perhaps in another encoding.
     text = data if data.startswith(b'{"') else decode(data)
     try:
-        version = msgspec.json.decode(text, type=_Version).format
-        if version > newest:
-            raise GraderError(f"{path} is in format {version}, which needs a newer grader.")
         return msgspec.json.decode(text, type=kind)
     except ValueError as error:
         raise DamagedError(f"{path} cannot be read, and has been left as it is: {error}.") from None
 
 
-def another_paper(folder: Path | None, stored: str, given: str) -> GraderError:
+def digest_of(*values: object) -> str:
+    """A short name for plain values, which is the same in every release."""
+    return sha256(ascii(values).encode()).hexdigest()[:16]
+
+
+def another_paper(folder: Path, stored: str, given: str) -> GraderError:
     return GraderError(
         f"{folder} holds marks for {stored}, but this work answers {given}. Use another folder."
     )

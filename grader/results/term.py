@@ -70,12 +70,12 @@ def row_for(
         _grade(percent, boundaries),
         trend,
         [piece.name for piece in missing],
-        [piece.name for piece, each in pairs if each and (each.doubt or not each.final)],
+        [piece.name for piece, each in pairs if each and not each.final],
     )
 
 
 def _handed_in(student: StudentResult | None) -> StudentResult | None:
-    if student is None or student.marks or student.doubt or not student.final:
+    if student is None or student.marks or not student.final:
         return student
     return student if any(each.status != "not submitted" for each in student.questions) else None
 

@@ -3,8 +3,8 @@
 import os
 import platform
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from msgspec import Struct
@@ -18,7 +18,7 @@ from grader.marking.workers import Tasks, work_through
 from grader.model.errors import GraderError
 from grader.model.paper import Paper, Question
 from grader.model.result import Result, StudentResult
-from grader.model.submission import Intake
+from grader.model.submission import Intake, Submission
 from grader.paper.edition import Edition
 from grader.paper.finding import (
     bundled_folders,
@@ -29,8 +29,7 @@ from grader.paper.finding import (
 )
 from grader.results.cache import Cache
 from grader.results.kept_keys import key_for, keys_folder
-from grader.results.stored import another_paper
-from grader.results.work_files import with_files
+from grader.results.work_files import for_review
 from grader.sandbox.driver import Driver
 
 #: Told how many students are done, and out of how many.
@@ -49,61 +48,128 @@ class Request(Struct, frozen=True, kw_only=True):
     out: Path | None = None
     every_screen: bool = False
     fixes: bool = True
+    #: Students may see the held-back tests.
+    reveal: bool = False
+    #: The paper is a new version of the results folder's own, however unlike it.
+    same_paper: bool = False
 
 
-def mark(request: Request, progress: Progress = lambda _done, _total: None) -> Result:
-    """The grader's own verdicts, before any teacher's decision."""
-    return mark_beside(None, request, progress)[1]
+class Marker:
+    """Finds and marks the work of one request. `marker_for` makes one."""
 
-
-def mark_beside(
-    earlier: Result | None, request: Request, progress: Progress
-) -> tuple[Paper, Result]:
-    """Mark work that is to join the `earlier` result, and say which paper it answers."""
-    with ExitStack() as stack:
+    def __init__(self, request: Request, stack: ExitStack) -> None:
+        self.request, self._stack = request, stack
         own_paper = [Path(request.paper)] if request.paper and Path(request.paper).is_file() else []
         hidden = [*bundled_folders(), *(each.parent for each in own_paper), *request.paths]
-        hidden = [path.resolve() for path in (*hidden, keys_folder())]
+        hidden += [keys_folder(), *([request.out] if request.out else [])]
+        self._hidden = [path.resolve() for path in hidden]
         # Started first, so that it warms up while the papers are read and the work is found.
-        driver = stack.enter_context(closing(Driver(hidden)))
-        papers = _possible_papers(request)
+        self._driver = stack.enter_context(closing(Driver(self._hidden)))
 
-        def new_folder() -> Path:
-            folder = tempfile.TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True)
-            return Path(stack.enter_context(folder))
+    @property
+    def containment(self) -> tuple[str, ...]:
+        return self._driver.layers
 
+    def collect(self) -> tuple[Paper, Intake]:
+        """The work under the request's paths, and the paper that it answers."""
+        request, papers = self.request, _possible_papers(self.request)
+        programs = [program for paper in papers for program in paper.programs.values()]
         intake = collect(
             request.paths,
             [profile for paper in papers for profile in profiles_of(paper)],
-            new_folder,
+            self._new_folder,
             as_class=request.as_class,
-            wanted={
-                q.program.name for each in papers for q in named_questions(each, request.questions)
-            },
+            wanted={each.program.name for each in _named_in_any(papers, request.questions)},
             owners=request.owners,
             ignore=[request.out] if request.out else [],
-            starters=[
-                each.skeleton
-                for paper in papers
-                for each in paper.programs.values()
-                if each.skeleton
-            ],
+            starters=[each.skeleton for each in programs if each.skeleton],
         )
-        paper = next(each for each in papers if each.id == intake.paper)
-        if earlier and earlier.paper != paper.id:
-            raise another_paper(request.out, earlier.paper, paper.id)
-        questions = _questions(paper, request, intake, earlier)
-        students = _students(paper, questions, intake, request, driver, hidden, progress)
-        layers = driver.layers
-    return paper, Result(
-        paper=paper.id,
-        title=paper.title,
-        is_class=intake.is_class,
-        python=platform.python_version(),
-        containment=layers,
-        skipped=intake.skipped,
-        students=students,
-    )
+        return next(each for each in papers if each.id == intake.paper), intake
+
+    def mark(
+        self,
+        paper: Paper,
+        questions: Sequence[Question],
+        students: Sequence[Submission],
+        is_class: bool,
+        progress: Progress,
+    ) -> list[StudentResult]:
+        """The grader's own verdicts. Each of `students` needs a key of its own."""
+        request, key = self.request, key_for(paper, questions, self._driver)
+        # Students have the bundled papers too, and should not meet their answers in a result.
+        is_a_teacher = is_class or request.out or paper.path not in bundled_paths().values()
+        settings = Settings(
+            request.replies,
+            request.out is not None,
+            request.every_screen,
+            fixes=request.fixes,
+            paper=None if isinstance(paper, Edition) else paper,
+            for_a_teacher=bool(is_a_teacher),
+        )
+        cache = None
+        if request.out:
+            cache = Cache(
+                request.out, (key.digest, list(key.recordings), settings._replace(paper=None))
+            )
+        done = {each.key: kept for each in students if cache and (kept := cache.get(each))}
+        left = [each for each in students if each.key not in done]
+
+        def completed(at: int, result: StudentResult) -> StudentResult:
+            return for_review(result, left[at], paper) if request.out else result
+
+        progress(0, len(left))
+        tasks = Tasks(
+            len(left),
+            lambda at, driver: completed(at, mark_student(left[at], key, driver, settings)),
+            lambda at, error: completed(at, failed_student(left[at], key, error)),
+            lambda: Driver(self._hidden),
+        )
+        marked = work_through(tasks, self._driver, request.jobs)
+        with closing(marked):
+            for count, (_, result) in enumerate(marked, start=1):
+                done[result.key] = result
+                if cache:
+                    cache.put(result)
+                progress(count, len(left))
+        return [done[each.key] for each in students]
+
+    def _new_folder(self) -> Path:
+        folder = tempfile.TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True)
+        return Path(self._stack.enter_context(folder))
+
+
+@contextmanager
+def marker_for(request: Request) -> Iterator[Marker]:
+    with ExitStack() as stack:
+        yield Marker(request, stack)
+
+
+def no_progress(_done: int, _total: int) -> None:
+    """For callers who show none."""
+
+
+def mark(request: Request, progress: Progress = no_progress) -> Result:
+    """The grader's own verdicts, outside any results folder."""
+    with marker_for(request) as marker:
+        paper, intake = marker.collect()
+        questions = questions_for(paper, request, intake)
+        students = marker.mark(paper, questions, intake.students, intake.is_class, progress)
+        return Result(
+            paper=paper.id,
+            title=paper.title,
+            is_class=intake.is_class,
+            python=platform.python_version(),
+            containment=marker.containment,
+            skipped=intake.skipped,
+            revealed=request.reveal,
+            students=tuple(students),
+        )
+
+
+def run_model_answers(paper: Paper) -> None:
+    """Raises PaperError if a model answer does not work on this computer's Python."""
+    with closing(Driver([paper.path.resolve().parent])) as driver:
+        key_for(paper, paper.questions, driver)
 
 
 def edition_for(request: Request) -> Path | None:
@@ -128,81 +194,36 @@ def _possible_papers(request: Request) -> list[Paper]:
         return [find_paper(request.paper)]
     if edition := edition_for(request):
         return [find_paper(edition)]
-    papers = [find_paper(name) for name in bundled_paths()]
-    fitting = []
+    return [find_paper(name) for name in bundled_paths()]
+
+
+def _named_in_any(papers: Sequence[Paper], names: Sequence[str]) -> Sequence[Question]:
+    """The questions with these names, in each paper that has them all."""
+    if len(papers) == 1:
+        return named_questions(papers[0], names)
+    found: list[Question] = []
     for paper in papers:
-        try:
-            named_questions(paper, request.questions)
-        except GraderError:
-            continue
-        fitting.append(paper)
-    if not fitting:
+        with suppress(GraderError):
+            found += named_questions(paper, names)
+    if names and not found:
         known = "; ".join(f"{p.id} has {', '.join(q.id for q in p.questions)}" for p in papers)
-        raise GraderError(f'No paper has the question "{", ".join(request.questions)}": {known}.')
-    return fitting
+        raise GraderError(f'No paper has the question "{", ".join(names)}": {known}.')
+    return found
 
 
-def _questions(
-    paper: Paper, request: Request, intake: Intake, earlier: Result | None
+def questions_for(
+    paper: Paper,
+    request: Request,
+    intake: Intake,
+    of_class: Collection[str] = (),
+    class_size: int = 0,
 ) -> Sequence[Question]:
+    """Those asked for, or else those answered. The last two describe a class that it joins."""
     if request.questions:
         return named_questions(paper, request.questions)
     given = {name for student in intake.students for name in (*student.programs, *student.referred)}
     chosen = {question.id for question in paper.questions if question.program.name in given}
-    if earlier:
-        # Late work is marked on what the class was, so that everyone's total means the same.
-        of_class = {each.question for student in earlier.students for each in student.questions}
-        of_class &= {question.id for question in paper.questions}
-        is_late = len(intake.students) < len(earlier.students) and of_class & chosen
-        chosen = of_class if is_late else of_class | chosen
+    # Late work is marked on what the class was, so that everyone's total means the same.
+    is_late = len(intake.students) < class_size and not chosen.isdisjoint(of_class)
+    chosen = set(of_class) if is_late else chosen.union(of_class)
     return [question for question in paper.questions if question.id in chosen]
-
-
-def _students(
-    paper: Paper,
-    questions: Sequence[Question],
-    intake: Intake,
-    request: Request,
-    driver: Driver,
-    hidden: list[Path],
-    progress: Progress,
-) -> tuple[StudentResult, ...]:
-    key, students = key_for(paper, questions, driver), intake.students
-    # Students have the bundled papers too, and should not meet their answers in a result.
-    is_a_teacher = intake.is_class or request.out or paper.path not in bundled_paths().values()
-    settings = Settings(
-        request.replies,
-        request.out is not None,
-        request.every_screen,
-        fixes=request.fixes,
-        paper=None if isinstance(paper, Edition) else paper,
-        for_a_teacher=bool(is_a_teacher),
-    )
-    cache = None
-    if request.out:
-        cache = Cache(
-            request.out, (key.digest, list(key.recordings), settings._replace(paper=None))
-        )
-    done = {each.key: kept for each in students if cache and (kept := cache.get(each))}
-    left = [each for each in students if each.key not in done]
-
-    def kept_with_files(at: int, result: StudentResult) -> StudentResult:
-        return with_files(result, left[at], paper) if request.out else result
-
-    progress(0, len(left))
-    tasks = Tasks(
-        len(left),
-        lambda at, own_driver: kept_with_files(
-            at, mark_student(left[at], key, own_driver, settings)
-        ),
-        lambda at, error: kept_with_files(at, failed_student(left[at], key, error)),
-        lambda: Driver(hidden),
-    )
-    marked = work_through(tasks, driver, request.jobs)
-    with closing(marked):
-        for count, (_, result) in enumerate(marked, start=1):
-            done[result.key] = result
-            if cache:
-                cache.put(result)
-            progress(count, len(left))
-    return tuple(done[each.key] for each in students)

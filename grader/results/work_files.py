@@ -5,18 +5,26 @@ from difflib import SequenceMatcher
 
 from msgspec.structs import replace
 
+from grader.files import decode, read_bytes
 from grader.model.paper import Paper
 from grader.model.result import StudentResult, WorkFile
-from grader.model.submission import Submission, SubmittedFile
+from grader.model.submission import Submission, SubmittedFile, Writing
 from grader.model.wording import printable, shortened
 from grader.python.source_files import read_source
+from grader.results.stored import digest_of
 
 _MOST_CHARACTERS = 200_000
 _MOST_WRITINGS = 20
 
 
-def with_files(result: StudentResult, submission: Submission, paper: Paper) -> StudentResult:
-    return replace(result, files=tuple(_files(submission, paper)))
+def for_review(result: StudentResult, submission: Submission, paper: Paper) -> StudentResult:
+    """The result with the student's files in it, and with its written points flagged."""
+    written = {point.id for each in paper.questions for point in each.points if point.for_teacher}
+    questions = (
+        replace(each, points=tuple(replace(it, written=it.id in written) for it in each.points))
+        for each in result.questions
+    )
+    return replace(result, questions=tuple(questions), files=tuple(_files(submission, paper)))
 
 
 def _files(submission: Submission, paper: Paper) -> Iterator[WorkFile]:
@@ -28,9 +36,18 @@ def _files(submission: Submission, paper: Paper) -> Iterator[WorkFile]:
     for file in submission.others:
         if file.name.lower().endswith(".py") and file.shown not in programs:
             yield WorkFile(file.name, file.shown, "module", _code(file))
-    for each in submission.writings[:_MOST_WRITINGS]:
-        text = printable(shortened(each.text.strip(), _MOST_CHARACTERS // 10))
-        yield WorkFile(each.name, each.shown, "written", text)
+    for number, each in enumerate(submission.writings):
+        words = each.text.strip() if number < _MOST_WRITINGS else ""
+        text = printable(shortened(words, _MOST_CHARACTERS // 10))
+        yield WorkFile(each.name, each.shown, "written", text, digest=_beyond(text, each))
+
+
+def _beyond(text: str, writing: Writing) -> str:
+    """A digest of the file, unless `text` is all that it holds."""
+    data = read_bytes(writing.path) if writing.path else b""
+    if text and text == decode(data).strip():
+        return ""
+    return digest_of(writing.size, data)
 
 
 def _code(file: SubmittedFile) -> str:

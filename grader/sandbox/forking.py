@@ -15,6 +15,7 @@ from pexpect.fdpexpect import fdspawn
 from grader.model.limits import Limits
 from grader.model.transcript import Ending
 from grader.sandbox import interpreter
+from grader.sandbox.scratch import check_room
 
 assert sys.platform != "win32"
 
@@ -68,7 +69,10 @@ class ForkingRoute:
             pipe.write(job)
 
     def read(self, timeout: float) -> bytes:
-        return self._child.read_nonblocking(65536, timeout)
+        try:
+            return self._child.read_nonblocking(65536, timeout)
+        finally:
+            check_room()
 
     def send(self, data: bytes) -> None:
         with suppress(OSError):  # it has just ended, which the next read will show

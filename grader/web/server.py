@@ -5,13 +5,16 @@ import secrets
 import signal
 import socket
 from collections.abc import Callable
+from functools import partial
 
-from flask import Flask, Response, abort, request
+from flask import Blueprint, Flask, Response, abort, request
 from waitress.server import create_server
 
+from grader.model.errors import GraderError
 from grader.results.folder import ResultsFolder
 from grader.results.review import Selection
-from grader.web.routes import review_pages
+from grader.web.forms import Forms
+from grader.web.pages import Pages
 from grader.web.sitting import Sitting
 
 _HEADERS = {
@@ -48,10 +51,29 @@ def serve(
             sitting.close()
 
 
+def _routes(sitting: Sitting) -> Blueprint:
+    pages, forms, blueprint = Pages(sitting), Forms(sitting), Blueprint("review", __name__)
+    post = partial(blueprint.add_url_rule, methods=["POST"])
+    blueprint.add_url_rule("/", view_func=pages.queue)
+    blueprint.add_url_rule("/class", view_func=pages.everyone)
+    blueprint.add_url_rule("/history", view_func=pages.history)
+    blueprint.add_url_rule("/case/<id>", view_func=pages.case)
+    blueprint.add_url_rule("/student/<key>", view_func=pages.student)
+    blueprint.add_url_rule("/files/<path:name>", view_func=pages.file)
+    post("/case/<id>", view_func=forms.decide_case)
+    post("/student/<key>", view_func=forms.override)
+    post("/attempt/<key>", view_func=forms.count_attempt)
+    post("/check/<id>", view_func=forms.settle)
+    post("/point", view_func=forms.withdraw_point)
+    post("/undo", view_func=forms.undo)
+    blueprint.register_error_handler(GraderError, pages.refusal)
+    return blueprint
+
+
 def _application(sitting: Sitting, token: str, port: int) -> Flask:
     app = Flask(__name__, static_url_path=f"/{token}/static")
     app.config["MAX_FORM_PARTS"] = app.config["MAX_FORM_MEMORY_SIZE"] = None
-    app.register_blueprint(review_pages(sitting), url_prefix=f"/{token}")
+    app.register_blueprint(_routes(sitting), url_prefix=f"/{token}")
 
     @app.before_request
     def refuse_strangers() -> None:

@@ -1,24 +1,15 @@
 """What a running review remembers. The marks themselves are only ever in the folder."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from threading import Timer
-from typing import NamedTuple
 
 from grader.model.errors import GraderError
+from grader.model.result import Result
 from grader.results.folder import ResultsFolder
-from grader.results.review import Selection
+from grader.results.review import Case, Selection, faults, waiting
 
 # Long enough that a run of quick decisions rewrites the reports once.
 _PAUSE_SECONDS = 1.0
-
-
-class Action(NamedTuple):
-    """Something that the teacher has just done, and can undo."""
-
-    number: int
-    words: str
-    #: The page to go back to.
-    page: str
 
 
 class Sitting:
@@ -26,22 +17,35 @@ class Sitting:
         self, folder: ResultsFolder, chosen: Selection, tell: Callable[[str], None]
     ) -> None:
         self.folder, self.chosen = folder, chosen
-        self.actions: dict[int, Action] = {}
+        #: The page on which each action was made, by its number.
+        self.pages: dict[int, str] = {}
         #: Why the reports could not be brought up to date, if they could not.
         self.problem = ""
         self._tell = tell
         self._told: set[str] = set()
         self._timer: Timer | None = None
 
-    def record(self, action: Action) -> None:
-        self.actions[action.number] = action
-        self.publish_soon()
+    def chosen_from(self, cases: list[Case]) -> list[Case]:
+        return [case for case in cases if any(map(self.chosen.covers, case.members))]
 
-    def publish(self) -> None:
-        for note in self.folder.publish():
+    def among(self, result: Result, id: str) -> tuple[list[Case], int | None]:
+        """The list that holds a case, and where in it the case is."""
+        for find in (waiting, faults):
+            cases = self.chosen_from(find(result))
+            for at, case in enumerate(cases):
+                if case.id == id:
+                    return cases, at
+        return [], None
+
+    def tell(self, notes: Iterable[str]) -> None:
+        """Each note once, on the terminal."""
+        for note in notes:
             if note not in self._told:
                 self._told.add(note)
                 self._tell(note)
+
+    def publish(self) -> None:
+        self.tell(self.folder.publish())
         self.problem = ""
 
     def publish_soon(self) -> None:

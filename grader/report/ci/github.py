@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from grader.model.errors import GraderError
 from grader.model.result import Mistake, Place, PointResult, QuestionResult, Result, StudentResult
 from grader.model.wording import counted, printable
+from grader.report.audience import for_students
 from grader.report.ci import plain
 from grader.report.summary import explained_faults, open_matters
 from grader.report.terminal.classroom import class_table
@@ -26,6 +27,7 @@ _Finding = tuple[StudentResult, QuestionResult, PointResult, Mistake | None]
 
 def render(result: Result) -> str:
     """The report, with workflow commands switched off around it, and then the annotations."""
+    result = for_students(result)
     # Indenting would not disarm a command in a student's output, and a known token could be typed.
     token = secrets.token_hex(16)
     lines = [f"::stop-commands::{token}", plain.report(result), f"::{token}::"]
@@ -41,7 +43,7 @@ def write_job_summary(result: Result) -> None:
         with Path(path).open("ab") as summary:
             # One byte too many, counting what the step has already written, and none is shown.
             room = MOST_SUMMARY_BYTES - summary.tell() - len(_CUT_SHORT)
-            for block in _summary_blocks(result):
+            for block in _summary_blocks(for_students(result)):
                 data = f"{block}\n".encode()
                 if len(data) > room:
                     summary.write(_CUT_SHORT if room >= 0 else b"")

@@ -5,6 +5,7 @@ import json
 from grader.model.errors import GraderError
 from grader.model.result import PointResult, QuestionResult, Result
 from grader.model.wording import counted
+from grader.report.audience import for_students
 from grader.report.ci.plain import explain, glance, one_line, within
 from grader.report.summary import explained_faults
 
@@ -19,7 +20,7 @@ def render(result: Result) -> str:
             "The gradescope format holds one student's marks, but this is a class of "
             f"{counted(len(result.students), 'student')}: give one student's work, with --student."
         )
-    (student,) = result.students
+    (student,) = for_students(result).students
     numbers = {
         point.id: one_line(f"{question.question}.{position}")
         for question in student.questions

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from grader.model.result import PointResult, QuestionResult, Result, StudentResult
 from grader.model.wording import counted, printable
+from grader.report.audience import for_students
 from grader.report.ci.plain import explain, one_line, within
 from grader.report.summary import lost_marks
 
@@ -21,6 +22,7 @@ _Cases = Callable[[QuestionResult], Iterator[Element]]
 
 def render(result: Result) -> str:
     """The XML, in ASCII. A class too big for the limit loses its dialogues, then its points."""
+    result = for_students(result)
     details: tuple[_Cases, ...] = (
         partial(_point_cases, describe=explain),
         partial(_point_cases, describe=lambda _, point: printable(point.reason)),

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections.abc import Sequence
 from pathlib import Path, PureWindowsPath
 
 from grader.files import read_bytes
@@ -19,13 +20,22 @@ SERVICES = tuple(_TEMPLATES)
 _URL = re.compile(r"(git\+)?(https?|ssh|git|file)://([^/]*)(/[^?#]+)([?#].*)?", re.IGNORECASE)
 _SCP_STYLE = re.compile(r"([\w.-]+@[\w.-]+):/?([^/].*)")
 _WHEEL_NAME = re.compile(r"[\w.]+-[\w.!+]+(-[\w.]+){3,4}\.whl", re.ASCII)
+_THIS_COMPUTER = re.compile(r"(localhost|127(\.\d+){3}|\[::1\])(:\d+)?")
+_WEB_PAGE = re.compile(r"/[^/]+/[^/]+/(.+/-/|-/)?(tree|blob|releases/tag)/")
 _ARCHIVES = (".zip", ".tar.gz", ".tgz")
 
 
 def ci_files(
-    service: str, paper: str, install_from: str, pass_mark: float = 100
+    service: str,
+    paper: str,
+    install_from: str,
+    pass_mark: float = 100,
+    questions: Sequence[str] = (),
 ) -> dict[str, bytes]:
-    """Each file's contents by its relative path. A wheel on this computer is one of the files."""
+    """Each file's contents by its relative path. A wheel on this computer is one of the files.
+
+    The `questions` are named in the command, so that a program that is deleted still counts.
+    """
     if service not in _TEMPLATES:
         raise GraderError(f'There is no CI service "{service}": choose {listed(SERVICES, "or")}.')
     files = {}
@@ -42,13 +52,14 @@ def ci_files(
     is_file = paper.lower().endswith((".toml", ".json"))
     words = {
         "SOURCE": source,
+        "QUESTIONS": "".join(f" -q {_quoted(each)}" for each in questions),
         "PASS": f"{pass_mark:g}",
         "PAPER": folder + _quoted(_inside(paper)) if is_file else _quoted(paper),
     }
     for path, name in _TEMPLATES[service].items():
         template = (Path(__file__).parent / "templates" / name).read_text(encoding="utf-8")
         files[path] = re.sub(
-            "@(SOURCE|PAPER|PASS)@", lambda slot: words[slot[1]], template
+            "@(SOURCE|PAPER|QUESTIONS|PASS)@", lambda slot: words[slot[1]], template
         ).encode()
     return files
 
@@ -80,7 +91,22 @@ def _pip_url(source: str) -> str:
             "The --install-from URL holds a user name, password or token, which every student "
             "could read: give a public URL or a wheel."
         )
+    _check_reachable(source, scheme.lower(), host.rpartition("@")[2].lower(), path)
     return source if prefix or path.lower().endswith((".whl", *_ARCHIVES)) else f"git+{source}"
+
+
+def _check_reachable(source: str, scheme: str, host: str, path: str) -> None:
+    """A hosted runner has no SSH key and none of this computer's files, and pip reads no web page."""
+    cure = "give the repository's https:// address, with @TAG to fix the version, or a wheel's file"
+    if scheme == "ssh":
+        fault = "needs an SSH key, which the service does not have"
+    elif scheme == "file" or _THIS_COMPUTER.fullmatch(host):
+        fault = "is on this computer, which the service cannot reach"
+    elif _WEB_PAGE.match(path):
+        fault = "is a web page, which pip cannot install"
+    else:
+        return
+    raise GraderError(f"--install-from {source} {fault}: {cure}.")
 
 
 def _inside(paper: str) -> str:

@@ -1,37 +1,73 @@
 """A student's main faults, for the comment beside their grade in Moodle."""
 
-from html import escape
+import re
+from collections.abc import Collection, Iterator
+from html import escape, unescape
 
 from grader.model.result import Mistake, StudentResult
-from grader.model.wording import counted, listed, shortened
-from grader.report.gradebooks.sheets import inert
-from grader.report.summary import attempted, faults
+from grader.model.wording import counted, listed, printable, shortened
+from grader.report.summary import Fault, attempted, faults, is_explained
 
 _FAULTS_NAMED = 3
+#: Where a spreadsheet that splits rows at semicolons would start a formula. An entity ends in one.
+_SIGNS_AFTER_A_SEMICOLON = re.compile(r"(?<=;)[\s\"]*[-=+@][-=+@\s\"]*")
+_OUR_OPENING = re.compile(
+    r"Question .{1,40}?, \d+ marks? lost: |Not (attempted|submitted): Question "
+)
 
 
 def feedback(student: StudentResult) -> str:
-    """Empty at full marks. Moodle shows the cell as HTML, so students' text is escaped."""
-    found = faults(attempted(student))
+    """HTML, which is how Moodle shows the cell. Empty where there is nothing to say."""
+    words = " ".join(" ".join(_sentences(student)).split())
+    html = escape(printable(words), quote=False)
+    return _SIGNS_AFTER_A_SEMICOLON.sub(lambda signs: _as_entities(signs[0]), html)
+
+
+def teachers_part(comment: str, written: Collection[str]) -> str:
+    """What is left of a comment in Moodle without the grader's feedback from an earlier upload.
+
+    `written` holds the plain text of this folder's feedback. Any other is known by its opening.
+    """
+    words = plain_text(comment)
+    if ours := [each for each in written if each in words]:
+        rest = words.replace(max(ours, key=len), "", 1)
+        return escape(" ".join(rest.split()), quote=False)
+    return "" if _OUR_OPENING.match(words) else comment.strip()
+
+
+def plain_text(comment: str) -> str:
+    """Moodle's editor may have put a comment in a paragraph, and spelt its entities anew."""
+    return " ".join(unescape(re.sub(r"</?(p|div|br|span)\b[^<>]*>", " ", comment)).split())
+
+
+def _as_entities(text: str) -> str:
+    return re.sub("[-=+@]", lambda sign: f"&#{ord(sign[0])};", text)
+
+
+def _sentences(student: StudentResult) -> Iterator[str]:
+    found = [each for each in faults(attempted(student)) if not each.first.is_adjustment]
     found.sort(key=lambda fault: -fault.lost)
-    sentences = []
     for fault in found[:_FAULTS_NAMED]:
-        point, decision = fault.shown, fault.first.decision
-        # The grader's reason does not explain a mark that only the teacher took away.
-        why = point.reason if not decision or decision.grader_outcome == "missed" else ""
-        why = shortened((decision and decision.comment) or why, 300)
-        lost = counted(fault.lost, "mark")
-        sentences.append(f"Question {fault.question.question}, {lost} lost: {fault.title}. {why}")
-        sentences += [_line_to_change(each) for each in fault.new_mistakes]
+        yield from _about(fault)
     if rest := found[_FAULTS_NAMED:]:
-        sentences.append(
-            f"There {'is' if len(rest) == 1 else 'are'} {counted(len(rest), 'more fault')}."
-        )
+        yield f"There {'is' if len(rest) == 1 else 'are'} {counted(len(rest), 'more fault')}."
     left_out = [each for each in student.questions if each.status != "attempted" and not each.marks]
     for status in dict.fromkeys(each.status for each in left_out):
         names = listed(f"Question {each.question}" for each in left_out if each.status == status)
-        sentences.append(f"{status.capitalize()}: {names}.")
-    return inert(escape(" ".join(" ".join(sentences).split()), quote=False))
+        yield f"{status.capitalize()}: {names}."
+    for each in student.questions:
+        if each.adjustment and each.adjustment.decision:
+            yield f"Your teacher gave {each.marks} of {each.out_of} for Question {each.question}."
+            yield each.adjustment.decision.comment
+
+
+def _about(fault: Fault) -> Iterator[str]:
+    decision = fault.first.decision
+    why = fault.shown.reason if is_explained(fault.first) else ""
+    why = shortened((decision and decision.comment) or why, 300)
+    lost = counted(fault.lost, "mark")
+    yield f"Question {fault.question.question}, {lost} lost: {fault.title}. {why}"
+    yield from map(_line_to_change, fault.new_mistakes)
 
 
 def _line_to_change(mistake: Mistake) -> str:

@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 from unicodedata import normalize
@@ -15,7 +16,8 @@ from grader.files import read_bytes, write_atomically
 from grader.model.errors import GraderError
 from grader.model.result import Result, StudentResult
 from grader.model.wording import counted, listed, printable
-from grader.report.gradebooks.feedback import feedback
+from grader.report.audience import for_students
+from grader.report.gradebooks.feedback import feedback, plain_text, teachers_part
 from grader.report.gradebooks.layouts import (
     ASSIGNMENT_NUMBER,
     Assignment,
@@ -27,14 +29,16 @@ from grader.report.gradebooks.matching import Match, match_students
 from grader.report.gradebooks.sheets import Sheet, csv_bytes
 from grader.report.summary import open_matters
 from grader.results.edited_sheets import write_sheet
+from grader.results.register import STORE_FOLDER
+from grader.results.stored import DamagedError, read_stored
 
 # Each of the teacher's sheets as it was read, so that it can be filled in again when marks change.
 _KEPT_FOLDER = ".gradebooks"
+_FEEDBACK_FILE = f"{STORE_FOLDER}/feedback.json"
 _NAMES_IN_A_WARNING = 40
 _SECOND_UPLOAD = (
     "Moodle skips a grade that is newer than this sheet. To upload a second time, give a fresh "
-    "download of the worksheet to --gradebook, or tick Moodle's option to update records that "
-    "were modified more recently."
+    "download of the worksheet to --gradebook."
 )
 _ANONYMOUS = (
     "Canvas shows N/A for everyone, as it does for an anonymous assignment, whose grades cannot "
@@ -46,6 +50,13 @@ class _Kept(Struct, frozen=True):
     column: str
     sheet: Sheet
     format: int = 1
+
+
+class _Feedback(Struct, frozen=True):
+    """The words of all feedback that has gone into a sheet, to tell it from the teacher's."""
+
+    format: int
+    texts: list[str]
 
 
 class FilledGradebook(Struct, frozen=True):
@@ -72,14 +83,18 @@ def read_gradebook(path: Path, column: str | None = None) -> Gradebook:
 
 
 def fill_gradebook(gradebook: Gradebook, result: Result, folder: Path) -> FilledGradebook:
-    """Write NAME-filled.csv in `folder`, with the final marks in and every other cell kept."""
+    """Write NAME-filled.csv in `folder`, ready to upload with the final marks in."""
     (assignment,) = gradebook.assignments
     rows = _importable_rows(gradebook, assignment)
-    filled, findings = _enter_marks(gradebook, assignment, result.students, rows)
+    students, written = for_students(result).students, _written_feedback(folder)
+    filled, findings = _enter_marks(gradebook, assignment, students, rows, written)
+    if gradebook.service == "Moodle":  # first, so that no upload holds feedback that is not known
+        texts = sorted({*written, *(plain_text(feedback(each)) for each in filled)} - {""})
+        write_atomically(folder / _FEEDBACK_FILE, msgspec.json.encode(_Feedback(1, texts)))
     scaling = list(_scaling(filled, gradebook.maximum(assignment)))
     path = folder / f"{gradebook.path.stem}-filled.csv"
     notes = path.with_name(f"{path.stem}-notes.txt")
-    edits = write_sheet(path, csv_bytes([gradebook.sheet.headings, *rows]))
+    edits = write_sheet(path, csv_bytes(_upload(gradebook, assignment, rows)))
     warnings = (*edits, *scaling, *(_warning(*finding, notes) for finding in findings.items()))
     done = FilledGradebook(path, len(filled), len(result.students), tuple(map(printable, warnings)))
     lines = [done.message, *scaling]
@@ -104,6 +119,22 @@ def refill_gradebooks(
         if copy.is_file() and not (given and done[0].path.samefile(copy)):
             done.append(fill_gradebook(_kept_gradebook(path), result, folder))
     return done
+
+
+def _written_feedback(folder: Path) -> list[str]:
+    with suppress(DamagedError):
+        if kept := read_stored(folder / _FEEDBACK_FILE, _Feedback, 1):
+            return kept.texts
+    return []
+
+
+def _upload(gradebook: Gradebook, assignment: Assignment, rows: list[list[str]]) -> list[list[str]]:
+    """Canvas imports every column, so another assignment's would put its old grades back."""
+    table = [list(gradebook.sheet.headings), *rows]
+    if gradebook.service == "Moodle":
+        return table
+    identity = gradebook.sheet.headings.index("Section") + 1
+    return [[*row[:identity], row[assignment.column]] for row in table]
 
 
 def _kept_gradebook(path: Path) -> Gradebook:
@@ -153,6 +184,7 @@ def _enter_marks(
     assignment: Assignment,
     students: Sequence[StudentResult],
     rows: list[list[str]],
+    written: Collection[str],
 ) -> tuple[list[StudentResult], dict[str, list[str]]]:
     """Put marks in `rows`. Gives whose went in, and the names that each warning is about."""
     maximum = gradebook.maximum(assignment)
@@ -174,11 +206,16 @@ def _enter_marks(
             findings[warning].append(name)
         row[assignment.column] = f"{grade:.2f}"
         filled.append(student)
-        if comments is not None and (faults := feedback(student)):
-            if row[comments].strip() in ("", faults):
-                row[comments] = faults
-            else:
-                findings["The comment already in Moodle was kept"].append(student.name)
+        if comments is not None:
+            old, own = row[comments], teachers_part(row[comments], written)
+            if own != old.strip() or not own:
+                row[comments] = own or feedback(student)
+            if own:
+                findings["Your own comment in Moodle was kept"].append(student.name)
+            elif plain_text(old) not in ("", plain_text(row[comments])):
+                findings["The grader's earlier comment was replaced"].append(
+                    f"{student.name} (was: {plain_text(old)})"
+                )
     matched = {match.entry for match in matches}
     for entry in gradebook.entries:
         if entry not in matched and not anonymous:

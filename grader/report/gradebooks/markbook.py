@@ -85,15 +85,21 @@ def _totals(student: StudentResult) -> Record:
 
 def _remarks(student: StudentResult) -> Record:
     decisions = (
-        f"{_item_name(question, point.item)}, {point.for_}: "
-        + (f"{point.marks} of {point.out_of}" if point.decision.scope != "class" else "withdrawn")
+        f"{_item_name(question, point.item)}, {point.for_}: {_given(question, point)}"
         + (f" ({point.decision.comment})" if point.decision.comment else "")
         + (", to look at again" if point.decision.stale else "")
         for question in student.questions
         for point in question.points
-        if point.decision and point.noted_decision
+        if point.decision
     )
     return {"Teacher's decisions": "; ".join(decisions)} | _notes(student)
+
+
+def _given(question: QuestionResult, point: PointResult) -> str:
+    if point.decision and point.decision.scope == "class":
+        return "withdrawn"
+    marked = question if point.is_adjustment else point
+    return f"{marked.marks} of {marked.out_of}"
 
 
 def _notes(student: StudentResult) -> Record:
@@ -118,7 +124,10 @@ def _by_item(student: StudentResult) -> Record:
         for item in dict.fromkeys(point.item for point in question.points):
             points = [point for point in question.points if point.item == item]
             out_of = sum(point.out_of for point in points)
-            marks[f"{_item_name(question, item)} (out of {out_of})"] = _mark(question, points)
+            heading = f"{_item_name(question, item)} (out of {out_of})"
+            if all(point.is_adjustment for point in points):
+                heading = f"Question {question.question} adjustment"
+            marks[heading] = _mark(question, points)
     return marks
 
 
@@ -149,10 +158,16 @@ def _decision_table(students: Sequence[StudentResult]) -> Table:
 def _decision_rows(student: StudentResult, question: QuestionResult) -> Iterator[list[Cell]]:
     for point in question.points:
         if decision := point.decision:
-            status = "Look again: the code or the point has changed" if decision.stale else "Final"
+            status = "Look again: the work or the point has changed" if decision.stale else "Final"
+            out_of, found = point.out_of, str(decision.grader_outcome)
+            if point.is_adjustment:
+                out_of, found = (
+                    question.out_of,
+                    f"the points add up to {question.marks - point.marks}",
+                )
             yield [
                 *(student.name, _item_name(question, point.item), point.for_),
-                *(decision.marks, point.out_of, decision.grader_outcome, status, decision.comment),
+                *(decision.marks, out_of, found, status, decision.comment),
             ]
 
 
@@ -171,7 +186,9 @@ def _workbook(title: str, sheets: dict[str, Table]) -> bytes:
         styles = {name: book.add_format(style) for name, style in _STYLES.items()}
         for label in ("not final", "teacher", "not attempted", "not submitted"):
             colour = {"bg_color": _FILLS[label]} if label in _FILLS else {"font_color": "#666666"}
-            styles[label] = book.add_format({"num_format": f'"({label}) "0', **colour})
+            styles[label] = book.add_format(
+                {"num_format": f'"({label}) "0;"({label}) "-0', **colour}
+            )
         for name, table in sheets.items():
             _fill_sheet(book.add_worksheet(name), table, styles)
     return data.getvalue()

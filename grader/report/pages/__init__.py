@@ -13,6 +13,7 @@ from grader.model.errors import GraderError
 from grader.model.result import Result
 from grader.model.wording import counted, listed, printable, shortened, some_of
 from grader.report import fix_text, listing, summary
+from grader.report.audience import for_students
 from grader.report.pages import highlighting, side_by_side, views
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ def write_pages(result: Result, folder: Path, changed: Collection[str] | None = 
     """
     environment = page_environment()
     title = result.title or result.paper
-    by_file = {f"{student.key}.html": student for student in result.students}
+    by_file = {f"{student.key}.html": student for student in for_students(result).students}
     # First, since on Windows an old "Ada.html" and a new "ada.html" are one file.
     present = {path.name for path in (folder / "students").glob("*.html")}
     for name in present - by_file.keys():

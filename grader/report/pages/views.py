@@ -32,9 +32,11 @@ LOOKS = {
         Look("lost", "\N{BALLOT X}", "Missed"),
         Look("wait", "?", "For the teacher to decide"),
         Look("fail", "!", "The grader failed"),
-        Look("none", "\N{EN DASH}", "Not attempted or not submitted"),
+        Look("none", "\N{EN DASH}", "Not attempted, not submitted or withdrawn"),
     )
 }
+_WITHDRAWN = Look("none", "\N{EN DASH}", "Withdrawn")
+_ADJUSTMENT = Look("none", "=", "The teacher's own mark")
 
 
 class Column(Struct):
@@ -88,6 +90,8 @@ class Spread(Struct, frozen=True):
 
 
 def look(question: QuestionResult, point: PointResult) -> Look:
+    if point.decision and not point.out_of:
+        return _ADJUSTMENT if point.is_adjustment else _WITHDRAWN
     if point.outcome in ("review", "error"):
         return LOOKS["wait" if point.outcome == "review" else "fail"]
     if point.marks:
@@ -126,13 +130,13 @@ def class_columns(students: Sequence[StudentResult]) -> list[QuestionColumns]:
             if question.status == "attempted":
                 group.marks.append(question.marks)
             columns = group.columns
-            for point in question.points:
+            for point in question.paper_points:
                 if (column := columns.get(point.id)) is None:
                     column = columns[point.id] = Column(len(columns) + 1, point)
                 style = look(question, point).style
                 column.earned += style == "won"
                 column.decided += style in ("won", "part", "lost")
-                if style == "wait":
+                if style == "wait" and not point.covered:
                     column.waiting += 1
                     column.guidance = column.guidance or point.advice
     return list(groups.values())

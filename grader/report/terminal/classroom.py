@@ -47,7 +47,7 @@ def class_table(students: Sequence[StudentResult]) -> list[tuple[str, list[Span]
     for student in students:
         answers = {question.question: question for question in student.questions}
         cells = [_cell(answers[name]) if name in answers else ("", "") for name in questions]
-        total = f"{'' if student.final and not student.doubt else '*'}{student.marks}"
+        total = f"{'' if student.final else '*'}{student.marks}"
         cells += [(total, STRONG), (f"{student.shown_percent:g}", "")]
         table.append((" ".join(student.name.split()), cells))
     return table
@@ -82,7 +82,7 @@ def _draw_table(canvas: Canvas, students: Sequence[StudentResult]) -> None:
         canvas.rows += [line, *rest, *([rule] if number == 1 else [])]
     canvas.rows.append(rule)
     mean = sum(student.marks for student in students) / len(students)
-    if any(not student.final or student.doubt for student in students):
+    if not all(student.final for student in students):
         key.append("* not final")
     canvas.say(f"Mean {mean:.1f}", ("".join(f"    {entry}" for entry in key), QUIET))
     if any(student.to_review for student in students):
@@ -102,7 +102,7 @@ def _draw_matters(canvas: Canvas, students: Sequence[StudentResult]) -> None:
         (question.question, student)
         for student in students
         for question in student.questions
-        if any(point.outcome == "error" for point in question.points)
+        if any(point.outcome == "error" and point.is_undecided for point in question.points)
     ):
         _say(canvas, "Grader fault", f"it failed on Question {question} for {_names(failed)}.")
     stale = [

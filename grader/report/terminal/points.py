@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from grader.model.result import Mistake, Place, PointResult
 from grader.model.wording import counted, shortened
 from grader.report.fix_text import steps
-from grader.report.summary import Fault, decided, mistakes_heading
+from grader.report.summary import Fault, decided, mistakes_heading, score
 from grader.report.terminal.canvas import BAD, GOOD, QUIET, STRONG, WAITING, Canvas, Row, Span
 from grader.report.terminal.evidence import draw_evidence
 
@@ -22,16 +22,13 @@ _BORROWED = {
 
 def sign(canvas: Canvas, point: PointResult) -> Span:
     """The verdict in one character."""
+    if point.decision and not point.out_of:  # a withdrawn point, or a whole question's mark
+        return ("=" if point.is_adjustment else "-", QUIET)
     if point.outcome in ("review", "error"):
         return ("?" if point.outcome == "review" else "!", WAITING)
     if point.outcome == "earned" and point.marks == point.out_of:
         return (canvas.signs.earned, GOOD)
     return ("~", WAITING) if point.marks else (canvas.signs.missed, BAD)
-
-
-def score(point: PointResult) -> str:
-    """A point's marks, as "1/2", or "?/2" while nobody has decided them."""
-    return f"{'?' if point.outcome in ('review', 'error') else point.marks}/{point.out_of}"
 
 
 def draw_row(canvas: Canvas, point: PointResult, fault_number: int = 0) -> None:
@@ -42,19 +39,21 @@ def draw_row(canvas: Canvas, point: PointResult, fault_number: int = 0) -> None:
     item = f"item {point.item}  " if point.item else ""
     canvas.spread(
         words,
-        [(item, QUIET), (score(point).rjust(3), "")],
+        [(item, QUIET), (score(point).replace(" ", "").rjust(3), "")],
         lead=[("  ", ""), sign(canvas, point), (" ", "")],
     )
 
 
 def draw_standing(canvas: Canvas, point: PointResult, indent: int) -> None:
     """Whatever makes a verdict more than the grader's plain yes or no."""
-    if decision := point.noted_decision:
+    if decision := point.decision:
         gave = f"The teacher {decided(point)}."
         canvas.say((gave, STRONG), f" {decision.comment}", indent=indent)
         if decision.stale:
-            stale = "The code or this point has changed since, so the teacher needs to look again."
+            stale = "The work or this point has changed since, so the teacher needs to look again."
             canvas.say((stale, WAITING), indent=indent)
+    elif point.covered:
+        canvas.say(("The mark for the whole question stands for this.", QUIET), indent=indent)
     elif point.outcome == "review":
         canvas.say(("The teacher will decide this.", WAITING), indent=indent)
     elif point.outcome == "error":
@@ -80,7 +79,7 @@ def draw_explanation(
     elif point.place:
         _draw_place(canvas, point.place, indent)
     # Guidance on deciding a point may give its answer away.
-    is_guidance = (point.decision.grader_outcome if point.decision else point.outcome) == "review"
+    is_guidance = point.grader_outcome == "review"
     if point.advice and (for_teacher or not is_guidance):
         label = "How to decide: " if is_guidance else "To put it right: "
         canvas.say((label, STRONG), point.advice, indent=indent)

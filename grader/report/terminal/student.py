@@ -129,7 +129,8 @@ def _draw_question(
 
 
 def _has_own_section(point: PointResult) -> bool:
-    return point.outcome == "review" and bool(point.evidence or point.place)
+    is_waiting = point.outcome == "review" and not point.covered
+    return is_waiting and bool(point.evidence or point.place)
 
 
 def _draw_transcripts(canvas: Canvas, question: QuestionResult) -> None:

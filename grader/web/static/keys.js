@@ -5,6 +5,11 @@ addEventListener("pageshow", () => { isLeaving = false; });
 
 addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target.matches("[data-digits]") && event.key === "Enter") {
+    event.preventDefault();
+    if (event.target.value) event.target.nextElementSibling.click();
+    return;
+  }
   if (event.target.matches("input:not([type=checkbox])")) {
     const isDone = event.key === "Enter" && event.target.dataset.key;
     if (isDone || event.key === "Escape") {
@@ -16,14 +21,24 @@ addEventListener("keydown", (event) => {
   // A held or hurried key must not decide something that has not been seen.
   if (event.repeat || isLeaving) return;
   const target = document.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
-  if (!target) return;
+  if (!target) {
+    const box = /^[0-9]$/.test(event.key) && document.querySelector("[data-digits]");
+    if (box) {
+      box.value = "";
+      box.focus(); // in time for the digit to be typed there
+    }
+    return;
+  }
   event.preventDefault();
   if (target.matches("input")) target.focus();
   else target.click();
 });
 
 for (const button of document.querySelectorAll("[data-comment]")) {
-  button.addEventListener("click", () => { button.form.comment.value = button.dataset.comment; });
+  button.addEventListener("click", () => {
+    button.form.comment.value = button.dataset.comment;
+    button.form.comment.dispatchEvent(new Event("input"));
+  });
 }
 
 for (const lines of document.querySelectorAll(".lines")) {

@@ -20,7 +20,7 @@ jobs:
       - name: Install the grader
         run: |
           python -I -m pip install --quiet @SOURCE@
-      # --fail-under is the percentage needed to pass. Add -q QUESTION to mark only some questions.
+      # --fail-under is the percentage needed to pass. Take out a -q to leave that question unmarked.
       - name: Mark
         run: |
-          grader mark . --student --paper @PAPER@ --format github --fail-under @PASS@
+          grader mark . --student --paper @PAPER@@QUESTIONS@ --format github --fail-under @PASS@

@@ -6,12 +6,12 @@ mark:
     - |
       python -I -m pip install --quiet @SOURCE@
   # The first run fills the Tests tab and the second the log. --fail-under is the percentage
-  # needed to pass. Add -q QUESTION to both to mark only some questions.
+  # needed to pass. Take a -q out of both to leave that question unmarked.
   script:
     - |
-      grader mark . --student --paper @PAPER@ --format junit > .grader-junit.xml
+      grader mark . --student --paper @PAPER@@QUESTIONS@ --format junit > .grader-junit.xml
     - |
-      grader mark . --student --paper @PAPER@ --fail-under @PASS@
+      grader mark . --student --paper @PAPER@@QUESTIONS@ --fail-under @PASS@
   artifacts:
     when: always
     reports:

@@ -24,5 +24,5 @@ fi
 "$(recent_python)" -I -m venv "$root/venv"
 "$root/venv/bin/python" -I -m pip install --quiet @SOURCE@
 
-# A paper that cannot be used should fail the build, not give every student zero.
-"$root/venv/bin/grader" papers @PAPER@
+# A paper that does not work on this Python should fail the build, not give every student zero.
+"$root/venv/bin/grader" papers @PAPER@ --check

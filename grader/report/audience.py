@@ -1,0 +1,69 @@
+"""What students may see. Every report that can reach one is made from `for_students`."""
+
+from msgspec.structs import replace
+
+from grader.model.result import Mistake, PointResult, QuestionResult, Result
+
+_HELD_BACK = {
+    "missed": "Your program did not pass this. Its tests are held back, so they are not shown.",
+    "review": "Its tests are held back, so they are not shown.",
+}
+
+
+def for_students(result: Result) -> Result:
+    """The result without the mark scheme, the model answer's code or any held-back test.
+
+    The marks are the same. Held-back tests stay in once the teacher has revealed them.
+    """
+    students = (
+        replace(each, questions=tuple(_question(it, result.revealed) for it in each.questions))
+        for each in result.students
+    )
+    return replace(result, students=tuple(students), similar=(), too_little_to_compare={})
+
+
+def _question(question: QuestionResult, is_revealed: bool) -> QuestionResult:
+    hidden = [point for point in question.points if point.held_back and not is_revealed]
+    slips = {each.cause for each in question.mistakes if each.mended}
+    points = (
+        _hidden(point, slips) if point in hidden else _without_guidance(point)
+        for point in question.points
+    )
+    mistakes = [replace(each, edits=()) if each.borrowed else each for each in question.mistakes]
+    if any(point.grader_outcome != "earned" and point.cause not in slips for point in hidden):
+        mistakes = _for_open_points(mistakes, question, hidden)
+    return replace(question, points=tuple(points), mistakes=tuple(mistakes), fixes=())
+
+
+def _without_guidance(point: PointResult) -> PointResult:
+    """Advice on how to decide a point may give its answer away."""
+    return replace(point, advice="") if point.grader_outcome == "review" else point
+
+
+def _hidden(point: PointResult, slips: set[str]) -> PointResult:
+    """Only what the point is for, and its marks. One that pays for a slip stays with that slip."""
+    return replace(
+        point,
+        reason=_HELD_BACK.get(point.grader_outcome, ""),
+        advice="",
+        cause=point.cause if point.cause in slips else "held back",
+        place=None,
+        evidence=None,
+        screens=(),
+        beyond_fix=True,
+    )
+
+
+def _for_open_points(
+    mistakes: list[Mistake], question: QuestionResult, hidden: list[PointResult]
+) -> list[Mistake]:
+    """The fix was made to pass the held-back tests too, so its edits would tell what they hold."""
+    lost = {
+        it.cause for it in question.points if it.grader_outcome == "missed" and it not in hidden
+    }
+    secret = {point.cause for point in hidden} - lost
+    return [
+        each if each.mended else replace(each, edits=())
+        for each in mistakes
+        if each.mended or (lost and each.cause not in secret)
+    ]
