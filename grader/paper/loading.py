@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from grader.files import decode, read_bytes
+from grader.files import decode, decode_python, read_bytes
 from grader.model.errors import PaperError, suggestion
 from grader.model.paper import Paper, Point, Program, Question, Watching
 from grader.paper.format import PAPER_FORMAT, PaperKeys, ProgramKeys, QuestionKeys
@@ -122,11 +122,12 @@ class _Loader:
         skeleton = self._read(keys.skeleton, "skeleton", complain) if keys.skeleton else None
         return Program(
             name=name,
-            reference=decode(self._read(keys.reference, "reference", complain)),
+            reference=decode_python(self._read(keys.reference, "reference", complain)),
             alternatives=tuple(
-                decode(self._read(each, "alternatives", complain)) for each in keys.alternatives
+                decode_python(self._read(each, "alternatives", complain))
+                for each in keys.alternatives
             ),
-            skeleton=None if skeleton is None else decode(skeleton),
+            skeleton=None if skeleton is None else decode_python(skeleton),
             data={
                 self._beside(each).name: self._read(each, "data", complain) for each in keys.data
             },
@@ -145,7 +146,7 @@ class _Loader:
             return None
         program, program_keys = programs[chosen], self._keys.program[chosen]
         if keys.reference:
-            own = decode(self._read(keys.reference, "reference", complain))
+            own = decode_python(self._read(keys.reference, "reference", complain))
             program = msgspec.structs.replace(program, reference=own)
         if keys.changes and program.skeleton is None:
             complain("changes", f"program {chosen} has no `skeleton` to change. Add one.")

@@ -142,6 +142,8 @@ class Channel:
         self.waiting = True  # so that no limit interrupts the last message
         try:
             self._send(_members({"ending": ending, "calls": self.calls}))
+            while os.read(0, 65536):  # until it is stopped, or macOS would drop unread output
+                pass
         finally:
             _exit(0)
 
