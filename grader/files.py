@@ -2,7 +2,7 @@
 
 import os
 import time
-from importlib.util import decode_source
+import tokenize
 from pathlib import Path
 
 from grader.model.errors import GraderError
@@ -51,7 +51,8 @@ def decode_python(data: bytes) -> str:
     What Python would refuse, such as Notepad's older encodings, is read as any other text is.
     """
     try:
-        return decode(decode_source(data).encode(errors="replace"))
+        encoding, _ = tokenize.detect_encoding(iter(data.splitlines(keepends=True)).__next__)
+        return decode(data.decode(encoding).encode(errors="replace"))
     except (SyntaxError, ValueError, LookupError):
         return decode(data)
 

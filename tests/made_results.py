@@ -18,6 +18,7 @@ from grader.model.result import (
     StudentResult,
 )
 from grader.report.folder import open_folder
+from grader.results.register import REGISTER_FILE
 
 
 def point(id="p", outcome="earned", out_of=1, **fields):
@@ -78,8 +79,9 @@ def result(*students, **fields):
 
 
 def save(folder, *students):
-    """A results folder that holds these verdicts."""
+    """A results folder that holds these verdicts, in place of any before. Decisions stay."""
     folder.mkdir(exist_ok=True)
+    (folder / REGISTER_FILE).unlink(missing_ok=True)
     (folder / "results.json").write_bytes(msgspec.json.encode(result(*students)))
     return open_folder(folder)
 

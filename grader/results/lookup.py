@@ -15,7 +15,7 @@ def student_named(result: Result, name: str) -> StudentResult:
         lambda each: each.key == name,
         lambda each: plain_words(each.name) == typed,
         lambda each: typed in (plain_words(each.key), plain_words(each.platform_id)),
-        lambda each: set(typed) <= set(plain_words(each.name)),
+        lambda each: _is_part_of(typed, plain_words(each.name)),
     )
     for fits in tests if typed else tests[:1]:
         found = list(filter(fits, result.students))
@@ -29,6 +29,12 @@ def student_named(result: Result, name: str) -> StudentResult:
     guess = nearest(name, names) or next(holders, None)
     hint = f' Did you mean "{guess}"?' if guess else ""
     raise GraderError(printable(f'No student called "{name}" was marked.{hint}'))
+
+
+def _is_part_of(typed: list[str], name: list[str]) -> bool:
+    """Whole words, perhaps with initials. "ben" is no part of "Reuben"."""
+    initials = {word[0] for word in name}
+    return not set(typed).isdisjoint(name) and set(typed) <= {*name, *initials}
 
 
 def question_named(result: Result, name: str) -> str:

@@ -90,7 +90,7 @@ class ForkingRoute:
             return Ending("limit", "cpu_seconds")
         if status < 0:
             return Ending("crashed", "SystemError", signal.strsignal(-status) or "")
-        return Ending("finished")
+        raise ChildProcessError("the program ended, but the last of its output was lost")
 
     def close(self) -> None:
         offered, self._offered = self._offered, []

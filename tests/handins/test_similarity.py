@@ -9,7 +9,6 @@ from made_handins import GUESS, SKELETON
 
 from grader.handins import similarity
 from grader.handins.similarity import compare
-from grader.report.folder import open_folder
 
 
 def own_work(seed, subroutines=3):
@@ -100,5 +99,5 @@ def test_a_late_copy_is_shown_to_the_teacher_alone(grader):
     assert 'href="similar.html"' in (out / "index.html").read_text("utf-8")
     assert "s0001" not in (out / "students/late.html").read_text("utf-8")
 
-    open_folder(out).remove("late")
+    grader("review", "out", "--student", "late", "--remove")
     assert not (out / "similar.html").exists()

@@ -38,6 +38,18 @@ def test_every_way_of_saving_gives_the_same_program(encoding, line_end):
     assert (source.text, source.python3, source.problem) == (PROGRAM, PROGRAM, None)
 
 
+@pytest.mark.parametrize("encoding", ["cp1251", "koi8-r", "shift_jis", "utf-8"])
+def test_a_coding_line_is_obeyed(encoding):
+    text = f'#!/usr/bin/python3\n# -*- coding: {encoding} -*-\nprint("да")\n'
+    assert read(text.encode(encoding)).python3 == text
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "nonsense", "rot13"])
+def test_a_coding_line_that_cannot_be_right_is_passed_over(encoding):
+    text = f"# coding: {encoding}\n{PROGRAM}"
+    assert read(text).python3 == text
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("words", ["£5", "€3 ½", "“hi”", "20°C", "Zoë", "encoding='latin-1' é"])
 def test_the_shortest_file_is_read_rightly_whatever_it_declares(words, encoding):

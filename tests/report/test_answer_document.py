@@ -80,7 +80,7 @@ CLASS = result(
 
 @pytest.mark.parametrize(
     ("name", "marks"),
-    [("zoe\u0308  clark", 1), ("21", 1), ("sam-lee-2", 3), ("zoe", 1), ("Clark, Z", 1), ("lar", 1)],
+    [("zoe\u0308  clark", 1), ("21", 1), ("sam-lee-2", 3), ("zoe", 1), ("Clark, Z", 1)],
 )
 def test_a_student_is_named_by_name_number_or_page(name, marks):
     assert student_named(CLASS, name).marks == marks
@@ -91,6 +91,8 @@ def test_a_student_is_named_by_name_number_or_page(name, marks):
     [
         ("Sam Lee", '"sam-lee" or "sam-lee-2"'),
         ("Zoe Clerk", 'mean "Zoë Clark"'),
+        ("lar", 'No student called "lar".*mean "Zoë Clark"'),
+        ("Z", "No student"),
         ("", "No student"),
     ],
 )

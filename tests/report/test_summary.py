@@ -28,9 +28,15 @@ def test_marks_that_are_earned_or_undecided_are_not_lost():
 
 
 def test_marks_that_only_the_teacher_took_do_not_share_a_cause():
-    points = [decided(id, 1, 2, cause="written") for id in "ab"]
+    points = [decided(id, 1, 2, was="earned", cause="none") for id in "ab"]
     points += [decided("c", 1, 2, was="missed", cause="loop"), missed("d", "loop")]
     assert [ids(each) for each in faults([question(*points)])] == [["a"], ["b"], ["c", "d"]]
+
+
+def test_a_refused_referral_is_retaught_only_with_the_teachers_comment():
+    silent, spoken = (decided("a", 0, 1, comment, cause="unsure: x") for comment in ("", "No"))
+    assert reteach(result(student("Ada", question(silent)))) == []
+    assert len(reteach(result(student("Ada", question(spoken))))) == 1
 
 
 def test_the_commonest_mistake_comes_first_and_then_the_costliest():

@@ -94,11 +94,9 @@ def test_a_question_marked_for_only_some_leaves_the_rest_not_final(room):
     assert [each["to_review"] for each in room.students] == [0, 0]
 
 
-def test_marks_from_another_version_of_the_paper_are_flagged(marked):
+def test_a_changed_paper_marks_everyone_again(marked):
     marked.paper.write_text(marked.paper.read_text().replace("marks = 3", "marks = 5"))
-    assert "changed since it marked ben" in marked.mark("class/ada")
-    assert [bool(each["doubt"]) for each in marked.students] == [False, True]
-    marked.mark("class")
+    assert "ben: 0/4 to 0/6" in marked.mark("class/ada")
     assert [each["doubt"] for each in marked.students] == ["", ""]
 
 

@@ -87,12 +87,12 @@ def test_a_withdrawn_decision_gives_way_to_the_graders_verdict(grader, marked):
     assert len(json.loads((marked / "decisions.json").read_text())["earlier"]) == 1
 
 
-def test_a_removed_students_decisions_wait_for_their_return(grader, marked):
+def test_a_removed_student_stays_out_until_they_are_put_back(grader, marked):
     grader(*OVERRIDE, "--marks", 1)
     assert "who had 14/15" in grader("review", "marked", "--student", "ben", "--remove").stderr
+    assert "as you removed them: ben" in grader("mark", "class", "--out", "marked").stderr
     assert not (marked / "students" / "ben.html").exists()
-    assert "Kept, but not used" in grader("mark", "class/ada", "--out", "marked").stderr
-    grader("mark", "class", "--out", "marked")
+    grader("review", "marked", "--student", "ben", "--restore")
     assert stored(marked, "ben")["marks"] == 14
 
 
@@ -122,9 +122,19 @@ def test_lost_results_are_rebuilt_with_everyone_and_their_decisions(
     assert (marked / "results-damaged-1.json").exists() != is_missing
 
 
+def test_a_damaged_register_is_rebuilt_from_the_results(grader, marked):
+    grader(*OVERRIDE, "--marks", 1)
+    grader("review", "marked", "--student", "ada", "-q", 8, "--marks", 9)
+    grader.write("marked/.store/register.json", '{"format":1,"pap')
+    assert "was damaged" in grader("review", "marked").stderr
+    assert [stored(marked, name)["marks"] for name in ("ada", "ben")] == [9, 14]
+    grader("review", "marked", "--student", "ada", "-q", 8, "--withdraw")
+    assert stored(marked, "ada")["marks"] == 15
+
+
 def test_marking_rebuilds_a_folder_of_which_only_the_decisions_can_be_read(grader, marked):
     grader(*OVERRIDE, "--marks", 1)
-    for name in ("results.json", ".spare.json"):
+    for name in ("results.json", ".store/register.json"):
         grader.write(f"marked/{name}", "")
     assert "grader mark PATH --out marked" in grader("review", "marked").stderr
     grader("mark", "class", "--out", "marked")

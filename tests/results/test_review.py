@@ -1,15 +1,15 @@
 """Deciding a doubt once, whole questions, and undoing. Every student is invented."""
 
-import json
 import random
+import re
 
 import pytest
-from made_results import point, question, result, save, student
+from made_results import evidence, point, question, result, save, student
 from msgspec.structs import replace
 
 from grader.model.result import WorkFile
-from grader.results.decisions import entry_for
-from grader.results.review import shared_out, suspects
+from grader.results import actions
+from grader.results.review import Member, suspects
 
 HEADS = "unsure: says heads"
 
@@ -53,7 +53,6 @@ def test_any_other_referral_is_one_students(review, tmp_path, cause):
     folder = save(tmp_path, doubted("Ada", cause, "a"), doubted("Ben", cause, "a"))
     review(typed="1\n\nq\n")
     assert totals(folder) == [(3, 0), (2, 1)]
-    assert json.loads((tmp_path / "decisions.json").read_bytes())["format"] == 1
 
 
 def test_points_that_share_a_doubt_can_be_taken_in_turn(review, tmp_path):
@@ -78,6 +77,7 @@ def test_a_whole_question_is_set_confirmed_and_withdrawn_in_one_go(grader, revie
     assert "worth 3 marks, not 4" in grader("review", ".", *whole, "--marks", 4).stderr
     review(*whole, "--marks", 2, "--comment", "By the scheme")
     assert totals(folder) == [(2, 0), (1, 2)]
+    assert folder.read().students[0].final
     assert (tmp_path / "students/ada.html").read_text("utf-8").count("By the scheme") == 1
     save(tmp_path, doubted("Ada", code_digest="new"))
     assert "1 of 1" in review(typed="k\n")
@@ -93,17 +93,31 @@ def test_review_shows_the_code_without_the_untouched_skeleton(review, tmp_path):
     assert "[16 lines not shown] 17 step_17() 18 step_18() 19 step_19() 20 * step_20()" in review()
 
 
-def test_undoing_brings_back_what_was_replaced_but_not_over_a_later_decision(tmp_path):
-    ada = student("Ada", question(point("a", "review", 3)))
-    folder = save(tmp_path, ada)
-    first, second, _ = (folder.decide([entry_for(ada, ada.points[0], n)]) for n in (1, 2, 3))
+def test_any_action_can_be_undone_later_but_not_over_a_later_one(review, tmp_path):
+    folder = save(tmp_path, student("Ada", question(point("a", "review", 3))))
+    (ada,) = folder.read().students
+    member = Member(ada, ada.questions[0], ada.points)
+    first, second, third = (folder.decide(actions.mark_points([member], n, "")) for n in (1, 2, 3))
     folder.undo(second)
     assert totals(folder) == [(3, 0)]
-    withdrawal = folder.withdraw(ada, ada.points)
+    assert "Undid: Gave 3 of 3 to Ada" in review("--undo", third)
+    assert totals(folder) == [(1, 0)]
+    review("--student", "ada", "--point", "a", "--withdraw")
     assert totals(folder) == [(0, 3)]
-    folder.undo(withdrawal)
+    review("--undo", 6)
+    review("--undo", 5)
     folder.undo(first)
     assert totals(folder) == [(3, 0)]
+    assert re.findall(r"(\d) \S+ undone", review("--history")) == ["1", "2", "5", "6"]
+
+
+def test_a_refused_referral_keeps_its_cause_and_its_run_on_the_page(review, tmp_path):
+    unsure = point("a", "review", cause=HEADS, reason="It said heads.", advice="SCHEME")
+    save(tmp_path, student("Ada", question(replace(unsure, evidence=evidence()))))
+    review("--student", "ada", "--point", "a", "--marks", 0)
+    page = (tmp_path / "students/ada.html").read_text("utf-8")
+    assert all(each in page for each in ("It said heads.", "What should happen"))
+    assert "SCHEME" not in page
 
 
 def test_a_suspect_point_can_be_withdrawn_for_the_class_and_put_back(tmp_path):
@@ -113,21 +127,25 @@ def test_a_suspect_point_can_be_withdrawn_for_the_class_and_put_back(tmp_path):
     assert not suspects(result(*students[1:]))
     folder = save(tmp_path, *students)
     (suspect,) = suspects(folder.read())
-    action = folder.decide([entry_for(suspect.failing[0], suspect.point, 0, scope="class")])
+    action = folder.decide(actions.withdraw_for_class(suspect.point))
     folder.publish()
     assert {(each.marks, each.out_of) for each in folder.read().students} == {(3, 3)}
-    assert "withdrew this point" in (tmp_path / "students/d.html").read_text("utf-8")
+    page = (tmp_path / "students/d.html").read_text("utf-8")
+    assert "withdrew this point" in page
+    assert page.count('aria-label="Earned"') == 3
     folder.undo(action)
-    assert folder.read().students == students
+    assert [each.questions for each in folder.read().students] == [
+        each.questions for each in students
+    ]
 
 
-def test_a_questions_mark_is_always_its_points_sum_and_moves_no_more_than_it_must():
+def test_marks_shared_among_points_add_up_and_move_no_more_than_they_must():
     chance = random.Random(1)
     for _ in range(300):
         outcomes = chance.choices(["earned", "missed", "review"], k=chance.randint(1, 6))
         points = [point(str(at), each, chance.randint(1, 3)) for at, each in enumerate(outcomes)]
         marks = chance.randint(0, sum(each.out_of for each in points))
-        pairs = list(zip(shared_out(points, marks), points, strict=True))
+        pairs = list(zip(actions.shared_out(points, marks), points, strict=True))
         assert sum(share for share, _ in pairs) == marks
         assert all(0 <= share <= each.out_of for share, each in pairs)
         moved = sum(abs(share - each.marks) for share, each in pairs)

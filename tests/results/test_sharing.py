@@ -13,7 +13,7 @@ from greeting import RIGHT, posix_only, write_paper
 from made_results import point, question, save, student
 
 from grader.report.folder import open_folder
-from grader.results.decisions import entry_for
+from grader.results import actions
 from grader.results.work import Request
 
 
@@ -68,6 +68,16 @@ def test_an_open_review_does_not_undo_a_marking_made_meanwhile(grader):
     assert grader("review", "m", "--list").stdout.startswith("ada\t1.ann")
 
 
+def test_an_open_review_does_not_overwrite_a_decision_made_meanwhile(grader):
+    save(grader.folder / "m", student("ada", question(point("w", "review", 2))))
+    with start(grader, "review", "m") as review:
+        assert any("1 of 1: ada" in line for line in review.stdout)
+        grader("review", "m", "--student", "ada", "--point", "w", "--marks", 2, "--comment", "Good")
+        _, said = review.communicate("0\n\n")
+    assert "Nothing was saved" in said and "Good" in said
+    assert marks_in(grader.folder / "m") == {"ada": 2}
+
+
 def is_killed_at(step, change):
     """Run `change` in a process that is killed just before it puts its `step`th file in place."""
     if (pid := os.fork()) == 0:
@@ -99,7 +109,7 @@ def test_a_kill_at_any_step_leaves_the_old_marks_or_the_new(grader, change):
 
     def decide(folder):
         ben = folder.read().students[1]
-        folder.decide([entry_for(ben, ben.points[0], 0)])
+        folder.decide(actions.mark_question(ben, ben.questions[0], 0, None))
         folder.publish()
 
     original = open_folder(grader.folder / "original")

@@ -17,7 +17,7 @@ def pupil(name, fails=True):
         *(point(id) for id in "abc"),
         point("x", "missed", cause="loop", reason=MARKUP) if fails else point("x"),
         *(point(id, "review", cause="unsure: won", evidence=evidence()) for id in "uv"),
-        point("w", "review", 2),
+        point("w", "review", 2, written=True),
         file="g.py",
         code_digest="first",
     )

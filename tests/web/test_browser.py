@@ -4,18 +4,28 @@ import csv
 import shutil
 
 import pytest
+from course import ALWAYS_5, RIGHT, Course
+from made_results import point, question, save, student
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "msedge")
+BROWSERS = {
+    "Chromium": ("chromium", "chromium-browser", "google-chrome", "msedge"),
+    "Firefox": ("firefox-esr", "firefox"),
+}
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := next(filter(None, map(shutil.which, BROWSERS)), None)):
-        pytest.skip("needs Chromium, Chrome or Edge on the PATH")
+@pytest.fixture(scope="module", params=BROWSERS)
+def browser(request):
+    names = BROWSERS[request.param]
+    if not (program := next(filter(None, map(shutil.which, names)), None)):
+        pytest.skip(f"needs {request.param} on the PATH")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        if request.param == "Firefox":
+            # This channel drives an ordinary Firefox, and not Playwright's own build of it.
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+        else:
+            yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture
@@ -81,7 +91,7 @@ def test_marks_are_overridden_by_fault_question_and_point_and_undone(page, serve
     page.fill("text=Whole question", "7")
     press(page, "Enter")
     assert marks(folder) == [4, 4, 7, 4]
-    click(page, "text=Undo all")
+    click(page, "section > .beside > div > .override >> text=Undo")
     page.click("summary:has-text('Point a')")
     page.fill(".point[open] [name=marks]", "0")
     press(page, "Enter")
@@ -100,3 +110,75 @@ def test_a_suspect_test_is_withdrawn_and_put_back(page, serve, folder):
     for key in "jws":
         press(page, key)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_ticks_and_a_comment_outlast_looking_at_the_others(page, serve, folder):
+    address = serve()[1]
+    page.goto(address)
+    press(page, "j")
+    page.uncheck("[aria-label='Decide for Cy']")
+    page.uncheck("[name=lasts]")
+    page.fill("#comment", "Near enough")
+    page.keyboard.press("Enter")
+    press(page, "n")
+    click(page, ".members >> text=Di")
+    page.wait_for_load_state()
+    assert not page.is_checked("[aria-label='Decide for Cy']")
+    assert not page.is_checked("[name=lasts]")
+    press(page, "a")
+    assert marks(folder) == [5, 5, 3, 6]
+    assert folder.read().students[1].points[4].decision.comment == "Near enough"
+    # Long afterwards, in another sitting, the group is still undone as one.
+    page.goto(serve()[1])
+    press(page, "h")
+    click(page, "button:text('Undo')")
+    assert marks(folder) == [3, 3, 3, 4]
+    click(page, "button:text('Redo')")
+    assert marks(folder) == [5, 5, 3, 6]
+
+
+def test_an_older_tab_is_refused_and_shows_the_newer_decision(browser, page, serve, folder):
+    address = f"{serve()[1]}student/ada"
+    with browser.new_page() as older:
+        older.goto(address)
+        page.goto(address)
+        for tab, given, comment in ((page, "2", "Newer words"), (older, "0", "Older words")):
+            tab.fill("[data-draft=w] [name=marks]", given)
+            tab.fill("[data-draft=w] [name=comment]", comment)
+            click(tab, "[data-draft=w] button")
+        shown = older.inner_text("main")
+    assert all(each in shown for each in ("Nothing was saved", "Newer words", "Older words"))
+    assert folder.read().students[0].points[-1].decision.comment == "Newer words"
+
+
+def test_digits_give_marks_on_a_case_that_is_worth_twelve(page, serve, folder):
+    save(
+        folder.path, *(student(it, question(point("w", "review", 12, written=True))) for it in "AB")
+    )
+    page.goto(serve()[1])
+    press(page, "j")
+    assert "No written answer was handed in" in page.inner_text("aside")
+    press(page, "7")
+    page.keyboard.press("1")
+    page.keyboard.press("1")
+    press(page, "Enter")
+    assert marks(folder) == [7, 11]
+
+
+def test_the_queue_asks_which_file_counts(page, serve, folder, grader):
+    shutil.rmtree(folder.path)
+    course = Course(grader)
+    course.hand_in("class", ada=RIGHT)
+    grader.write("class/ben/one.py", RIGHT)
+    grader.write("class/ben/two.py", ALWAYS_5)
+    course.mark("class")
+    assert marks(folder) == [3, 2]
+    page.goto(serve()[1])
+    assert "Which file counts?" in page.inner_text("#checks")
+    click(page, "button:has-text('one.py')")
+    assert "Nothing waits" in page.inner_text("main")
+    press(page, "s")
+    assert "grader review" not in page.inner_text("main")
+    click(page, "text=The class report")
+    click(page, "text=Back to the review")
+    assert course.marks == {"ada": "3", "ben": "3"}

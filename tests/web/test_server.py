@@ -4,9 +4,19 @@ import json
 from http.client import HTTPConnection
 from urllib.parse import urlencode, urlsplit
 
+import pytest
 from greeting import posix_only
 
-FORM = {"question": "8", "point": "w", "code": "first", "marks": 2}
+from grader.results.review import Member
+from grader.web.forms import sign
+
+
+@pytest.fixture
+def form(folder):
+    """What Ada's page sends to decide her written answer."""
+    ada = folder.read().students[0]
+    work = sign(Member(ada, ada.questions[0], ada.points[-1:]))
+    return {"question": "8", "point": "w", "work": work, "seen": 0, "marks": 2}
 
 
 def status(address, form=None, **headers):
@@ -20,25 +30,25 @@ def status(address, form=None, **headers):
         connection.close()
 
 
-def test_only_the_reviews_own_pages_with_its_token_can_decide(serve, folder):
+def test_only_the_reviews_own_pages_with_its_token_can_decide(serve, folder, form):
     _, address = serve()
     assert address.startswith("http://127.0.0.1:")
     ada, before = f"{address}student/ada", folder.read()
     assert status(ada) == 200
     assert status(address.rsplit("/", 2)[0] + "/student/ada") == 403
     assert status(ada, Host="school.example") == 403
-    assert status(ada, FORM, Origin="http://school.example") == 403
-    assert status(ada, FORM, **{"Sec-Fetch-Site": "cross-site"}) == 403
-    assert status(f"{address}files/.spare.json") == 409
-    for wrong in ({"marks": 3}, {"marks": -1}, {"marks": "two"}, {"code": "old"}, {"point": "z"}):
-        assert status(ada, FORM | wrong) == 409
+    assert status(ada, form, Origin="http://school.example") == 403
+    assert status(ada, form, **{"Sec-Fetch-Site": "cross-site"}) == 403
+    assert status(f"{address}files/.store/register.json") == 409
+    for wrong in ({"marks": 3}, {"marks": -1}, {"marks": "two"}, {"work": "old"}, {"point": "z"}):
+        assert status(ada, form | wrong) == 409
     assert folder.read() == before
 
 
 @posix_only
-def test_stopping_the_review_brings_the_reports_up_to_date(serve, folder):
+def test_stopping_the_review_brings_the_reports_up_to_date(serve, folder, form):
     process, address = serve()
-    assert status(f"{address}student/ada", FORM) == 303
+    assert status(f"{address}student/ada", form) == 303
     process.terminate()
     assert process.wait() == 0
     assert json.loads((folder.path / "results.json").read_bytes())["students"][0]["marks"] == 5

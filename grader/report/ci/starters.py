@@ -96,7 +96,7 @@ def _pip_url(source: str) -> str:
 
 
 def _check_reachable(source: str, scheme: str, host: str, path: str) -> None:
-    """A hosted runner has no SSH key and none of this computer's files, and pip reads no web page."""
+    """A hosted runner has no SSH key and none of this computer's files."""
     cure = "give the repository's https:// address, with @TAG to fix the version, or a wheel's file"
     if scheme == "ssh":
         fault = "needs an SSH key, which the service does not have"

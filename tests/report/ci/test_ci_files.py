@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ from xml.etree import ElementTree
 
 import pytest
 import yaml
+from course import HELD_BACK, MODEL, RIGHT, Course
 
 from grader.model.errors import GraderError
 from grader.report.ci.starters import SERVICES, ci_files
@@ -65,8 +67,6 @@ def bash(arguments, folder, **variables):
         (URL, f"git+{URL}"),
         (f" git+{URL}@v1.0 ", f"git+{URL}@v1.0"),
         ("https://example.org/school/grader", "git+https://example.org/school/grader"),
-        ("git@example.org:school/grader.git", "git+ssh://git@example.org/school/grader.git"),
-        ("file:///srv/grader", "git+file:///srv/grader"),
         (f"https://example.org/{WHEEL}?a=1&b=2", f"https://example.org/{WHEEL}?a=1&b=2"),
     ],
 )
@@ -85,6 +85,11 @@ def test_the_source_reaches_pip_as_one_word(service, given, installed):
         (f"{URL}\nrm x", "git URL or a wheel"),
         ("https://ada:secret@example.org/grader.git", "every student could read"),
         (f"{URL}@${{{{github.ref}}}}", "cannot carry"),
+        ("git@example.org:school/grader.git", "needs an SSH key"),
+        ("file:///srv/grader", "on this computer"),
+        ("http://localhost:3000/school/grader.git", "on this computer"),
+        ("https://example.org/school/grader/tree/main", "web page"),
+        (f"https://example.org/school/maths/grader/-/blob/main/{WHEEL}", "web page"),
         (f"missing/{WHEEL}", "Cannot read"),
         (WHEEL.replace(".whl", " (1).whl"), "name that it was built with"),
     ],
@@ -179,3 +184,30 @@ def test_gradescope_tells_a_student_who_handed_in_nothing(tmp_path):
     results = autograde(tmp_path)
     assert results["score"] == 0
     assert results["output"]
+
+
+@needs_bash
+@pytest.mark.parametrize("service", ["github", "gitlab"])
+def test_deleting_a_program_does_not_pass(grader, service):
+    grader("start", "comp1-2017", ".", "--ci", service, "--install-from", URL)
+    shutil.copy(ANSWERS / "right_plain.py", grader.folder / "guess.py")
+    (grader.folder / "sarrum.py").unlink()
+    workflow = grader.folder / (WORKFLOW if service == "github" else ".gitlab-ci.yml")
+    (command,) = re.findall("grader mark .*--fail-under.*", workflow.read_text())
+    run = bash(["-ec", command], grader.folder)
+    assert (run.returncode, "below --fail-under" in run.stderr) == (1, True)
+
+
+@needs_bash
+def test_a_paper_that_fails_on_gradescope_fails_the_build_and_scores_nobody(grader):
+    Course(grader, HELD_BACK)
+    root = grader.folder / "root"
+    grader("start", "fare.toml", "root/source", "--ci", "gradescope", "--install-from", URL)
+    grader.write("root/submission/fare.py", RIGHT)
+    (root / "venv").symlink_to(SCRIPTS.parent)
+    after_installing = (root / "source/setup.sh").read_text().splitlines()[-1]
+    assert bash(["-ec", after_installing], root, root=root).returncode == 0
+    grader.write("root/source/teachers-paper/model.py", f"from math import newer\n{MODEL}")
+    assert bash(["-ec", after_installing], root, root=root).returncode == 2
+    assert bash(["source/run_autograder"], root, AUTOGRADER_ROOT=root).returncode == 2
+    assert not (root / "results/results.json").exists()

@@ -1,6 +1,7 @@
 """Filling in a Moodle worksheet or a Canvas gradebook. Every student is invented."""
 
 import csv
+import html
 import io
 import re
 from decimal import Decimal
@@ -10,7 +11,7 @@ from made_results import decided, point, question, result, scoring, student
 
 from grader.model.errors import GraderError
 from grader.report.gradebooks.filling import fill_gradebook, read_gradebook, refill_gradebooks
-from grader.report.gradebooks.sheets import number
+from grader.report.gradebooks.sheets import csv_bytes, number
 
 MOODLE = """\
 Identifier,Full name,Email address,Grade,Maximum grade,Grade can be changed,\
@@ -85,8 +86,9 @@ def test_a_moodle_worksheet_gets_the_scaled_mark_and_keeps_every_other_cell(fill
 @pytest.mark.parametrize("column", ["Question 8 (71)", "question  8", "71"])
 def test_a_canvas_gradebook_gets_the_mark_in_the_chosen_column(fill, column):
     filled = fill(ADA, scoring("oneillzoë", 4, platform_id="22"), content=CANVAS, column=column)
-    expected = table(CANVAS)
-    expected[3][6] = "6.50"
+    # Canvas would import any other assignment's column too.
+    expected = [[*row[:5], row[6]] for row in table(CANVAS)]
+    expected[3][5] = "6.50"
     assert read_back(filled.path) == expected
     assert "Canvas shows the student as excused: oneillzoë (4 of 15)" in filled.warnings[1]
 
@@ -109,7 +111,7 @@ def test_a_resaved_sheet_reads_the_same(fill, how):
         *("26.00", "14.00", "12.50", "", "3.00")
     ]
     rows = read_back(fill(ADA, content=saved(CANVAS, **how), column="71").path)
-    assert [row[6] for row in rows[3:]] == ["6.50", "EX"]
+    assert [row[5] for row in rows[3:]] == ["6.50", "EX"]
     assert rows[4][:3] == ["O'Neill, Zoë", "22", "00124"]
 
 
@@ -167,7 +169,7 @@ def test_a_review_brings_every_filled_copy_up_to_date(sheet, tmp_path):
     (tmp_path / "canvas.csv").unlink()
     reviewed = result(student("Ada Byron", question(point(), decided("w", 0, 1))))
     canvas, moodle = refill_gradebooks(reviewed, out)
-    assert (read_back(canvas.path)[3][6], grades(moodle)[0]) == ("3.75", "15.00")
+    assert (read_back(canvas.path)[3][5], grades(moodle)[0]) == ("3.75", "15.00")
     assert "The mark includes the teacher's decisions: Ada Byron." in moodle.warnings
     canvas.path.unlink()
     (moodle,) = refill_gradebooks(waiting, out)
@@ -186,10 +188,31 @@ def test_moodle_gets_the_main_faults_as_text_but_a_teachers_comment_stays(fill, 
     ada, zoe = (row[7] for row in read_back(filled.path)[1:3])
     assert re.findall(r"(\d) marks lost", ada) == ["4", "3", "2"]
     assert ada.endswith("There is 1 more fault. Not attempted: Question 9.")
-    assert "&lt;b&gt;;'=4" in ada
+    assert 'It showed "<b>;=4"' in html.unescape(ada)
+    assert "<" not in ada
+    assert not re.search(r";\s*=", ada)
     assert zoe == table(MOODLE)[2][7]
-    assert "The comment already in Moodle was kept: Zoë O'Neill." in filled.warnings
+    assert "Your own comment in Moodle was kept: Zoë O'Neill." in filled.warnings
     assert "upload a second time" in (tmp_path / "out/sheet-filled-notes.txt").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("in_moodle", "now"),
+    [
+        ("{ours}", ""),
+        ("<p>{ours}</p>", ""),
+        ("Question 8, 9 marks lost: From another folder.", ""),
+        ("{ours} Come and see me.", "Come and see me."),
+        ("<p>Come and see me.</p>", "<p>Come and see me.</p>"),
+    ],
+)
+def test_our_old_comment_goes_with_its_fault_and_the_teachers_stays(fill, in_moodle, now):
+    faulty = student("Ada Byron", question(point("a", "missed", reason="Use x >= -1.")))
+    rows = read_back(fill(faulty).path)
+    assert "Use x >= -1." in html.unescape(rows[1][7])
+    rows[1][7] = in_moodle.format(ours=rows[1][7])
+    filled = fill(student("Ada Byron", question(point("a"))), content=csv_bytes(rows))
+    assert read_back(filled.path)[1][7] == now
 
 
 def test_an_anonymous_canvas_assignment_is_said_to_be_why_no_mark_went_in(fill):

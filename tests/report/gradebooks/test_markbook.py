@@ -3,12 +3,15 @@
 import codecs
 import csv
 import io
+import shutil
+import subprocess
 
 import openpyxl
 import pytest
-from made_results import decided, point, question, result, scoring, student
+from made_results import decided, point, question, result, save, scoring, student
 
 from grader.report.gradebooks.markbook import write_markbook
+from grader.results import actions
 
 
 def written(folder, *students):
@@ -107,3 +110,27 @@ def test_an_empty_class_has_a_markbook(tmp_path):
     rows, book = written(tmp_path)
     assert rows == []
     assert list(book["Totals"].values) == [("Student",)]
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice on the PATH")
+def test_libreoffice_opens_the_markbook_and_finds_the_same_totals(tmp_path):
+    zoe = answering("Zoë", point("d", item="23"))
+    folder = save(tmp_path, answering("=1+1", point("d", "review", item="23")), zoe)
+    zoe = folder.read().students[1]
+    folder.decide(actions.mark_question(zoe, zoe.questions[0], 1, "Lowered"))
+    folder.publish()
+    # Commas, quotation marks and UTF-8; the cells' values, not their looks; every sheet.
+    as_csv = "csv:Text - txt - csv (StarCalc):44,34,76,1,,0,false,false,false,false,false,-1"
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", as_csv, "markbook.xlsx"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, timeout=300)
+    for sheet in ("Totals", "By question", "By item"):
+        rows = list(
+            csv.DictReader((tmp_path / f"markbook-{sheet}.csv").read_text("utf-8").splitlines())
+        )
+        assert [(row["Student"], row["Marks"]) for row in rows] == [("=1+1", "4"), ("Zoë", "2")]
+        if sheet != "Totals":
+            parts = [
+                [int(it or 0) for name, it in row.items() if "Question" in name] for row in rows
+            ]
+            assert list(map(sum, parts)) == [4, 2]

@@ -46,7 +46,7 @@ def test_the_class_table_has_everyone_and_says_whose_mark_is_final(pages):
         )
     )["index"]
     assert texts(index, "//table[@class='class']/tr") == [
-        "Ada 3 100% 3 Final 1 point by teacher",
+        "Ada 3 100% 3 Final 1 decision by teacher",
         "Ben 2 100% 2 Not final: 1 mark to review",
         "Cy 0 0% not submitted Final",
     ]

@@ -1,0 +1,3 @@
+years = int(input("Age: "))
+print("Fare", 5 if years >= 16 else 2)
+# ada is invented

@@ -1,0 +1,3 @@
+years = int(input("Age: "))
+print("Fare", 5 if 16 <= years < 90 else 2)
+# cy is invented

@@ -1,0 +1,3 @@
+input("Age: ")
+print("Fare", 5)
+# eve is invented, and changed this
