@@ -14,7 +14,7 @@ from grader.cli.marking import mark
 from grader.cli.papers import papers, start
 from grader.cli.reviewing import review
 from grader.cli.term import term
-from grader.model.errors import GraderError
+from grader.model.errors import GraderError, MachineError
 from grader.version import VERSION
 
 _INTERRUPTED = 130
@@ -38,7 +38,7 @@ def grader() -> None:
 
     \b
     Exit status: 0 finished; 1 below --fail-under, or verify failed;
-    2 bad usage, or an unusable paper or path; 3 the grader's own fault.
+    2 bad usage, or an unusable paper or path; 3 a fault of the grader or the computer.
     """
 
 
@@ -62,7 +62,7 @@ def _status() -> int:
         return error.exit_code
     except GraderError as error:
         warn(f"Error: {error}")
-        return BAD_USAGE
+        return OUR_FAULT if isinstance(error, MachineError) else BAD_USAGE
     except (click.Abort, KeyboardInterrupt):
         warn("Stopped.")
         return _INTERRUPTED

@@ -101,9 +101,8 @@ def review(path: Path, **given: Any) -> None:
     _check(options)
     folder = open_folder(path)
     now = folder.snapshot()
-    among = folder.removed() if options.restore else now.result
-    chosen = select(among, options.student, options.question, options.point)
-    student = next((each for each in among.students if each.key == chosen.student), None)
+    student = _named(folder, now.result, options)
+    chosen = select(now.result, student, options.question, options.point)
     if options.history:
         _list_actions(now)
     elif options.list_only:
@@ -136,6 +135,23 @@ def _check(options: _Options) -> None:
         raise click.UsageError("--marks and --withdraw need --student, and --point or --question.")
     if on_a_student and (target or not options.student):
         raise click.UsageError(f"{on_a_student[0]} needs --student, and nothing else.")
+
+
+def _named(folder: ResultsFolder, result: Result, options: _Options) -> StudentResult | None:
+    """The removed are looked through too, so that their names do not come to mean someone else."""
+    from msgspec.structs import replace
+
+    from grader.results.lookup import student_named
+
+    if options.student is None:
+        return None
+    removed = folder.removed().students
+    student = student_named(replace(result, students=(*result.students, *removed)), options.student)
+    if student in removed and not options.restore:
+        raise GraderError(f"You removed {student.name}. To put them back, give --restore.")
+    if options.restore and student not in removed:
+        raise GraderError(f"{student.name} is in the class already.")
+    return student
 
 
 def _change(

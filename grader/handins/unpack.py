@@ -20,7 +20,7 @@ from msgspec import Struct
 from grader.handins import platforms
 from grader.handins.names import kind_of, tidy
 from grader.handins.records import File, Parts
-from grader.model.errors import GraderError, nearest
+from grader.model.errors import GraderError, MachineError, nearest
 
 MEGABYTE = 1_000_000
 MOST_FILES = 200_000
@@ -79,7 +79,7 @@ class Scratch:
         try:
             path.write_bytes(data)
         except OSError as error:
-            raise GraderError(f"Cannot unpack into {path.parent}: {error.strerror}.") from error
+            raise MachineError(f"Cannot unpack into {path.parent}: {error.strerror}.") from error
         return path
 
 

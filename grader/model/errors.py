@@ -24,6 +24,10 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     return f"Choose from: {', '.join(known)}." if known else "There are none to choose from."
 
 
+class MachineError(GraderError):
+    """The computer is at fault, and not what the user gave."""
+
+
 class PaperError(GraderError):
     """A paper is at fault, so no student can be marked on it."""
 

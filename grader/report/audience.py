@@ -23,7 +23,8 @@ def for_students(result: Result) -> Result:
 
 
 def _question(question: QuestionResult, is_revealed: bool) -> QuestionResult:
-    hidden = [point for point in question.points if point.held_back and not is_revealed]
+    is_open = is_revealed or question.status == "not submitted"
+    hidden = [point for point in question.points if point.held_back and not is_open]
     slips = {each.cause for each in question.mistakes if each.mended}
     points = (
         _hidden(point, slips) if point in hidden else _without_guidance(point)

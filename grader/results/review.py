@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from grader.model.result import Check, PointResult, QuestionResult, Result, StudentResult
 from grader.results.blame import blame
-from grader.results.lookup import check_point, question_named, student_named
+from grader.results.lookup import check_point, question_named
 from grader.results.overrides import is_shared_doubt
 from grader.results.stored import digest_of
 
@@ -86,12 +86,12 @@ class Selection(Struct, frozen=True):
 
 
 def select(
-    result: Result, student: str | None, question: str | None, point: str | None
+    result: Result, student: StudentResult | None, question: str | None, point: str | None
 ) -> Selection:
     if point is not None:
         check_point(result, point)
     return Selection(
-        "" if student is None else student_named(result, student).key,
+        "" if student is None else student.key,
         None if question is None else question_named(result, question),
         point,
     )

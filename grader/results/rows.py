@@ -1,6 +1,6 @@
 """One person in the class: which of their attempts counts, and what the teacher should check."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -69,17 +69,17 @@ def rows_of(register: Register, decisions: Decisions) -> dict[str, Row]:
     return rows
 
 
-def attempt_checks(row: Row) -> Iterator[Check]:
-    """Doubts about the work that counts, and about whether it is the work that should."""
+def attempt_checks(row: Row, used: Sequence[Attempt]) -> Iterator[Check]:
+    """Doubts about the attempts that give the marks, and about which should."""
     counted, latest, choice = row.counted, row.latest, row.choice
+    for attempt in used:
+        variants = [each.serial for each in row.attempts if each.variant_of == attempt.serial]
+        is_settled = choice and (variants or attempt.variant_of)
+        if (doubt := attempt.hand_in.doubt) and not is_settled:
+            code = sorted(file.digest for file in attempt.hand_in.in_role("program"))
+            options = (attempt.serial, *variants) if variants and attempt is counted else ()
+            yield Check("work", digest_of(row.student.id, doubt, code), doubt, options)
     is_chosen = choice is not None and choice.newest >= latest.serial
-    variants = [each.serial for each in row.attempts if each.variant_of == counted.serial]
-    doubt = counted.hand_in.doubt
-    has_choices = bool(variants or counted.variant_of)
-    if doubt and not (has_choices and choice):
-        code = sorted(file.digest for file in counted.hand_in.in_role("program"))
-        options = (counted.serial, *variants) if variants else ()
-        yield Check("work", digest_of(row.student.id, doubt, code), doubt, options)
     if not is_chosen and (choice or latest.may_be_older):
         why = (
             f"You chose attempt {row.number(counted)}, and more work has come since."

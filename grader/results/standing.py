@@ -37,7 +37,7 @@ def standing(
     for id, row in rows.items():
         if row.is_removed == removed:
             student, used = _verdicts(row)
-            found = [*attempt_checks(row), *namesakes[id], *_changes(row, used, paper, kept)]
+            found = [*attempt_checks(row, used), *namesakes[id], *_changes(row, used, paper, kept)]
             checks = [it for it in found if not decisions.at(Checked, Slot(id, f"check {it.id}"))]
             doubt = " ".join(each.words for each in checks)
             students.append(replace(student, checks=tuple(checks), doubt=doubt))
@@ -85,10 +85,12 @@ def _verdicts(row: Row) -> tuple[StudentResult, list[Attempt]]:
             for each in other.questions
             if _is_handed_in(each) and not _is_handed_in(questions.get(each.question))
         }
-        if extra:
-            questions |= extra
-            files = {file.shown: file for file in other.files} | files
-            used.append(attempt)
+        questions |= extra
+        used += [attempt] if extra else []
+        names = {file.name for file in files.values() if file.kind == "written"}
+        for file in other.files:
+            if (file.name not in names) if file.kind == "written" else extra:
+                files.setdefault(file.shown, file)
     notes = verdict.notes
     if len(row.attempts) > 1:
         notes += (f"Attempt {row.number(counted)} of {len(row.attempts)} counts.",)

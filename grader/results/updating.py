@@ -130,10 +130,15 @@ class Update:
             for student in row.students:
                 in_use = {student.latest.serial, row.counted.serial}
                 for attempt in student.attempts:
-                    is_due = is_wanted or attempt.paper != self.paper.digest
+                    is_due = is_wanted or not self._is_up_to_date(attempt)
                     is_in_use = attempt.serial in in_use or attempt.variant_of in in_use
                     if is_due and is_in_use and self._kept.has(attempt):
                         yield student, attempt, ordered
+
+    def _is_up_to_date(self, attempt: Attempt) -> bool:
+        if attempt.verdict is None or attempt.paper != self.paper.digest:
+            return False
+        return not any(point.outcome == "error" for point in attempt.verdict.points)
 
     def _mark_on(self, questions: list[Question], due: list[tuple[Student, Attempt]]) -> None:
         def sign(hand_in: HandIn) -> str:

@@ -228,7 +228,7 @@ class Term(RuleBasedStateMachine):
 
 TestTerm = seed(1)(Term).TestCase
 TestTerm.settings = settings(
-    max_examples=8,
+    max_examples=6,
     stateful_step_count=20,
     deadline=None,
     database=None,

@@ -21,13 +21,16 @@ def test_a_namesake_from_another_class_is_asked_about_and_replaces_nobody(course
     assert course.marks == {"ada": "3", "sam": "3", "sam (2)": "2", "zoe": "3"}
 
 
-def test_late_work_that_may_be_a_namesakes_is_joined_on_the_teachers_word(course):
+def test_late_work_that_may_be_a_namesakes_is_joined_on_the_teachers_word(course, grader):
+    grader.write("10A/sam/why.txt", "Both fares.")
+    course.mark("10A")
     course.hand_in("late", sam=RIGHT, zoe=RIGHT)
     course.mark("late")
     course.review(typed="1\n")
     course.mark("10A", "late")
     assert course.marks == {"ada": "3", "sam": "3", "zoe": "3"}
-    assert "Attempt 2 of 2 counts." in course.student("sam")["notes"]
+    assert "Attempt 3 of 3 counts." in course.student("sam")["notes"]
+    assert "Both fares." in [each["text"] for each in course.student("sam")["files"]]
 
 
 def test_marking_the_class_again_does_not_undo_a_resubmission(course):

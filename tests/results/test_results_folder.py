@@ -92,6 +92,7 @@ def test_a_removed_student_stays_out_until_they_are_put_back(grader, marked):
     assert "who had 14/15" in grader("review", "marked", "--student", "ben", "--remove").stderr
     assert "as you removed them: ben" in grader("mark", "class", "--out", "marked").stderr
     assert not (marked / "students" / "ben.html").exists()
+    assert "You removed ben" in grader(*OVERRIDE, "--marks", 0).stderr
     grader("review", "marked", "--student", "ben", "--restore")
     assert stored(marked, "ben")["marks"] == 14
 

@@ -2,6 +2,7 @@
 
 import csv
 import shutil
+from urllib.request import urlopen
 
 import pytest
 from course import ALWAYS_5, RIGHT, Course
@@ -34,7 +35,8 @@ def page(browser):
         errors = []
         page.on("pageerror", lambda error: errors.append(error))
         yield page
-        assert not errors
+        # Firefox counts it as an error that the pages may load no icon.
+        assert not [each for each in errors if "favicon.ico" not in each.message]
 
 
 def press(page, key):
@@ -75,7 +77,8 @@ def test_the_queue_is_worked_from_the_keyboard_and_the_sheet_follows(page, serve
     press(page, "s")
     with page.expect_download() as download:
         page.click("text=marks.csv")
-    rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
+    with urlopen(download.value.url) as sheet:  # Playwright cannot say where Firefox saved it
+        rows = list(csv.DictReader(sheet.read().decode("utf-8-sig").splitlines()))
     assert [(row["Marks"], row["Status"]) for row in rows] == [(n, "Final") for n in "6676"]
     assert "Half a reason" in rows[1]["Teacher's decisions"]
 
@@ -169,13 +172,13 @@ def test_the_queue_asks_which_file_counts(page, serve, folder, grader):
     shutil.rmtree(folder.path)
     course = Course(grader)
     course.hand_in("class", ada=RIGHT)
-    grader.write("class/ben/one.py", RIGHT)
-    grader.write("class/ben/two.py", ALWAYS_5)
+    grader.write("class/ben/try1.py", RIGHT)
+    grader.write("class/ben/try2.py", ALWAYS_5)
     course.mark("class")
     assert marks(folder) == [3, 2]
     page.goto(serve()[1])
     assert "Which file counts?" in page.inner_text("#checks")
-    click(page, "button:has-text('one.py')")
+    click(page, "button:has-text('try1.py')")
     assert "Nothing waits" in page.inner_text("main")
     press(page, "s")
     assert "grader review" not in page.inner_text("main")
