@@ -207,6 +207,8 @@ class Decisions:
 
     def at(self, kind: type[Kind], slot: Slot) -> list[Kind]:
         """The entries in force for a slot, under each id that its student has."""
+        if slot.topic not in self._topics:  # as for most points of most students
+            return []
         found = (self._in_force.get(each) for each in self._aliases(slot))
         return [each for each in found if isinstance(each, kind)]
 
@@ -257,6 +259,7 @@ class Decisions:
                 for slot in (*action.ends, *added):
                     self._in_force.pop(slot, None)
                 self._in_force |= added
+        self._topics = {slot.topic for slot in self._in_force}
         self._people: dict[str, str] = {}
         for entry in self.of_kind(SamePerson):
             old, new = self.person(entry.student), self.person(entry.same_as)
@@ -264,9 +267,10 @@ class Decisions:
             self._people |= {old: new, new: new}
 
     def _aliases(self, slot: Slot) -> list[Slot]:
-        person = self._people.get(slot.student)
-        others = [slot._replace(student=id) for id, it in self._people.items() if it == person]
-        return others or [slot]
+        if slot.student not in self._people:
+            return [slot]
+        person = self._people[slot.student]
+        return [slot._replace(student=id) for id, it in self._people.items() if it == person]
 
     def _refuse_if_newer(self, slots: Iterable[Slot], seen: int) -> None:
         wanted = set(slots)

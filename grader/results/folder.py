@@ -98,7 +98,6 @@ class ResultsFolder:
 
     def publish(self) -> list[str]:
         """Bring every report up to date, rewriting only what has changed."""
-        self._required()  # first, so that no lock is left in someone else's folder
         with self._locked():
             register, decisions = self._required()
             notes = [] if self._store.has_register() else self._save(register, decisions)
@@ -145,7 +144,6 @@ class ResultsFolder:
 
     @contextmanager
     def _changing(self) -> Iterator[tuple[Register, Decisions]]:
-        self._required()  # first, so that no lock is left in someone else's folder
         with self._locked():
             register, decisions = self._required()
             yield register, decisions
