@@ -71,9 +71,9 @@ class ResultsFolder:
         again = () if request.paths else [each.id for each in self._required()[0].students]
         return self._update(request, again, progress)
 
-    def mark_again(self, ids: Collection[str]) -> list[str]:
+    def mark_again(self, ids: Collection[str], jobs: int | None = None) -> list[str]:
         """Mark students from the folder's copies of their work, on the paper as it is now."""
-        request = work.Request(paths=(), fixes=self._required()[0].fixes)
+        request = work.Request(paths=(), jobs=jobs, fixes=self._required()[0].fixes)
         return self._update(request, ids, work.no_progress)[1]
 
     def decide(self, change: Change, seen: int | None = None) -> int:

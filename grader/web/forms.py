@@ -92,7 +92,9 @@ class Forms:
         if query is None:
             raise StalePageError(_CHANGED)
         if "again" in request.form:
-            self._sitting.tell(self._folder.mark_again([each.id for each in query.students]))
+            # One job, since it is not safe to fork workers from a server's thread.
+            ids = [each.id for each in query.students]
+            self._sitting.tell(self._folder.mark_again(ids, jobs=1))
             return _go_to(".queue")
         change = dict(actions.answers(query)).get(request.form["answer"])
         if change is None:

@@ -5,7 +5,7 @@ import shutil
 from urllib.request import urlopen
 
 import pytest
-from course import ALWAYS_5, RIGHT, Course
+from course import ALWAYS_5, MODEL, RIGHT, Course
 from made_results import point, question, save, student
 
 BROWSERS = {
@@ -168,7 +168,7 @@ def test_digits_give_marks_on_a_case_that_is_worth_twelve(page, serve, folder):
     assert marks(folder) == [7, 11]
 
 
-def test_the_queue_asks_which_file_counts(page, serve, folder, grader):
+def test_the_queue_asks_which_file_counts_and_marks_again(page, serve, folder, grader):
     shutil.rmtree(folder.path)
     course = Course(grader)
     course.hand_in("class", ada=RIGHT)
@@ -185,3 +185,7 @@ def test_the_queue_asks_which_file_counts(page, serve, folder, grader):
     click(page, "text=The class report")
     click(page, "text=Back to the review")
     assert course.marks == {"ada": "3", "ben": "3"}
+    grader.write("model.py", MODEL.replace("else 5", "else 6"))
+    press(page, "q")
+    click(page, "button:text('Mark again')")
+    assert course.marks == {"ada": "1", "ben": "1"}
