@@ -25,6 +25,7 @@ CLASSES = {"10A": ("ada", "sam"), "10B": ("sam", "zoe")}
 HOMES = [f"{room}/{name}" for room, names in CLASSES.items() for name in names]
 #: A program is known by its fares for a child and for an adult.
 FARES = st.tuples(st.sampled_from([2, 3]), st.sampled_from([5, 6]))
+FIRST_MARKINGS = st.sampled_from([[["10A"], ["10B"]], [["10A", "10B"]], [["10A"]]])
 PEOPLE = st.sampled_from(HOMES)
 
 
@@ -119,13 +120,14 @@ class Term(RuleBasedStateMachine):
     def is_present(self, home):
         return self.people[home].attempts and not self.people[home].in_force("removal")
 
-    @initialize(fares=st.lists(FARES, min_size=4, max_size=4), are_together=st.booleans())
-    def begin(self, fares, are_together):
+    @initialize(fares=st.lists(FARES, min_size=4, max_size=4), markings=FIRST_MARKINGS)
+    def begin(self, fares, markings):
         self.write("fare.toml", PAPER)
         self.change_the_model((2, 5))
         for home, own in zip(HOMES, fares, strict=True):
             self.people[home] = Person(self.work(home, home, own))
-        self.mark_classes(list(CLASSES) if are_together else ["10A"], ("--paper", "fare.toml"))
+        for rooms in markings:
+            self.mark_classes(rooms, ("--paper", "fare.toml"))
 
     @rule(
         rooms=st.permutations(list(CLASSES)) | st.sampled_from([["10A"], ["10B"]]), more=st.just(())
