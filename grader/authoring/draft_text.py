@@ -120,7 +120,7 @@ def _written(scripts: Sequence[Script], data: Sequence[object]) -> list[str]:
 
 
 _REMARKS = {
-    "tests": "A point with no runs of its own is judged on your tests and on the made-up runs below.",
+    "tests": "A point with no runs of its own is judged on your tests and the made-up runs below.",
     "moves": "What made-up runs may type. Narrow one, and the runs that break it are left out.",
     "other_data": "Runs that start with <DATA=N> have the Nth of these in place of your own file.",
     "optional": "If an answer never shows one of these, you are asked whether the task needs it.",

@@ -210,7 +210,7 @@ class _Drafter:
         choices: Sequence[Choice],
         offers: Sequence[Play],
     ) -> list[DraftPoint]:
-        """Put the runs into the draft, with so much of `watching` as they show, and give its points."""
+        """Put the runs, and so much of `watching` as they show, into the draft. Give its points."""
         if not tests:
             return []
         order, draft, model = self._order, self._draft, self.model
@@ -401,7 +401,7 @@ def _saved_in(plays: Sequence[Play], data: Mapping[str, bytes]) -> list[str]:
 
 
 def _draws_from_a_range(plays: Sequence[Play]) -> bool:
-    """Whether it draws numbers or the player's own moves. Any other list is the student's choice."""
+    """Whether it draws numbers or the player's own moves. Other lists are the student's choice."""
     typed = {
         text.casefold() for play in plays if play.is_the_teachers for text in play.script.inputs
     }

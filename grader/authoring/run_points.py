@@ -65,7 +65,7 @@ def _fork_sentence(question: str, nexts: Collection[str | None], expected: Expec
 
 
 def _is_a_check(question: str, expected: Expected) -> bool:
-    """Whether a question is asked again only for a bad answer, which is so every time it is typed."""
+    """Whether a question is asked again only for a bad answer, every time that it is typed."""
     again: dict[str, set[bool]] = defaultdict(set)
     for step in expected.all_steps:
         if expected.question_of(step.answers) == question:

@@ -34,7 +34,7 @@ def first_draft(
     tests: Sequence[str],
     wanted: str = "",
 ) -> Draft:
-    """`paper` is the one that the question is to join, if there is one. `wanted` names its program."""
+    """`paper` is the one, if any, that the question is to join. `wanted` names its program."""
     model, start = outline_of(reference), outline_of(skeleton) if skeleton else None
     questions = paper.questions if paper else ()
     stems = [_ROLE.sub("", each.stem) for each in (skeleton, reference if paper else path) if each]

@@ -87,7 +87,9 @@ class NumberColumns(Columns):
 
 
 @lru_cache(maxsize=4000)
-def _numbers_in(lines: tuple[Line, ...], asking: frozenset[str], *, is_sequence: bool) -> dict[Column, Values]:
+def _numbers_in(
+    lines: tuple[Line, ...], asking: frozenset[str], *, is_sequence: bool
+) -> dict[Column, Values]:
     found: dict[Column, list[Value]] = defaultdict(list)
     for at, line in enumerate(lines):
         values = [
@@ -110,7 +112,7 @@ def _size(value: Value) -> float:
 
 
 class TextColumns(Columns):
-    """Text may hold words of the program's own, so its columns are learnt from where it is right."""
+    """Text may hold the program's own words, so its columns are learnt from where it is right."""
 
     def __init__(
         self, part: Part, expected: Expected, screen: Screen, turns: Sequence[Turn]

@@ -188,7 +188,9 @@ class Judgement:
     @cached_property
     def proves_a_result(self) -> bool:
         """Whether some result is right, in a way that is more than luck."""
-        wrong = {n.label for found in self._on_screen.values() for n in found if n.kind != "wording"}
+        wrong = {
+            n.label for found in self._on_screen.values() for n in found if n.kind != "wording"
+        }
         if self.board_reader:
             return True
         if any(label not in wrong for turn in self.turns for label in turn.wanted[-1].labels):

@@ -44,7 +44,9 @@ def __probe_options__(probe, value, among):
     return value
 def __probe_entry__(probe, key, table):
     __note__(str(probe) + "M", (key, None))
-    return __probe_options__(probe, key, table) if type(key) is str or type(table) is not list else key
+    if type(key) is not str and type(table) is list:
+        return key
+    return __probe_options__(probe, key, table)
 def __probe_rounding__(probe, value, places=0):
     if type(value) is float and type(places) is int and abs(value) < 1e12:
         rest = abs(value) * 10**places % 1

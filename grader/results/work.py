@@ -100,8 +100,8 @@ class Marker:
         is_a_teacher = is_class or request.out or paper.path not in bundled_paths().values()
         settings = Settings(
             request.replies,
-            request.out is not None,
-            request.every_screen,
+            answer_document=request.out is not None,
+            every_screen=request.every_screen,
             fixes=request.fixes,
             paper=None if isinstance(paper, Edition) else paper,
             for_a_teacher=bool(is_a_teacher),

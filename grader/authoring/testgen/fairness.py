@@ -1,4 +1,4 @@
-"""Learns from the teacher's tests what the task allows, and says whether a made-up run keeps to it."""
+"""Learns from the teacher's tests what the task allows, and whether a made-up run keeps to it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -162,7 +162,9 @@ class Rules:
         return own
 
     def has_an_unfair_secret(self, play: Play) -> bool:
-        places = ((self.moves(asker), self.reply(play, at)) for at, (asker, _) in enumerate(play.plan))
+        places = (
+            (self.moves(asker), self.reply(play, at)) for at, (asker, _) in enumerate(play.plan)
+        )
         return any(self._unlike_the_draws(play, moves, reply) for moves, reply in places)
 
     def _unlike_the_draws(self, play: Play, moves: Moves, reply: Reply) -> str:

@@ -76,7 +76,7 @@ class Moves:
         screen: tuple[str, ...],
         literals: Literals,
     ) -> None:
-        """`examples` are the teacher's. `replies` add some nonsense, which meets every comparison."""
+        """`examples` are the teacher's. `replies` add nonsense, to meet every comparison."""
         self.sides = sides_of(replies)
         met = [value for reply in replies for value in compared_with(reply, self.sides)]
         known = {str(each).casefold() for each in literals.options}
@@ -92,7 +92,9 @@ class Moves:
         #: It takes one of a few set answers. Anything else is legal only if a test types it.
         self.is_closed = self._is_a_menu or is_listed or self._has_only_options(choices)
         own = list(choices.values()) if self.is_closed else self.options
-        literals = literals._replace(options=own, fragments=[] if self.is_closed else literals.fragments)
+        literals = literals._replace(
+            options=own, fragments=[] if self.is_closed else literals.fragments
+        )
         self.shape = Shape(self.examples, literals, is_closed=self.is_closed)
         self._screen = screen
 

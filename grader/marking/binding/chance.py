@@ -99,9 +99,9 @@ def chance_bindings(binding: Binding, pairs: Sequence[Pair]) -> Iterator[Binding
     lines: dict[str, dict[int, None]] = defaultdict(dict)
     for draw in (draw for _, own in pairs for draw in own if draw.domain in ours.keys() | linked):
         lines[draw.domain][draw.line] = None
-    for own in (list(each)[:8] for each in lines.values() if len(each) > 1):
-        starts = (tuple(own[:count]) for count in range(2, len(own)))
-        for free in (*((line,) for line in own), *starts):
+    for places in (list(each)[:8] for each in lines.values() if len(each) > 1):
+        starts = (tuple(places[:count]) for count in range(2, len(places)))
+        for free in (*((line,) for line in places), *starts):
             yield binding._replace(free_lines=free)
 
 

@@ -30,7 +30,7 @@ def role_at(turn: Turn, trial: Trial) -> Role:
 
 
 def choices_at(turn: Turn, compared: Sequence[str]) -> list[str]:
-    """What a prompt offers: a menu's keys, and the words on the screen that the source tests for."""
+    """What a prompt offers: a menu's keys, and words on the screen that the source tests for."""
     lines = tuple(line for line in turn.output.split("\n") if line.strip())
     spellings = {each.casefold(): each for each in reversed(compared)}
     shown = [spellings[n.casefold()] for n in tokens_in(lines[-2:]) if n.casefold() in spellings]

@@ -1,4 +1,4 @@
-"""Proposes that a program asks the model answer's questions in another order, or not all of them."""
+"""Proposes that a program asks the model answer's questions in another order, or not all."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, takewhile

@@ -85,7 +85,9 @@ def _improved(trial: Trial, tried: set[Binding], limit: int) -> Trial | None:
                     break
         best = [trial.under(binding) for *_, binding in sorted(finalists)[:_MOST_FINALISTS]]
         best = [_respelt(each, probes) if each.binding.roles else each for each in best]
-        for other in sorted(best, key=lambda each: -each.under(each.binding, probes).judgement.score):
+        for other in sorted(
+            best, key=lambda each: -each.under(each.binding, probes).judgement.score
+        ):
             if _is_better(other, trial) or (may_tie and _lines_up_chance(other, trial)):
                 return other
     return None

@@ -1,4 +1,4 @@
-"""Proposes how a student's program spells the model answer's moves: `y` for `yes`, `2` for `rock`."""
+"""Proposes how a program spells the model answer's moves: `y` for `yes`, `2` for `rock`."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -90,7 +90,7 @@ def _by_descriptions(
 
 
 def guessed_spellings(trial: Trial) -> Iterator[Binding]:
-    """A move that the program does not know as another of its choices, or two the other way round."""
+    """An unknown move as another of the program's choices, or two moves the other way round."""
     binding, compared = trial.binding, trial.desk.code.compared
     for question, moves, step in choice_questions(trial):
         if len(moves) > 3:
@@ -112,7 +112,7 @@ def guessed_spellings(trial: Trial) -> Iterator[Binding]:
 
 
 def _leads_elsewhere(trial: Trial, question: str) -> bool:
-    """Whether a question decides what is asked next, as "again?" does, and "quit?" the other way."""
+    """Whether a question decides what is asked next, as "again?" and "quit?" do."""
     expected = trial.expected
     own = [step for step in expected.all_steps if expected.question_of(step.answers) == question]
     leads = {(step.typed[-1], step.prompt) for step in own}

@@ -1,4 +1,4 @@
-"""A bound trial's verdict on each point, once all that the binding leaves in doubt is allowed for."""
+"""A bound trial's verdict on each point, allowing for all that the binding leaves in doubt."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -119,9 +119,10 @@ class Verdicts:
             if turn.script.files and "files" in focus.only:
                 if not turn.context[1] and not any(each.derails for each in own):
                     return True
-            elif any(part.label in focus.only for part in turn.due):
+                continue
+            if any(part.label in focus.only for part in turn.due):
                 return True
-            elif "board" in focus.only and turn.wanted[-1].board:
+            if "board" in focus.only and turn.wanted[-1].board:
                 return True
         return False
 
@@ -340,7 +341,7 @@ def _refuses(trial: Trial, role: Role) -> bool:
     """Whether the program would not take a reply at all."""
     for run in trial.judgement.runs.values():
         turns = run.transcript.turns
-        for asked, answer in zip(turns, turns[1:], strict=False):
+        for asked, answer in pairwise(turns):
             has_choked = not answer.waits and run.transcript.ending.kind == "crashed"
             is_asked_again = answer.waits and role.is_for(answer)
             if role.is_for(asked) and (has_choked or is_asked_again):
