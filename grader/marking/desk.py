@@ -34,6 +34,8 @@ class Finding(Struct, frozen=True):
     out_of_reach: bool = False
     #: What the teacher is asked, each to be answered yes or no.
     questions: tuple[str, ...] = ()
+    #: Missed only because an earlier mistake kept every run from reaching it.
+    untested: bool = False
 
 
 EARNED = Finding("earned")

@@ -179,6 +179,7 @@ def _point_result(point: Point, finding: Finding, screens: tuple[Screen, ...] = 
         evidence=finding.evidence,
         isolated=finding.isolated,
         questions=finding.questions,
+        untested=finding.untested,
         screen_capture=point.screen_capture,
         held_back=point.held_back,
         screens=screens,

@@ -107,6 +107,8 @@ class PointResult(Struct, frozen=True, kw_only=True):
     evidence: Evidence | None = None
     #: What the grader asks the teacher, each to be answered yes or no.
     questions: tuple[str, ...] = ()
+    #: Missed only because an earlier mistake kept every run from reaching it.
+    untested: bool = False
     #: Earned only once the question's subroutines were moved into a clean skeleton.
     isolated: bool = False
     #: The paper asks for a screen capture of this point's runs.
