@@ -12,9 +12,9 @@ from grader.marking.running import Runner
 from grader.model.errors import GraderError
 from grader.model.wording import shortened
 from grader.paper.points import slug
-from grader.python import facts
+from grader.python.analysis import facts
 from grader.python.code import Code
-from grader.python.mutation import Mutant
+from grader.python.edits.mutation import Mutant
 from grader.sandbox.driver import Driver
 
 _MOST_RUNS_WATCHED = 12

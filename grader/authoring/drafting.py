@@ -24,7 +24,6 @@ from grader.authoring.testgen.selection import MOST_OFFERS, Choice, for_coverage
 from grader.authoring.watch_list import given_text, shown_in, watching_for
 from grader.compare.expected import Expected
 from grader.files import decode
-from grader.marking.marker import HandedIn, mark
 from grader.marking.question import Settings
 from grader.marking.recording import model_code, record
 from grader.model.errors import GraderError, PaperError, suggestion
@@ -34,9 +33,10 @@ from grader.model.wording import counted, listed
 from grader.paper.key import Key
 from grader.paper.loading import paper_from_text
 from grader.paper.points import script_from, words_of
-from grader.python.call_cases import with_data
-from grader.python.differences import new_lines
-from grader.python.literals import file_names, literals_of
+from grader.python.analysis.call_cases import with_data
+from grader.python.analysis.differences import new_lines
+from grader.python.analysis.literals import file_names, literals_of
+from grader.repair.marker import HandedIn, mark
 from grader.sandbox.driver import Driver
 from grader.sandbox.job import Job
 

@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from grader.authoring.testgen.mutation import faulty_versions, own_lines
 from grader.marking.abridging import abridged
-from grader.marking.marker import HandedIn, mark
 from grader.marking.question import Settings
 from grader.marking.recording import model_code
 from grader.marking.workers import Tasks, reraise, work_through
@@ -15,9 +14,10 @@ from grader.model.result import PointResult
 from grader.model.wording import counted
 from grader.paper.edition import edition_from_text
 from grader.paper.key import Key
-from grader.python.slips.examples import with_slips
-from grader.python.slips.parsing import reread
-from grader.python.source import SourceText
+from grader.python.edits.slips.examples import with_slips
+from grader.python.edits.slips.parsing import reread
+from grader.python.source.text import SourceText
+from grader.repair.marker import HandedIn, mark
 from grader.sandbox.driver import Driver
 
 _FAULTY_FOR_EACH_QUESTION = 3

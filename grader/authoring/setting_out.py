@@ -9,10 +9,10 @@ from grader.authoring.draft_text import Draft
 from grader.files import path_from
 from grader.model.errors import GraderError
 from grader.model.paper import Paper
-from grader.python import facts
-from grader.python.differences import changes_between
-from grader.python.outline import Outline
-from grader.python.source_files import read_source, source_from_bytes
+from grader.python.analysis import facts
+from grader.python.analysis.differences import changes_between
+from grader.python.analysis.outline import Outline
+from grader.python.source.reading import read_source, source_from_bytes
 
 _STANDARD = sys.stdlib_module_names
 _ROLE = re.compile(r"[_ -]*(skeleton|starter|model|answer|solution)[_ -]*", re.IGNORECASE)

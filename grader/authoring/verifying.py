@@ -19,7 +19,6 @@ from grader.authoring.testgen.mutation import (
 )
 from grader.authoring.testgen.runs import Explorer
 from grader.marking.desk import expected_of
-from grader.marking.marker import HandedIn, mark
 from grader.marking.question import Settings
 from grader.marking.recording import model_code, record
 from grader.marking.running import Runner
@@ -32,7 +31,8 @@ from grader.paper.key import Key
 from grader.paper.points import words_of
 from grader.python.batches import batch_for
 from grader.python.code import Code, Isolation
-from grader.python.source import SourceText
+from grader.python.source.text import SourceText
+from grader.repair.marker import HandedIn, mark
 from grader.results import work
 from grader.sandbox.driver import Driver
 

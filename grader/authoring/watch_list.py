@@ -14,10 +14,10 @@ from grader.compare.steps import steps_of
 from grader.compare.text import words
 from grader.model.paper import Watching
 from grader.model.transcript import END_OF_INPUT
-from grader.python import facts
+from grader.python.analysis import facts
+from grader.python.analysis.literals import SLOT, acknowledgements, literals_of, templates_in
+from grader.python.analysis.outline import Outline
 from grader.python.code import Code
-from grader.python.literals import SLOT, acknowledgements, literals_of, templates_in
-from grader.python.outline import Outline
 
 _EDGE = " \t.,:;!?>=-"
 _MOST_VERDICTS_IN_A_SLOT = 6

@@ -117,7 +117,7 @@ class Chooser(Struct, frozen=True):
         lacking = [each for each in self.profiles if not choice.has_answer(each)]
         if file.form == "starter" or len(own) + len(lacking) < 2:
             return
-        from grader.python.sections import programs_in
+        from grader.python.source.sections import programs_in
 
         texts = programs_in(file.text) if file.form == "code" else []
         pieces = {self._programs_of(text): text for text in texts if len(texts) > 1}
@@ -242,7 +242,7 @@ def _entry_to(module: File, files: Collection[File], profile: ProgramProfile) ->
     """The file that starts a program, of which `module` may be only a part."""
     if not (module.is_imported and profile.is_run):
         return module
-    from grader.python.sections import acts
+    from grader.python.source.sections import acts
 
     starters = [
         file

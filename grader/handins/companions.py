@@ -9,7 +9,7 @@ from grader.handins import contents
 from grader.handins.names import kind_of, stem_of, words_of
 from grader.handins.records import Certainty, File, Parts
 from grader.handins.unpack import file_at
-from grader.python import glance
+from grader.python.source import glance
 
 MOST_BYTES = 1_000_000
 MOST_IN_ALL = 5_000_000

@@ -9,7 +9,7 @@ import msgspec
 from grader.files import decode, decode_python
 from grader.handins.records import File
 from grader.handins.unpack import DAMAGE, METHODS
-from grader.python import glance
+from grader.python.source import glance
 
 _MOST_BYTES = 200_000
 _MOST_OF_A_DOCUMENT = 10_000_000
@@ -61,7 +61,7 @@ def words_in(file: File) -> str:
 
 
 def _recover(file: File, container: str) -> None:
-    from grader.python import sections
+    from grader.python.source import sections
 
     if container == "notebook":
         cells = _notebook_cells(file)

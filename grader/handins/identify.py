@@ -10,7 +10,7 @@ from grader.handins.records import Certainty, File, fingerprint
 from grader.model.errors import GraderError
 from grader.model.submission import ProgramProfile
 from grader.model.wording import listed
-from grader.python import glance
+from grader.python.source import glance
 
 #: Evidence is a text's likeness, and a bonus for a telling file name.
 _SURE = 0.8

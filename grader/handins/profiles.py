@@ -13,7 +13,7 @@ from grader.handins.names import stem_of, words_of
 from grader.model.paper import Paper, Program
 from grader.model.submission import ProgramProfile
 from grader.model.wording import identifier
-from grader.python import glance
+from grader.python.source import glance
 
 _NAME = re.compile(r"[^\W\d]\w*")
 _LONGEST_LINE = 1_000

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from grader.python.likeness import statements_of, subroutines_of
+from grader.python.analysis.likeness import statements_of, subroutines_of
 
 _PHRASE_LENGTH = 3
 #: A long statement is most often a table of data from the question, so it counts for no more.

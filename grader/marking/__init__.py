@@ -1,1 +1,1 @@
-"""`recording.record` makes a key from a paper, and `marker.mark` marks one answer against it."""
+"""`recording.record` makes a key from a paper, and `question.mark_question` marks against it."""

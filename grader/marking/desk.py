@@ -13,7 +13,7 @@ from grader.model.result import Evidence, Outcome, Place
 from grader.paper.key import WHOLE, Key, Recording
 from grader.python.batches import batch_for
 from grader.python.code import Code, PaperCode
-from grader.python.source import SourceProblem
+from grader.python.source.text import SourceProblem
 from grader.sandbox.job import CallBatch
 
 READ_THE_CODE = "Read the student's code, and give the marks if it does this."

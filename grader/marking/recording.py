@@ -14,13 +14,13 @@ from grader.model.errors import PaperError, suggestion
 from grader.model.paper import MAIN_BLOCK, Call, Paper, Program, Question, Script
 from grader.model.transcript import CallResults, Ending, Transcript
 from grader.paper.key import WHOLE, Key, Recording
-from grader.python import facts
+from grader.python.analysis import facts
+from grader.python.analysis.constructs import CONSTRUCTS
+from grader.python.analysis.differences import with_definitions_from
 from grader.python.batches import batch_for
 from grader.python.code import Code, PaperCode
-from grader.python.constructs import CONSTRUCTS
-from grader.python.differences import with_definitions_from
 from grader.python.interface import interface_of
-from grader.python.source_files import source_from_bytes
+from grader.python.source.reading import source_from_bytes
 from grader.sandbox.driver import Driver
 
 

@@ -1,1 +1,1 @@
-"""Reading a student's program, and facts about it that need no run."""
+"""All that knows Python's syntax. The modules at this level make code ready to run."""

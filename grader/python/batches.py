@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader.model.paper import Call
-from grader.python.outline import Outline, Statement, compiled, parameters
+from grader.python.analysis.outline import Outline, Statement, compiled, parameters
 from grader.sandbox.job import CallBatch
 
 

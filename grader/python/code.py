@@ -11,13 +11,13 @@ from grader.model.paper import MAIN_BLOCK, Program, Question
 from grader.model.result import Place
 from grader.model.transcript import Ending
 from grader.model.wording import identifier, printable
-from grader.python import facts
-from grader.python.constructs import line_using
+from grader.python.analysis import facts
+from grader.python.analysis.constructs import line_using
+from grader.python.analysis.literals import literals_of
+from grader.python.analysis.outline import Outline, Statement, compiled
 from grader.python.grafting import Graft, Grafter
-from grader.python.literals import literals_of
-from grader.python.outline import Outline, Statement, compiled
-from grader.python.source import SourceProblem, SourceText
-from grader.python.source_files import source_from_bytes
+from grader.python.source.reading import source_from_bytes
+from grader.python.source.text import SourceProblem, SourceText
 from grader.sandbox.job import Build, Part
 
 

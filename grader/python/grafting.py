@@ -5,7 +5,7 @@ import copy
 from collections.abc import Collection, Iterable, Mapping
 
 from grader.model.wording import identifier
-from grader.python.outline import Definition, Outline, Statement, parameters
+from grader.python.analysis.outline import Definition, Outline, Statement, parameters
 from grader.python.signatures import argument_sources, bridge
 from grader.sandbox.job import SKELETON_LINES
 

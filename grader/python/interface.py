@@ -6,8 +6,8 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
+from grader.python.analysis.outline import Outline, parameters
 from grader.python.grafting import needed_for
-from grader.python.outline import Outline, parameters
 
 
 class Heading(Struct, frozen=True):

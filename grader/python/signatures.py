@@ -3,7 +3,7 @@
 import ast
 
 from grader.model.wording import identifier
-from grader.python.outline import Outline, parameters
+from grader.python.analysis.outline import Outline, parameters
 
 
 def bridge(name: str, model: Outline, spelt: str, student: Outline) -> tuple[str, set[str]]:

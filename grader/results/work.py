@@ -12,7 +12,6 @@ from msgspec.structs import replace
 
 from grader.handins.intake import collect
 from grader.handins.profiles import profiles_of
-from grader.marking.marker import failed_student, mark_student
 from grader.marking.question import Settings
 from grader.marking.workers import Tasks, work_through
 from grader.model.errors import GraderError
@@ -27,6 +26,7 @@ from grader.paper.finding import (
     find_paper,
     named_questions,
 )
+from grader.repair.marker import failed_student, mark_student
 from grader.results.cache import Cache
 from grader.results.kept_keys import key_for, keys_folder
 from grader.results.work_files import for_review

@@ -10,7 +10,7 @@ from grader.model.paper import Paper
 from grader.model.result import StudentResult, WorkFile
 from grader.model.submission import Submission, SubmittedFile, Writing
 from grader.model.wording import printable, shortened
-from grader.python.source_files import read_source
+from grader.python.source.reading import read_source
 from grader.results.stored import digest_of
 
 _MOST_CHARACTERS = 200_000

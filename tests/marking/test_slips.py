@@ -4,7 +4,7 @@ import pytest
 from conftest import Grader
 from programs import GUESS, NOUGHTS, edited, lost, marks, points
 
-from grader.python.hints import hint_for
+from grader.python.analysis.hints import hint_for
 
 NO_COLON = ("if Guess == NumberToGuess:", "if Guess == NumberToGuess")
 NO_BRACKET = ('guess: "))', 'guess: ")')

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from grader.python.source_files import source_from_bytes
+from grader.python.source.reading import source_from_bytes
 
 SETUP = 'row = {"a": 1}; words = ["p", "q"]\n'
 

@@ -11,7 +11,7 @@ import pytest
 from programs import typing_in
 
 from grader.model.limits import Limits
-from grader.python.source_files import read_source, source_from_bytes
+from grader.python.source.reading import read_source, source_from_bytes
 from grader.sandbox.driver import Driver
 from grader.sandbox.job import Build, Job, Part
 

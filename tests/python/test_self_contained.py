@@ -4,7 +4,7 @@ import ast
 
 import pytest
 
-from grader.python.self_contained import is_self_contained
+from grader.python.analysis.self_contained import is_self_contained
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from grader.model.wording import printable
-from grader.python.size_limits import MOST_BYTES
-from grader.python.source_files import read_source, source_from_bytes
+from grader.python.source.reading import read_source, source_from_bytes
+from grader.python.source.size_limits import MOST_BYTES
 
 ROOT = Path(__file__).parents[2]
 PROGRAM = 'Cost = input("£? ")\nif Cost:\n\tprint("café")\n'
@@ -80,12 +80,12 @@ def test_a_program_that_python_takes_is_left_alone(text, recwarn):
 
 def test_a_clean_file_imports_no_explaining_or_converting_code():
     script = (
-        "import sys; from grader.python.source_files import source_from_bytes as read; "
+        "import sys; from grader.python.source.reading import source_from_bytes as read; "
         "read(b'print(1)', 'a'); print(*sorted(m for m in sys.modules if 'grader.python.' in m))"
     )
     imported = subprocess.check_output([sys.executable, "-c", script], text=True, cwd=ROOT)
     assert imported.split() == [
-        f"grader.python.{m}" for m in ("size_limits", "source", "source_files")
+        f"grader.python.source{m}" for m in ("", ".reading", ".size_limits", ".text")
     ]
 
 

@@ -12,12 +12,12 @@ from grader.authoring.testgen.shapes import Shape
 from grader.compare.values import same_value
 from grader.model.paper import Call
 from grader.model.transcript import CallResults
+from grader.python.analysis.call_cases import joined_call, names_called, split_call
+from grader.python.analysis.literals import Literals, literals_of
+from grader.python.analysis.probes import with_steps
 from grader.python.batches import batch_for
-from grader.python.call_cases import joined_call, names_called, split_call
 from grader.python.code import Code
-from grader.python.literals import Literals, literals_of
-from grader.python.mutation import Mutant
-from grader.python.probes import with_steps
+from grader.python.edits.mutation import Mutant
 from grader.sandbox.driver import Driver
 from grader.sandbox.job import Job
 

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from grader.model.errors import GraderError
 from grader.model.transcript import Transcript
+from grader.python.analysis.literals import literals_of
+from grader.python.analysis.probes import Note, notes_in, with_probes
 from grader.python.code import Code
-from grader.python.literals import literals_of
-from grader.python.probes import Note, notes_in, with_probes
 
 #: How often the model answer, or a faulty version of it, may go round its loops in one run.
 MOST_STEPS = 30_000

@@ -9,8 +9,8 @@ from grader.authoring.testgen.moves import Moves, Reply, compared_with, sides_of
 from grader.authoring.testgen.plays import Asker, Play
 from grader.authoring.testgen.shapes import NEGATIVE, Standing, fields, is_number
 from grader.model.transcript import END_OF_INPUT
-from grader.python.literals import Literals
-from grader.python.probes import notes_in
+from grader.python.analysis.literals import Literals
+from grader.python.analysis.probes import notes_in
 
 #: Doubts about a whole run, which fall away where the model answer has a branch for that case.
 A_TIE, A_REPEAT = "it has a tie, and no test has", "it repeats an input, and no test does"

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from grader.authoring.testgen.shapes import Shape, Standing, fields, is_number
 from grader.compare.menus import menu_keys, tokens_in
-from grader.python.literals import Literals
-from grader.python.probes import Note
+from grader.python.analysis.literals import Literals
+from grader.python.analysis.probes import Note
 
 #: One side of one of the model answer's comparisons.
 Side = tuple[int, int]

@@ -17,17 +17,17 @@ from grader.compare.judge import Judgement
 from grader.compare.looks import first_misformed
 from grader.compare.screen import Screen
 from grader.marking.desk import expected_of
-from grader.marking.marker import HandedIn, mark
 from grader.marking.question import Settings
 from grader.marking.running import Runner
 from grader.marking.workers import Tasks, reraise, work_through
 from grader.model.paper import Question, Script
 from grader.paper.key import Key
+from grader.python.analysis.differences import changes_between, new_lines
+from grader.python.analysis.probes import with_steps
 from grader.python.code import Code
-from grader.python.differences import changes_between, new_lines
-from grader.python.mutation import Mutant, mutants
-from grader.python.probes import with_steps
-from grader.python.source import SourceText
+from grader.python.edits.mutation import Mutant, mutants
+from grader.python.source.text import SourceText
+from grader.repair.marker import HandedIn, mark
 from grader.sandbox.driver import Driver
 
 _MOST_MUTANTS = 150

@@ -16,8 +16,8 @@ from grader.authoring.testgen.shapes import Shape, fields, is_number
 from grader.marking.running import own_feeds, with_data
 from grader.model.paper import Script
 from grader.model.transcript import END_OF_INPUT, Draw, Drawn, Transcript, Turn
+from grader.python.analysis.literals import literals_of
 from grader.python.code import Code
-from grader.python.literals import literals_of
 from grader.sandbox.driver import Driver, Typist
 from grader.sandbox.job import Job
 

@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from grader.model.transcript import END_OF_INPUT
-from grader.python.literals import Literals
+from grader.python.analysis.literals import Literals
 
 _FIELD = re.compile(r"(?:(?<![\w%)])-)?\d+(?:\.\d+)?|[^\W\d_]+|.")
 _PANGRAM = "five quacking zephyrs jolt my wax bed"

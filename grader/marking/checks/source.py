@@ -11,7 +11,7 @@ from grader.marking.explanations.sentences import quoted
 from grader.model.errors import nearest
 from grader.model.paper import MAIN_BLOCK, Point
 from grader.model.wording import identifier, listed, printable
-from grader.python import facts
+from grader.python.analysis import facts
 
 _LETTERS_THAT_ALLOW_A_TYPO = 8
 

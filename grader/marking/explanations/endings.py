@@ -7,8 +7,8 @@ from grader.model.limits import Limits
 from grader.model.result import Outcome, Place
 from grader.model.transcript import Ending
 from grader.model.wording import printable
+from grader.python.analysis.hints import hint_for
 from grader.python.code import Code
-from grader.python.hints import hint_for
 
 
 class Stop(NamedTuple):

@@ -13,7 +13,7 @@ from grader.marking.explanations.sentences import after_typing, quoted, what_hap
 from grader.model.paper import Point, Script
 from grader.model.result import Evidence
 from grader.model.wording import listed, printable
-from grader.python import facts
+from grader.python.analysis import facts
 
 _TRY_IT = "Try the program yourself, and give the marks if it does this."
 

@@ -9,7 +9,7 @@ from grader.python.edits.borrowing import Borrowing
 from grader.python.edits.expressions import ExpressionEdits
 from grader.python.edits.passage import Edit, Passage, Scope, nameless
 from grader.python.edits.statements import StatementEdits
-from grader.python.source_files import source_from_bytes
+from grader.python.source.reading import source_from_bytes
 
 _LIKE_THE_MODEL = 0.85
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from grader.python.analysis.outline import Statement, compiled
 from grader.python.code import Code
 from grader.python.grafting import Graft
-from grader.python.outline import Statement, compiled
 from grader.sandbox.job import Build, Part
 
 # A tryout is ended by an exception, which the program must not be able to catch.

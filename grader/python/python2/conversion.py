@@ -9,7 +9,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from grader.python.tokens import (
+from grader.python.source.tokens import (
     Edit,
     Line,
     Token,

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from grader.python.tokens import Line, split_at, statements
+from grader.python.source.tokens import Line, split_at, statements
 
 _FIRST_LINE = re.compile(r"#!.*python2")
 _PYTHON2_CALLS = ("raw_input", "xrange")

@@ -1,0 +1,177 @@
+"""Mends a subroutine that is never called, or that never hands back what it has worked out."""
+
+import ast
+from collections.abc import Collection, Iterator
+
+from grader.model.wording import identifier
+from grader.python.analysis import facts
+from grader.python.edits.slips.mending import Mend, Slip, shown
+from grader.python.edits.slips.names import misspelling, near
+from grader.python.edits.slips.survey import Survey, called_name, is_read
+
+_MOST_RESULTS = 4
+_TEXT_METHODS = frozenset(name for name in dir(str) if not name.startswith("_"))
+
+
+def never_called(survey: Survey) -> Iterator[Mend]:
+    """Only where the program uses none of its subroutines. Leaving one out is a fault of logic."""
+    for test in survey.every(ast.Compare):
+        text = test.comparators[0]
+        if ast.unparse(test.left).strip("'_") == "name" and isinstance(text, ast.Constant):
+            right = '__name__ == "__main__"'
+            if near(str(text.value), ["__main__"]) or isinstance(test.left, ast.Constant):
+                yield Mend(misspelling(survey.code(test), right), [(*survey.span(test), right)])
+    own = [each for each in survey.tree.body if isinstance(each, ast.FunctionDef)]
+    if any(facts.is_called(survey.outline, each.name) for each in own):
+        return
+    for each in own:
+        calls = [call for call in survey.every(ast.Call) if called_name(call) == each.name]
+        if not each.args.args and all(survey.scope_of(call) is each for call in calls):
+            what = f"defines {shown(each.name)}, which is never called, so a call was added"
+            slip, last = Slip("never called", what), each.body[-1]
+            call = survey.put_after(survey.tree.body[-1], f"{each.name}()")
+            if calls and getattr(last, "value", None) is calls[-1]:  # it has slid inside
+                start, end = survey.row_start(last.lineno), survey.span(last)[0]
+                yield Mend(slip, [(start, end, "")], each.lineno)
+            yield Mend(slip, [call], each.lineno)
+
+
+def named_but_not_called(survey: Survey) -> Iterator[Mend]:
+    """As in `answer.lower` or a bare `main`."""
+    own = {name.rpartition(".")[2] for name in survey.outline.definitions}
+    values = {each.attr for each in survey.every(ast.Attribute) if not is_read(each)}
+    values |= {each.id for each in survey.every(ast.Name) if not is_read(each)}
+    values |= {each.arg for each in survey.every(ast.arg)}
+    values |= {each.name for each in survey.every(ast.FunctionDef) if each.decorator_list}
+    methods = [n for n in survey.every(ast.Attribute) if n.attr in (_TEXT_METHODS | own) - values]
+    names = [n for n in survey.every(ast.Name) if n.id in {*own, "input", "exit", "quit"} - values]
+    uses = ast.Expr | ast.Assign | ast.Compare | ast.If | ast.While | ast.BoolOp | ast.UnaryOp
+    bare: list[ast.expr] = [
+        each
+        for each in (*methods, *names)
+        if isinstance(parent := survey.parents[each], uses | ast.Return | ast.For)
+        or (isinstance(each, ast.Attribute) and isinstance(parent, ast.Attribute))
+    ]
+    for chosen in [bare] * (len(bare) > 1) + [[each] for each in bare[:_MOST_RESULTS]]:
+        what = f"names {shown(survey.code(chosen[0]))} but does not call it, so () was added"
+        yield Mend(Slip("missing brackets", what), survey.wrapped(chosen, "", "()"))
+
+
+def for_method(survey: Survey, line: int, message: str) -> Iterator[Mend]:
+    """A method with no `self`, or an `__init__` that is not quite so spelt."""
+    for name, method in survey.outline.definitions.items():
+        if "." not in name or not isinstance(method, ast.FunctionDef):
+            continue
+        start = survey.text.index(
+            method.name, survey.row_start(method.lineno) + method.col_offset + 3
+        )
+        if "takes no arguments" in message and near(method.name, ["__init__"]):
+            edit = (start, start + len(method.name), "__init__")
+            yield Mend(misspelling(method.name, "__init__"), [edit])
+        elif f"{name}() takes" in message and "self" not in (each.arg for each in method.args.args):
+            at = survey.text.index("(", start) + 1
+            slip = Slip("missing self", "has no self among its parameters, so it was added")
+            yield Mend(slip, [(at, at, "self, " if method.args.args else "self")])
+
+
+def missing_returns(survey: Survey, tested: Collection[str]) -> Iterator[Mend]:
+    """`tested` are those whose results the paper looks at."""
+    used = {
+        called_name(each)
+        for each in survey.every(ast.Call)
+        if not isinstance(survey.parents[each], ast.Expr)
+    }
+    wanted = {identifier(name.rpartition(".")[2]) for name in (*used, *tested)}
+    giving = {each.name for each in survey.every(ast.FunctionDef) if _returned(survey, each)}
+    for each in survey.every(ast.FunctionDef):
+        if identifier(each.name) in wanted and not survey.every(ast.Yield, each):
+            yield from _dropped(survey, each, giving)
+            yield from _never_returned(survey, each)
+
+
+def _returned(survey: Survey, subroutine: ast.FunctionDef) -> list[ast.expr]:
+    return [each.value for each in survey.every(ast.Return, subroutine) if each.value]
+
+
+def _last_steps(body: list[ast.stmt]) -> list[ast.stmt]:
+    """The statements after which a subroutine can end."""
+    last = body[-1]
+    if isinstance(last, ast.If):
+        return _last_steps(last.body) + (_last_steps(last.orelse) if last.orelse else [last])
+    if isinstance(last, ast.Try):
+        blocks = [last.orelse or last.body, *(each.body for each in last.handlers)]
+        return [step for block in blocks for step in _last_steps(block)]
+    return [last]
+
+
+def _dropped(survey: Survey, subroutine: ast.FunctionDef, giving: set[str]) -> Iterator[Mend]:
+    """A result that is worked out, or displayed, and then thrown away."""
+    values = [
+        each for each in survey.every(ast.Expr, subroutine) if survey.scope_of(each) is subroutine
+    ]
+    last = _last_steps(subroutine.body)
+    idle = [
+        each.value
+        for each in values
+        if not (
+            each is subroutine.body[0] and each not in last and isinstance(each.value, ast.Constant)
+        )
+        and called_name(each.value) != "print"
+        and (not isinstance(each.value, ast.Call) or each in last or _gives(each.value, giving))
+    ]
+    slip = Slip("missing return", "works out a result but does not return it, so return was added")
+    for chosen in [[each] for each in idle[-_MOST_RESULTS:]] + [idle] * (len(idle) > 1):
+        yield Mend(slip, survey.wrapped(chosen, "return ", ""))
+    prints = [each.value for each in values if isinstance(each.value, ast.Call)]
+    prints = [each for each in prints if called_name(each) == "print" and len(each.args) == 1]
+    ending = [each for each in prints if survey.parents[each] in last]
+    slip = Slip(
+        "missing return", "displays its result in place of returning it, so it was returned"
+    )
+    for shows in (ending, prints if subroutine.name not in giving else []):
+        if shows:
+            yield Mend(slip, [(*survey.span(n), f"return {survey.code(n.args[0])}") for n in shows])
+
+
+def _gives(call: ast.Call, giving: set[str]) -> bool:
+    """Whether it is there for its result."""
+    is_built_in = isinstance(call.func, ast.Name) and call.func.id in ("int", "float", "str", "len")
+    return is_built_in or called_name(call) in giving
+
+
+def _never_returned(survey: Survey, subroutine: ast.FunctionDef) -> Iterator[Mend]:
+    """A variable of the student's. What to give on a path that has none is logic."""
+    if all(
+        isinstance(n, ast.Raise) or (isinstance(n, ast.Return) and n.value)
+        for n in _last_steps(subroutine.body)
+    ):
+        return
+    names = survey.every(ast.Name, subroutine)
+    changed = [each.id for each in reversed(names) if _is_changed(survey, each)]
+    if returned := _returned(survey, subroutine):
+        read = {each.id for each in names if not _is_changed(survey, each)}
+        changed = [n for n in changed if n not in read or n in map(ast.unparse, returned)]
+    results = list(dict.fromkeys(changed))[:_MOST_RESULTS]
+    for stored in survey.every(ast.Assign):
+        if called_name(stored.value) == subroutine.name and isinstance(
+            stored.targets[0], ast.Tuple
+        ):
+            count = len(stored.targets[0].elts)
+            own = ", ".join(map(ast.unparse, stored.targets[0].elts))
+            results = [own, ", ".join(reversed(results[:count]))]
+    last = subroutine.body[-1]
+    for result in results:
+        what = f"ends {subroutine.name} without returning anything, so return {result} was added"
+        edit = survey.put_after(last, f"return {result}")
+        if isinstance(last, ast.Return):
+            edit = (*survey.span(last), f"return {result}")
+        yield Mend(Slip("missing return", what), [edit])
+
+
+def _is_changed(survey: Survey, name: ast.Name) -> bool:
+    parent = survey.parents[name]
+    if isinstance(parent, ast.Attribute):  # as in `found.append(x)`
+        return isinstance(survey.parents.get(survey.parents[parent]), ast.Expr)
+    if isinstance(parent, ast.Subscript):
+        return parent.value is name and not is_read(parent)
+    return not is_read(name) and isinstance(parent, ast.Assign | ast.AugAssign | ast.AnnAssign)

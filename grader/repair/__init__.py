@@ -1,0 +1,1 @@
+"""`marker.mark` marks an answer, mending its slips and mistakes and charging each once."""

@@ -1,0 +1,74 @@
+"""Tells a student where a fix is and what kind of mistake it puts right, but not what it is."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from grader.model.result import Fix, Mistake
+from grader.python.edits.passage import Edit, nameless
+from grader.python.source.text import SourceText
+from grader.repair.line_changes import fixes_between, line_by_line, old_lines, place_in
+
+_SAYS = {
+    "assignment": "Look at where line {} puts its result.",
+    "branch": "Look at when line {} is reached: which of if, elif and else does it need?",
+    "conversion": "Look at the types on line {}: text, a whole number, a decimal or a list?",
+    "extra step": "Line {} does something that should not happen there.",
+    "format": "Look at how line {} sets out its number.",
+    "function": "Look at the function or method that line {} calls.",
+    "indentation": "Look at how far line {} is indented.",
+    "jump": "Look at where the program goes after line {}.",
+    "loop": "Look at line {}: should it happen once, or repeat?",
+    "missing step": "Something is missing just after line {}.",
+    "order": "Line {} happens at the wrong time. Look at where it belongs.",
+    "result": "Look at what line {} returns.",
+    "statement": "Look at what line {} does.",
+    "text handling": "Look at the text on line {}: do its capitals or spaces matter?",
+    "unwritten": "The subroutine at line {} has not been written yet.",
+    "variable": "Look at which variables line {} uses.",
+}
+
+
+class Change(NamedTuple):
+    #: In the text that was searched.
+    line: int
+    #: What the edit was made to.
+    text: str
+    edit: Edit
+    #: That of the one point for which it was made, if it was.
+    cause: str = ""
+
+
+def mistakes_in(
+    changes: Sequence[Change], handed_in: SourceText, mended: str, fixed: str
+) -> Iterator[Mistake]:
+    """`mended` is the text that was searched, and `fixed` that with the `changes` made."""
+    file, numbers = handed_in.name, old_lines(handed_in.text, mended)
+    slips = set(line_by_line(file, handed_in.text, mended))
+    own: dict[Change, list[Fix]] = {each: [] for each in sorted(changes)}
+    for fix in line_by_line(file, handed_in.text, fixed) if changes else ():
+        if fix not in slips:
+            own[min(changes, key=lambda each: abs(numbers[each.line] - fix.line))].append(fix)
+    # One edit may build on another, so none can be shown if any was borrowed.
+    borrowed = any(each.edit.borrowed for each in changes)
+    for change in filter(own.__getitem__, own):
+        kind, line = change.edit.kind, numbers[change.line]
+        yield Mistake(
+            place=place_in(file, handed_in.text, line),
+            kind=kind,
+            says=_SAYS.get(kind, f"Look at the {kind} on line {{}}.").format(line),
+            cause=change.cause or _cause(change),
+            edits=tuple(own[change]),
+            borrowed=borrowed,
+        )
+
+
+def _cause(change: Change) -> str:
+    """The edit, whatever the names and the layout. A digest, as it may hold the model's code."""
+    before, after = change.text, change.edit.applied_to(change.text)
+    rows = before.split("\n")
+    lines = [
+        (nameless("".join(rows[fix.line - 1 : fix.line - 1 + fix.count])), nameless(fix.text))
+        for fix in fixes_between("", before, after)
+    ]
+    return f"{change.edit.kind} {hashlib.sha256(repr(lines).encode()).hexdigest()[:8]}"

@@ -1,0 +1,242 @@
+"""Tries the likeliest edits first, and builds on those that put more of the tests right."""
+
+import heapq
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from typing import NamedTuple
+
+from grader.python.edits.catalogue import edits_of
+from grader.python.edits.passage import Edit
+from grader.python.edits.pieces import Piece
+from grader.python.edits.statements import MOST_LINES
+from grader.repair.fixing.trying import Bench, Score, Tests
+from grader.repair.line_changes import fixes_between, lines_changed
+
+#: In units of about one short run.
+_EFFORT = 5000
+_COST_OF_LISTING = 0.1
+_FIRST_LOOKS, _SECOND_LOOKS = 2, 4
+_MOST_KEPT_AT_EACH_DEPTH = 5
+_TERM = re.compile(r"\w+")
+
+#: One test: the place of its `Tests`, and its own among them.
+Case = tuple[int, int]
+
+
+class Step(NamedTuple):
+    piece: Piece
+    #: The passage before the edit.
+    text: str
+    edit: Edit
+
+
+@dataclass(eq=False)
+class Version:
+    """The program after some edits."""
+
+    steps: tuple[Step, ...] = ()
+    texts: dict[Piece, str] = field(default_factory=dict)
+    edited: dict[Piece, bytes] = field(default_factory=dict)
+    scores: dict[Case, Score] = field(default_factory=dict)
+    #: The number of lines changed.
+    size: int = 0
+    is_beaten: bool = False
+
+    @property
+    def wrongness(self) -> float:
+        return sum(each.wrongness for each in self.scores.values())
+
+    @property
+    def lines_run(self) -> set[int]:
+        return set[int]().union(*(each.lines for each in self.scores.values()))
+
+    @property
+    def drops_something(self) -> bool:
+        """To do without a value gets past many a fault, and seldom leads on to a fix."""
+        return any(
+            len(_TERM.findall(edit.text)) < len(_TERM.findall(text[edit.start : edit.end]))
+            for _, text, edit in self.steps
+        )
+
+    def outdoes(self, other: "Version") -> bool:
+        """To go wrong less badly is not enough, as dropping a faulty line does that."""
+        pairs = [(each.wrongness, other.scores[n].wrongness) for n, each in self.scores.items()]
+        if self.drops_something > other.drops_something:
+            return False
+        if self.size > other.size or any(ours > theirs for ours, theirs in pairs):
+            return False
+        is_alike = all(each.shown == other.scores[n].shown for n, each in self.scores.items())
+        return is_alike or any(theirs and not ours for ours, theirs in pairs)
+
+
+class Search:
+    def __init__(
+        self,
+        bench: Bench,
+        tests: Sequence[Tests],
+        *,
+        prior: Callable[[int], float | None],
+        model: str,
+        cost_of_borrowing: float,
+    ) -> None:
+        """`prior` adds to the cost of editing a line, or forbids it with None."""
+        self._bench, self._tests, self._pieces = bench, tests, bench.pieces
+        self._prior, self._model, self._cost_of_borrowing = prior, model, cost_of_borrowing
+        self._queue: list[tuple[float, int, Version, Piece | None, Edit | None]] = []
+        self._order, self._kept, self._tried = count(), list[Version](), set[object]()
+        self._root = Version(scores=self._scores({}, notes=True))
+
+    def right_versions(self) -> Iterator[Version]:
+        """Each passes all the tests that are tried here."""
+        if not self._root.wrongness:
+            return
+        self._list(self._root, 0)
+        while self._queue and self._bench.spent < _EFFORT:
+            priority, _, parent, piece, edit = heapq.heappop(self._queue)
+            if parent.is_beaten:
+                continue
+            if not (piece and edit):
+                self._list(parent, priority)
+            elif version := self._improved(parent, piece, edit):
+                if version.wrongness:
+                    self._keep(version)
+                else:
+                    yield self._without_needless_steps(version)
+
+    def _list(self, version: Version, priority: float) -> None:
+        wrong = [each for each in version.scores.values() if each.wrongness]
+        right = [each for each in version.scores.values() if not each.wrongness]
+        crashes = {each.crash_line for each in wrong}
+        suspect = set[int]().union(*(each.lines for each in wrong))
+        for piece in self._pieces.all:
+            text, before = self._text(version, piece), piece.first - 1
+            own = range(piece.first, piece.first + text.count("\n"))
+            priors = {n: self._prior(min(n, piece.last)) for n in own}
+            if not (lines := {n - before for n in suspect if priors.get(n) is not None}):
+                continue
+            blame = {n: _blame(n, wrong, right) + (n in crashes) / 2 for n in own}
+            for edit in edits_of(text, lines, self._model):
+                self._bench.spent += _COST_OF_LISTING
+                line = edit.line + before
+                if (prior := priors.get(line)) is not None:
+                    # A line that belongs in the block above may never be reached where it is.
+                    beside = edit.near if edit.kind == "indentation" else ()
+                    suspicion = max(blame.get(n + before, 0) for n in (edit.line, *beside))
+                    cost = priority + edit.cost + prior - suspicion
+                    cost += self._cost_of_borrowing * edit.borrowed
+                    heapq.heappush(self._queue, (cost, next(self._order), version, piece, edit))
+
+    def _text(self, version: Version, piece: Piece) -> str:
+        return version.texts.get(piece) or self._pieces.text(piece)
+
+    def _improved(self, parent: Version, piece: Piece, edit: Edit) -> Version | None:
+        before = self._text(parent, piece)
+        texts = {**parent.texts, piece: edit.applied_to(before)}
+        if (seen := frozenset(texts.items())) in self._tried:
+            return None
+        self._tried.add(seen)
+        self._bench.spent += len(before) / 1000
+        if not (code := self._pieces.compiled(piece, texts[piece])):
+            return None
+        version = Version(
+            (*parent.steps, Step(piece, before, edit)), texts, {**parent.edited, piece: code}
+        )
+        lines = {n + piece.first - 1 for n in (edit.line, *edit.near)}
+        if not self._looks_better(version, parent, lines):
+            return None
+        version.size = self._size(texts)
+        if version.size > MOST_LINES:
+            return None
+        version.scores = self._scores(version.edited)
+        if version.wrongness >= parent.wrongness:
+            return None
+        if version.wrongness and (
+            version.size == MOST_LINES or any(each.outdoes(version) for each in self._kept)
+        ):
+            return None
+        version.scores = self._scores(version.edited, notes=True)
+        return None if self._shuts_out_code(version) else version
+
+    def _looks_better(self, version: Version, parent: Version, lines: Collection[int]) -> bool:
+        """Whether a few failing tests gain, and a few that passed still do."""
+        near = [case for case, each in parent.scores.items() if not each.lines.isdisjoint(lines)]
+        scores = parent.scores
+        wrong = [n for n in near if scores[n].wrongness] or [
+            n for n in scores if scores[n].wrongness
+        ]
+        right = [case for case in near if not scores[case].wrongness]
+        looks = self._glances(version, _some(wrong, _FIRST_LOOKS))
+        if not any(wrongness < scores[case].wrongness for case, wrongness in looks):
+            return False
+        return not any(
+            wrongness for _, wrongness in self._glances(version, _some(right, _SECOND_LOOKS))
+        )
+
+    def _glances(self, version: Version, cases: Sequence[Case]) -> Iterator[tuple[Case, float]]:
+        for place, tests in enumerate(self._tests):
+            if own := [each for each in cases if each[0] == place]:
+                yield from zip(
+                    own, tests.glance(version.edited, [at for _, at in own]), strict=True
+                )
+
+    def _scores(self, edited: dict[Piece, bytes], *, notes: bool = False) -> dict[Case, Score]:
+        return {
+            (place, at): score
+            for place, tests in enumerate(self._tests)
+            for at, score in enumerate(tests.scores(edited, notes=notes))
+        }
+
+    def _size(self, texts: dict[Piece, str]) -> int:
+        return sum(lines_changed(self._pieces.text(piece), text) for piece, text in texts.items())
+
+    def _shuts_out_code(self, version: Version) -> bool:
+        """An edit that stops the student's own code from running has replaced it, not fixed it."""
+        before, after, lost = self._root.lines_run, version.lines_run, 0
+        for piece in self._pieces.all:
+            length = self._text(version, piece).count("\n")
+            # A subroutine's first line runs even if it is never called.
+            was = len(before.intersection(range(piece.first + 1, piece.last + 1)))
+            now = len(after.intersection(range(piece.first + 1, piece.first + length)))
+            if was and not now:
+                return True
+            lost += max(was + length - (piece.last - piece.first + 1) - now, 0)
+        return lost > (1 if any(step.edit.borrowed for step in version.steps) else 2)
+
+    def _keep(self, version: Version) -> None:
+        self._kept.append(version)
+        peers = [n for n in self._kept if len(n.steps) == len(version.steps) and not n.is_beaten]
+        for place, each in enumerate(sorted(peers, key=lambda n: (n.drops_something, n.wrongness))):
+            is_outdone = each is not version and version.outdoes(each)
+            each.is_beaten = is_outdone or place >= _MOST_KEPT_AT_EACH_DEPTH
+        cost = sum(step.edit.cost for step in version.steps)
+        priority = 1 + 0.15 * cost + 1.5 * version.wrongness / self._root.wrongness
+        priority += version.drops_something / 2
+        # Its own edits are listed only when the cheapest of them would have its turn.
+        heapq.heappush(self._queue, (priority, next(self._order), version, None, None))
+
+    def _without_needless_steps(self, version: Version) -> Version:
+        """A later edit may have made an earlier one needless."""
+        for piece in list(version.texts) if len(version.steps) > 1 else ():
+            for fix in fixes_between("", self._pieces.text(piece), version.texts[piece])[::-1]:
+                others = fixes_between("", self._pieces.text(piece), version.texts[piece])
+                rows = self._pieces.text(piece).splitlines(keepends=True)
+                for each in (n for n in reversed(others) if n != fix):
+                    rows[each.line - 1 : each.line - 1 + each.count] = [each.text]
+                code = self._pieces.compiled(piece, text := "".join(rows))
+                if code and not any(
+                    n.wrongness for n in self._scores({**version.edited, piece: code}).values()
+                ):
+                    version.texts[piece], version.edited[piece] = text, code
+        return version
+
+
+def _blame(line: int, wrong: Sequence[Score], right: Sequence[Score]) -> float:
+    """From 0 to 1: most for a line that all the failing tests run, and none of the others."""
+    failing, passing = (sum(line in each.lines for each in group) for group in (wrong, right))
+    return failing / (len(wrong) * (failing + passing)) ** 0.5 if failing else 0
+
+
+def _some(cases: Sequence[Case], most: int) -> Sequence[Case]:
+    return cases[:: -(-len(cases) // most) or 1]

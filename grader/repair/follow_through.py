@@ -1,0 +1,205 @@
+"""Follow-through: where a slip stops a program, mend it, mark the rest, and charge for the slip."""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from itertools import count, islice
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from grader.marking.desk import Desk
+from grader.marking.question import Marked, Settings, mark_question
+from grader.model.result import Fix, Mistake, QuestionResult
+from grader.model.transcript import Ending
+from grader.model.wording import printable, some_of
+from grader.python.edits.slips.mending import LEFT_OUT, Made, Mending, distinct
+from grader.python.edits.slips.parsing import MOST_PARSINGS, parsings, reread, sound_statements
+from grader.python.edits.slips.symptoms import mends_for, with_counted_loops
+from grader.python.source.text import SourceText
+from grader.repair.charges import charged, credit, referred, totalled
+from grader.repair.line_changes import line_by_line, place_in, renumbered
+from grader.repair.slip_owners import desk_for, is_anothers, own_lines, tested_by
+
+MOST_SLIPS = 3
+_MOST_MARKINGS = 48
+_MOST_FOR_ONE_FAULT = 16
+_MOST_STEPS = 30_000
+_FEWEST_STATEMENTS_TO_REFER = 5
+
+
+class _Trial(NamedTuple):
+    mending: Mending
+    desk: Desk
+    result: QuestionResult
+    crashes: tuple[Ending, ...]
+
+    @property
+    def worth(self) -> tuple[int, int]:
+        return credit(self.result.points)
+
+    @property
+    def is_right(self) -> bool:
+        return not self.crashes and all(each.outcome != "missed" for each in self.result.points)
+
+
+def followed_through(
+    desk: Desk, first: QuestionResult, settings: Settings, shown: QuestionResult | None = None
+) -> Marked:
+    """`first` is the verdict on the file as handed in.
+
+    `shown` is the verdict on the open points alone, if some are held back.
+    """
+    search = _Search(desk, first)
+    best = search.best()
+    if not best:
+        is_stuck = search.is_stuck and _is_substantial(desk)
+        return Marked(referred(first, desk.question) if is_stuck else first, desk)
+    source, mending = desk.code.source, best.mending
+    mended = desk_for(desk, reread(source, mending.text), settings.steps)
+    result = mark_question(mended, first.file, settings)
+    if credit(result.points) < credit(first.points):
+        return Marked(first, desk)
+    own = [each for each in mending.made if not is_anothers(best.desk, best.result, mending, each)]
+    near = own_lines(mended)
+    own = [each for each in own if mending.line_of(each) in near] or own
+    is_right = all(each.outcome != "missed" for each in result.points)
+    if len(distinct(own)) > MOST_SLIPS or (not is_right and any(n.slip == LEFT_OUT for n in own)):
+        is_hopeless = credit(result.points) == credit(first.points) and len(own) > MOST_SLIPS
+        is_worth_a_look = not is_hopeless and (is_right or _is_substantial(desk))
+        return Marked(referred(first, desk.question) if is_worth_a_look else first, desk)
+    points = [renumbered(each, source.name, source.text, mending.text) for each in result.points]
+    mistakes = [_mistake(each, source, mending) for each in distinct(own)]
+    points = charged(points, first.points, mistakes, desk.question, shown)
+    result = replace(totalled(first, points), status=result.status, mistakes=tuple(mistakes))
+    if search.is_unsure and not is_right:
+        result = referred(result, desk.question, but={each.cause for each in mistakes})
+    return Marked(result, mended)
+
+
+class _Search:
+    """Tries mendings, best first, until one is right or the count is used up."""
+
+    def __init__(self, desk: Desk, first: QuestionResult) -> None:
+        self._desk, self._source = desk, desk.code.source
+        self._start = _Trial(Mending.of(self._source.text), desk, first, _crashes(desk, first))
+        self._seen, self._left = {self._source.text}, _MOST_MARKINGS
+        #: It does not parse, or there are more ways to make it parse than could be tried.
+        self.is_stuck = self.is_unsure = False
+
+    def best(self) -> _Trial | None:
+        parsed = self._parsed() if self._source.problem else [self._start]
+        if not parsed:
+            self.is_stuck = self._desk.code.problem_in(tested_by(self._desk)) is not None
+            return None
+        base = max(parsed, key=lambda each: (each.worth, -len(each.crashes)))
+        best = base if base.is_right else self._running(base)
+        return None if best is self._start else best
+
+    def _parsed(self) -> list[_Trial]:
+        trials, seen = [], set()
+        for mending in parsings(self._source):
+            desk = desk_for(self._desk, reread(self._source, mending.text))
+            rows = mending.text.split("\n")
+            # How another question's part is mended is not this one's concern.
+            if (
+                own := tuple(
+                    rows[at - 1 : at][0] for at in sorted(own_lines(desk)) if at <= len(rows)
+                )
+            ) not in seen:
+                seen.add(own)
+                trials.append(self._tried(mending, desk))
+                if trials[-1].is_right:
+                    break
+        self.is_unsure = len(seen) == MOST_PARSINGS
+        return trials
+
+    def _running(self, base: _Trial) -> _Trial:
+        """A mend is kept only if it, or one that it clears the way for, wins a mark."""
+        order, best = count(), base
+        waiting = [((0, 0), next(order), base)]
+        while waiting and self._left > 0:
+            parent = heapq.heappop(waiting)[-1]
+            for trial in islice(self._children(parent), _MOST_FOR_ONE_FAULT):
+                if trial.worth[1] < parent.worth[1]:
+                    continue  # it only turns sure marks into doubts
+                if trial.worth > best.worth:
+                    best = trial
+                if trial.is_right:
+                    return best
+                is_past = set(map(_fault, parent.crashes)) - set(map(_fault, trial.crashes))
+                if trial.worth > parent.worth or (is_past and trial.worth == parent.worth):
+                    # One that has got as far as a crash on another line has the most to gain.
+                    lines = {each.line for each in trial.crashes}
+                    is_further = bool(lines - {each.line for each in parent.crashes})
+                    heapq.heappush(waiting, ((-trial.worth[0], not is_further), next(order), trial))
+        return best
+
+    def _children(self, parent: _Trial) -> Iterator[_Trial]:
+        desk, near = self._desk, own_lines(parent.desk)
+        called = [
+            name for n in desk.question.points if n.call for name in desk.batch(n).subroutines
+        ]
+        called += [parent.desk.code.spellings.get(name, name) for name in called]
+        is_run = bool(desk.question.scripts)
+        for mend in mends_for(parent.desk.code.outline, parent.crashes, called, is_run=is_run):
+            if not mend.edits or self._left <= 0:
+                continue
+            mending = parent.mending.then(mend)
+            own = [each for each in mending.made if parent.mending.line_of(each) in near]
+            # One too many is tried, to tell whether the teacher should look.
+            if mending.text in self._seen or len(distinct(own)) > MOST_SLIPS + 1:
+                continue
+            self._seen.add(mending.text)
+            if not (source := reread(self._source, mending.text)).problem:
+                yield self._tried(mending, desk_for(desk, source))
+
+    def _tried(self, mending: Mending, desk: Desk) -> _Trial:
+        """With its loops stopped by a count, since a wrong guess often makes one endless."""
+        self._left -= 1
+        counting = replace(desk.code.source, python3=with_counted_loops(desk.code.outline))
+        counted = desk_for(desk, counting, _MOST_STEPS)
+        result = mark_question(counted, "", Settings())
+        return _Trial(mending, desk, result, _crashes(counted, result))
+
+
+def _crashes(desk: Desk, result: QuestionResult) -> tuple[Ending, ...]:
+    """Those that cost a mark."""
+    lines = {each.place.line for each in result.points if each.place and each.outcome != "earned"}
+    own = (each for each in desk.runner.crashes if each.file == desk.code.source.name)
+    return tuple(dict.fromkeys(each for each in own if each.line in lines))
+
+
+def _fault(crash: Ending) -> tuple[str, str, int]:
+    is_by_name = crash.name in ("NameError", "UnboundLocalError")
+    return crash.name, crash.message, 0 if is_by_name else crash.line
+
+
+def _is_substantial(desk: Desk) -> bool:
+    """Whether enough of the student's own is sound Python for a zero to be in doubt."""
+    given = {text for _, text in sound_statements(desk.code.paper.skeleton.source)}
+    own = [text for _, text in sound_statements(desk.code.source) if text not in given]
+    return len(own) >= (1 if given else _FEWEST_STATEMENTS_TO_REFER)
+
+
+def _mistake(repeats: Sequence[Made], source: SourceText, mending: Mending) -> Mistake:
+    slip, line = repeats[0].slip, repeats[0].line
+    others = sorted({each.line for each in repeats} - {line})
+    says = f"Line {line} {slip.what}."
+    if others:
+        lines = f"line{'s' * (len(others) > 1)} {some_of(list(map(str, others)), 5)}"
+        says += f" The same slip is on {lines}."
+    fixes = line_by_line(source.name, source.text, mending.text)
+    touched = {at for each in repeats for at in each.touched}
+    return Mistake(
+        place=place_in(source.name, source.text, line),
+        kind=slip.kind,
+        says=printable(says),
+        cause=f"slip: {slip.kind}",
+        edits=tuple(each for each in fixes if _is_among(each, touched)),
+        mended=True,
+    )
+
+
+def _is_among(fix: Fix, lines: set[int]) -> bool:
+    reach = range(fix.line, fix.line + fix.count) if fix.count else (fix.line - 1, fix.line)
+    return not lines.isdisjoint(reach)

@@ -1,0 +1,92 @@
+"""Whose slip it is, when several questions are answered in one program."""
+
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from grader.compare.alignment import Played
+from grader.compare.expected import Expected
+from grader.compare.judge import Judgement
+from grader.compare.screen import Screen
+from grader.marking.desk import Desk
+from grader.marking.question import Settings, mark_question
+from grader.marking.running import Runner
+from grader.model.paper import Question
+from grader.model.result import QuestionResult
+from grader.python.batches import batch_for
+from grader.python.edits.slips.mending import LEFT_OUT, Made, Mending
+from grader.python.edits.slips.ownership import lines_in, without_line
+from grader.python.edits.slips.parsing import reread
+from grader.python.edits.slips.symptoms import with_counted_loops
+from grader.python.source.text import SourceText
+from grader.repair.charges import credit
+
+_MOST_STEPS = 30_000
+
+
+def desk_for(desk: Desk, source: SourceText, steps: int = 0) -> Desk:
+    """The same question, asked of another text."""
+    code, old = desk.code.with_source(source), desk.runner
+    limits = desk.question.program.limits
+    return desk._replace(
+        code=code, runner=Runner(old.driver, limits, old.standing, code.loop_around, steps)
+    )
+
+
+def tested_by(desk: Desk, question: Question | None = None) -> Collection[str]:
+    """The parts of the program that a question is about. Empty if that is all of it."""
+    question = question or desk.question
+    if question.changes or question.scripts:
+        return question.changes
+    helpers, reference = question.program.helpers, desk.code.paper.reference
+    calls = (each.call for each in question.points if each.call)
+    return [name for call in calls for name in batch_for(call, helpers, reference).subroutines]
+
+
+def own_lines(desk: Desk, question: Question | None = None) -> set[int]:
+    names = tested_by(desk, question)
+    return (
+        lines_in(desk.code, names)
+        if names
+        else set(range(1, desk.code.source.text.count("\n") + 2))
+    )
+
+
+def is_anothers(desk: Desk, result: QuestionResult, mending: Mending, made: Made) -> bool:
+    """`desk` has the mended text, and `result` is what that earns.
+
+    In a part that is shared, a line is another question's if that one needs it and this does not.
+    """
+    line = mending.line_of(made)
+    others = [each for each in desk.key.beside(desk.question) if each.id != desk.question.id]
+    others = [each for each in others if line in own_lines(desk, each)]
+    if not others or line not in own_lines(desk):
+        return bool(others)
+    if made.slip == LEFT_OUT:
+        return all(each.outcome != "missed" for each in result.points)
+    whole = _counting(desk, desk.code.source)
+    for text in without_line(desk.code, line):
+        if (source := reread(desk.code.source, text)).problem:
+            continue
+        less = _counting(desk, source)
+        if credit(mark_question(less, "", Settings()).points) >= credit(result.points):
+            return any(_behaves_differently(each, whole, less) for each in others)
+    return False
+
+
+def _counting(desk: Desk, source: SourceText) -> Desk:
+    outline = desk.code.with_source(source).outline
+    return desk_for(desk, replace(source, python3=with_counted_loops(outline)), _MOST_STEPS)
+
+
+def _behaves_differently(question: Question, one: Desk, other: Desk) -> bool:
+    """On a question's tests. Its answers may not be in the key, so the two are compared."""
+    for call in (each.call for each in question.points if each.call):
+        batch = batch_for(call, question.program.helpers, one.code.paper.reference)
+        a, b = (n.runner.call(n.code.library(batch.subroutines, None), batch) for n in (one, other))
+        if a.values != b.values:
+            return True
+    ours, theirs = (n.runner.run_all(n.code.build(), question.scripts) for n in (one, other))
+    runs = {script: Played(transcript) for script, transcript in theirs.items()}
+    judgement = Judgement(Expected(question.watching, ours), runs, Screen(other.code.strings()))
+    return any(judgement.differences.values())
