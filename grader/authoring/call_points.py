@@ -13,6 +13,7 @@ from grader.model.errors import GraderError
 from grader.model.wording import shortened
 from grader.paper.points import slug
 from grader.python.analysis import facts
+from grader.python.analysis.call_cases import split_call
 from grader.python.code import Code
 from grader.python.edits.mutation import Mutant
 from grader.sandbox.driver import Driver
@@ -52,7 +53,8 @@ def call_points(
         )
         held = [*chosen.others[1::HELD_BACK_EVERY], *chosen.boundaries[1::HELD_BACK_EVERY]]
         own, first = [each for each in given if each.expression in asked], len(points)
-        chosen.others.extend(_twice(search, own))
+        is_in_place = name in search.in_place
+        chosen.others.extend([] if is_in_place else _twice(search, own))
         for kind, every_case, sentence in (
             ("calls", given, f"{name} gives the right results for the calls in the question"),
             ("results", chosen.others, f"{name} gives the right results for other arguments"),
@@ -67,10 +69,11 @@ def call_points(
                 "calls": [each.expression for each in cases],
                 "searched": not is_asked,
                 "held_back": every_case is held,
+                "in_place": is_in_place,
             }
             points += [DraftPoint(slug(f"{name} {kind}"), sentence, keys=keys)] if cases else []
         points += _as_asked(name, own, [n.id for n in points[first:] if not n.keys["held_back"]])
-        points += _offered(name, chosen.offers)
+        points += _offered(name, chosen.offers, is_in_place=is_in_place)
         reached.update(
             goal for cases in (given, *chosen) for each in cases for goal in each.covered.goals
         )
@@ -79,7 +82,7 @@ def call_points(
 
 def _twice(search: CallSearch, own: Sequence[Case]) -> list[Case]:
     """Each case starts afresh, which would hide a total that is kept from one call to the next."""
-    if not own:
+    if not (own := [each for each in own if not each.raises]):
         return []
     first, last = own[0], own[-1]
     found = search.cases([f"[{first.expression}, {last.expression}]"])
@@ -97,12 +100,14 @@ def _as_asked(name: str, own: Sequence[Case], others: Sequence[str]) -> Iterator
     yield DraftPoint(slug(f"{name} defined"), sentence, keys=keys | {"needs": list(others)})
 
 
-def _offered(name: str, cases: Sequence[Case]) -> Iterator[DraftPoint]:
+def _offered(name: str, cases: Sequence[Case], *, is_in_place: bool) -> Iterator[DraftPoint]:
     for number, case in enumerate(cases, start=1):
+        gives = f"gives {shortened(repr(case.value), 40)}"
+        keys = {"calls": [case.expression], "searched": True, "offered": True}
         yield DraftPoint(
             slug(f"{name} offer {number}"),
-            f"{case.expression} gives {shortened(repr(case.value), 40)}",
-            keys={"calls": [case.expression], "searched": True, "offered": True},
+            f"{case.expression} {f'raises {case.raises}' if case.raises else gives}",
+            keys=keys | {"in_place": is_in_place},
             comment=f"Only offered, as an argument {case.doubt}.",
         )
 
@@ -115,19 +120,23 @@ def checked(search: CallSearch, asked: Sequence[str]) -> None:
     results = search.results(search.probed.code, asked) if asked else None
     for at, expression in enumerate(asked):
         assert results
-        if ending := results.crashes.get(at) or (
-            results.ending if at >= len(results.values) else None
-        ):
+        unfinished = results.ending if at >= len(results.values) else None
+        ending = results.crashes.get(at) or unfinished
+        if ending and not search.probed.code.raises_on_purpose(ending):
             what = (
                 "asks for input"
                 if ending.name == "OutOfInputError"
                 else f"fails with {ending.name}: {ending.message}"
             )
             raise GraderError(f"In --call {expression} the model answer {what.removesuffix(': ')}.")
-    cases = search.cases(asked, keep_fragile=True)
-    for name in dict.fromkeys(search.subject(each.expression) for each in cases):
-        if all(each.value is None for each in cases if search.subject(each.expression) == name):
-            raise GraderError(
-                f"{name} returns nothing, so a call of it has no result to compare. Test what it "
-                "shows with --test, or write a --call that gives what it has changed."
-            )
+    search.find_procedures(asked)
+    changing = {
+        search.subject(case.expression)
+        for case in search.cases(asked, keep_fragile=True)
+        if case.value and case.value not in split_call(case.expression)[1]
+    }
+    for name in sorted(search.in_place - changing):
+        raise GraderError(
+            f"{name} returns nothing and changes no argument, so a call of it has no result to "
+            "compare. Test what it shows with --test, or write a --call that gives what it changes."
+        )

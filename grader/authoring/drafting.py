@@ -147,6 +147,7 @@ class _Drafter:
         choices += map(Choice, self._on_other_data(explorer, [*tests, *(n.play for n in choices)]))
         faulty, possible = faulty_versions(model, lines, order.effort)
         search = CallSearch(model, self._driver, lines)
+        search.find_procedures(order.calls)
         seen = calls_seen(model, draft.changes, [*tests, *(c.play for c in choices)], self._driver)
         called, reached = call_points(search, order.calls, seen, faulty)
         for play in (*tests, *offers, *(each.play for each in choices)):

@@ -250,7 +250,19 @@ def _telling(
         is_once = len(where[text]) == len(showings[text])
         return not checked[text] and is_once and where[text] == before[None]
 
+    def is_a_countdown(text: str) -> bool:
+        """It numbers the rounds or the goes, and is just the same in every run."""
+        runs = {each.run for each in steps}
+        by_run: dict[int, list[object]] = {run: [] for run in runs}
+        for each in showings[text]:
+            by_run[each.run].append(each.fillings)
+        first, *rest = by_run.values()
+        is_the_same = len(runs) >= _ENOUGH_RUNS and all(each == first for each in rest)
+        return is_the_same and len(set(first)) > 1 and bool(words(text))
+
     found = [text for text in showings if is_a_result(text)]
+    if not all(map(is_a_countdown, found)):
+        found = [text for text in found if not is_a_countdown(text)]
     if not all(map(is_a_farewell, found)):
         found = [text for text in found if not is_a_farewell(text)]
     once = [n for n in found if not checked[n] and len(where[n]) == len(showings[n])]

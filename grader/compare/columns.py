@@ -14,7 +14,7 @@ from grader.compare.expected import Expected
 from grader.compare.numbers import has_value
 from grader.compare.parts import Part, Value
 from grader.compare.screen import Line, Screen
-from grader.compare.text import Words, is_picture, locate, words
+from grader.compare.text import LAYOUT, Words, is_a_row, is_picture, locate, words
 
 Values = tuple[Value, ...]
 
@@ -195,17 +195,27 @@ class TextColumns(Columns):
             found.append(Value(place[0], holder.line, (holder.at[0], holder.at[1] + margin)))
             left = left[: place.start()] + re.sub(r".", "\0", place[0]) + left[place.end() :]
             after = 0 if self._expected.is_unordered(self.part) else place.end()
-        return None if self._holds_more(turn, left) else tuple(found)
+        return None if self._holds_more(turn, left, shown) else tuple(found)
 
-    def _holds_more(self, turn: Turn, left: str) -> bool:
-        """Whether there is anything but layout, an input or another result beside the values."""
-        others = [v.text for part, due in turn.due.items() if part != self.part for v in due]
-        is_a_list = len(turn.due.get(self.part, ())) > 1
+    def _holds_more(self, turn: Turn, left: str, shown: Values) -> bool:
+        """Whether there is anything but layout, an input or another result beside the values.
+
+        `left` is what is shown, with a NUL for each character of the values that were due.
+        """
+        due = turn.due.get(self.part, ())
+        is_a_list = len(due) > 1
+        for row, value in zip(left.split("\n"), shown, strict=True):
+            is_framed = value.text.strip() != value.line.strip()
+            is_another = (is_framed and not is_picture(row)) or not self._own_marks.isdisjoint(row)
+            if is_a_list and "\0" not in row and is_another:
+                return True
+        if due and all(is_a_row(each.text) for each in due):
+            cells = re.sub(rf"[\s{re.escape(LAYOUT)}]", "", left.replace("\n", "a"))
+            if any(f"{n}\0" in cells or f"\0{n}" in cells for n in self._own_marks):
+                return True
+        others = [v.text for part, own in turn.due.items() if part != self.part for v in own]
         echoes = () if is_a_list else turn.script.inputs[: turn.at]
         for text in sorted(filter(str.strip, (*others, *echoes)), key=len, reverse=True):
             if place := locate(text, left):
                 left = left[: place.start()] + left[place.end() :]
-        if any(map(str.isalpha, left)):
-            return True
-        rows = (row for row in left.split("\n") if "\0" not in row)
-        return is_a_list and any(not self._own_marks.isdisjoint(row) for row in rows)
+        return any(map(str.isalpha, left))

@@ -106,6 +106,9 @@ class Results:
         is_one_line = len({each.at[:-1] for each in due}) == 1 == len({n.at[0] for n in shown})
         if part.form == "number" and is_one_line:
             found = replace(found, values=(_texts(due), _texts(shown)))
+        is_blank = not any(each.text.strip(" :.!") for each in shown)
+        if is_blank and (unexplained := self._unexplained_on_its_turns(quantity, turn)):
+            return self._may_mean(found, unexplained[0].text, due[0].line)
         if suspect.is_sure and not _is_only_laid_out_differently(part, due, shown):
             return found
         line = (theirs or shown)[0].line
@@ -121,7 +124,7 @@ class Results:
         if found.actual:
             return found
         is_said_elsewhere = any(each.context == turn.context for each in quantity.shown)
-        unexplained = self._unexplained(turn, [n for n in quantity.due if n not in quantity.shown])
+        unexplained = self._unexplained_on_its_turns(quantity, turn)
         if unexplained and (is_said_elsewhere or part.form == "text"):
             return self._may_mean(found, unexplained[0].text, due[0].line)
         is_known = _texts(quantity.last_due_before(turn)) == _texts(due) or _texts(due) == ("0",)
@@ -299,6 +302,9 @@ class Results:
             and (line.shape or line.text) not in usual
             and line.text.strip() not in (turn.step.request, *turn.script.inputs)
         ]
+
+    def _unexplained_on_its_turns(self, quantity: Quantity, turn: Turn) -> list[Line]:
+        return self._unexplained(turn, [n for n in quantity.due if n not in quantity.shown])
 
     def _may_mean(self, found: Difference, line: str, label: str) -> Difference:
         return replace(found, actual=line.strip()).in_doubt(self._means(line, label))

@@ -13,8 +13,8 @@ _DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight
 _SPELT = {str(digit): word for digit, word in enumerate(_DIGITS)}
 _SPELT_DIGIT = re.compile(rf"\b(?:{'|'.join(_DIGITS)})\b", re.IGNORECASE | re.ASCII)
 # What may stand between the items of a list.
-_LAYOUT = ",:'\"()[]{}"
-_IN_A_SENTENCE = _LAYOUT + " .;!?"
+LAYOUT = ",:'\"()[]{}"
+_IN_A_SENTENCE = LAYOUT + " .;!?"
 
 
 class Match(NamedTuple):
@@ -96,19 +96,29 @@ def is_picture(value: str) -> bool:
     return not any(map(str.isalnum, value))
 
 
+def is_a_row(value: str) -> bool:
+    """Whether it is single characters with a space between each, as a row of a board is."""
+    return bool(re.fullmatch(r"\S( \S)+", value))
+
+
 def locate(value: str, text: str, after: int = 0, typed: str = "") -> re.Match[str] | None:
     """Where `text` holds a worked-out `value`, whole. Its groups are the gaps between its items.
 
     Spacing is free, and so is a list's punctuation, unless the inputs, `typed`, brought it.
     """
-    layout = "".join(mark for mark in _LAYOUT if mark not in typed)
-    return _pattern(value, "" if is_picture(value) else layout).search(text, after)
+    layout = "".join(mark for mark in LAYOUT if mark not in typed)
+    return _pattern(value, "" if _is_a_drawing(value) else layout).search(text, after)
+
+
+def _is_a_drawing(value: str) -> bool:
+    """Whether its spacing is part of it."""
+    return is_picture(value) and not (is_a_row(value) and set(value).isdisjoint(LAYOUT))
 
 
 @lru_cache(maxsize=5000)
 def _pattern(value: str, layout: str) -> re.Pattern[str]:
     items = re.findall(rf"[^\W_]+|[^\s{re.escape(layout)}]", value) or [value]
-    gap = "[ ]" if is_picture(value) else rf"[\s{re.escape(layout)}]"
+    gap = "[ ]" if _is_a_drawing(value) else rf"[\s{re.escape(layout)}]"
     are_letters = all(len(item) == 1 for item in items)
     pattern = re.escape(items[0])
     for before, item in pairwise(items):

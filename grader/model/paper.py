@@ -61,6 +61,8 @@ class Call(Struct, frozen=True):
     returns: str = ""
     #: Expressions that are each a case, in place of `expression`, `names` and `columns`.
     listed: tuple[str, ...] = ()
+    #: The result is what the subroutine leaves in the lists or dictionaries that it is given.
+    in_place: bool = False
 
     def case(self, number: int) -> dict[str, Any]:
         values = next(islice(product(*self.columns), number, None), ())

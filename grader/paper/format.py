@@ -42,6 +42,7 @@ class PointKeys(Struct, forbid_unknown_fields=True, kw_only=True):
     expecting: bool | None = None
     says: str = ""
     returns: str = ""
+    in_place: bool = False
     format: list[str] = []
     draws: bool = False
     wording: list[str] = []

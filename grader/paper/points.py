@@ -28,7 +28,7 @@ _MOST_CASES = 100_000
 _RANGE = re.compile(r"\s*(-?\d{1,9})\s*\.\.\s*(-?\d{1,9})\s*")
 _ANY_RANGE = re.compile(r"\s*(-?\d+(?:\.\d+)?)\s*\.\.\s*(-?\d+(?:\.\d+)?)\s*")
 _FOR_RUNS = ("after", "number", "pin", "every_pin", "seed", "files", "screen_capture", "runs")
-_FOR_CALLS = ("over", "where", "expecting", "says", "returns")
+_FOR_CALLS = ("over", "where", "expecting", "says", "returns", "in_place")
 
 
 def slug(sentence: str) -> str:
@@ -229,5 +229,5 @@ def _call(keys: PointKeys, complain: Complain) -> Call:
             complain("says", f"{{{name}}} is not a name in `over`. {suggestion(name, known)}")
     inputs = tuple(map(str, keys.inputs or ()))
     tried = tuple(map(tuple, columns))
-    judging = keys.expecting, keys.says, keys.returns, tuple(keys.calls)
+    judging = keys.expecting, keys.says, keys.returns, tuple(keys.calls), keys.in_place
     return Call(keys.call or keys.calls[0], tuple(keys.over), tried, keys.where, inputs, *judging)

@@ -20,6 +20,9 @@ def _helpers(text: str) -> tuple[list[Statement], bytes]:
 
 def batch_for(call: Call, helpers: str, reference: Outline) -> CallBatch:
     helping, helpers_code = _helpers(helpers)
+    if call.in_place:
+        listed = tuple(map(giving_its_arguments, call.listed))
+        call = replace(call, expression=giving_its_arguments(call.expression), listed=listed)
     if call.listed:
         cases = ", ".join(f"lambda: ({each}\n)" for each in call.listed)
         places = tuple(range(len(call.listed)))
@@ -48,6 +51,18 @@ def batch_for(call: Call, helpers: str, reference: Outline) -> CallBatch:
     )
 
 
+def giving_its_arguments(expression: str) -> str:
+    """A call that gives the list or dictionary that it was passed, as the subroutine left it."""
+    node = ast.parse(f"({expression}\n)", mode="eval").body
+    if not isinstance(node, ast.Call):
+        return expression
+    arguments = "".join(f"{ast.unparse(each)}, " for each in node.args)
+    node.args = [ast.Starred(ast.Name("__given"))]
+    kept = "[each for each in __given if isinstance(each, list | dict | set)]"
+    result = f"(lambda kept: kept[0] if len(kept) == 1 else kept)({kept})"
+    return f"(lambda __given: ({ast.unparse(node)}, {result})[1])([{arguments}])"
+
+
 def helpers_for(calls: Iterable[Call], helpers: str) -> str:
     """So much of the helpers as these calls use, without comments."""
     texts = (text for each in calls for text in (each.expression, each.where, *each.listed) if text)
@@ -61,10 +76,13 @@ def helpers_for(calls: Iterable[Call], helpers: str) -> str:
 
 def case_of(call: Call, case: int) -> str:
     """One case, as an expression that stands alone."""
+    expression = call.listed[case] if call.listed else call.expression
+    if call.in_place:
+        expression = giving_its_arguments(expression)
     if call.listed:
-        return call.listed[case]
+        return expression
     values = ", ".join(map(repr, call.case(case).values()))
-    return f"(lambda {', '.join(call.names)}: ({call.expression}\n))({values})"
+    return f"(lambda {', '.join(call.names)}: ({expression}\n))({values})"
 
 
 def written_out(call: Call, case: int, names: Mapping[str, str]) -> str:

@@ -15,7 +15,7 @@ from grader.model.transcript import CallResults
 from grader.python.analysis.call_cases import joined_call, names_called, split_call
 from grader.python.analysis.literals import Literals, literals_of
 from grader.python.analysis.probes import with_steps
-from grader.python.batches import batch_for
+from grader.python.batches import batch_for, giving_its_arguments
 from grader.python.code import Code
 from grader.python.edits.mutation import Mutant
 from grader.sandbox.driver import Driver
@@ -32,6 +32,8 @@ class Case(NamedTuple):
     #: As an input's: the lower the fairer.
     doubt: str = ""
     reach: int = 0
+    #: The error that the model answer raises on purpose, in place of a value.
+    raises: str = ""
 
 
 class ChosenCalls(NamedTuple):
@@ -44,10 +46,23 @@ class CallSearch:
     def __init__(self, model: Code, driver: Driver, lines: Collection[int]) -> None:
         self._model, self._driver, self._lines = model, driver, lines
         self.probed, self._literals = Probed(model), literals_of(model.outline)
+        #: The subroutines whose result is what they leave in their arguments.
+        self.in_place: set[str] = set()
+
+    def find_procedures(self, asked: Sequence[str]) -> None:
+        """Note those that return nothing from any of the teacher's calls."""
+        cases = self.cases(asked, keep_fragile=True)
+        giving = {self.subject(each.expression) for each in cases if each.value is not None}
+        self.in_place = {self.subject(each.expression) for each in cases if not each.raises}
+        self.in_place -= giving
 
     def results(self, code: Code, expressions: Sequence[str]) -> CallResults:
         program = self._model.paper.program
-        batch = batch_for(Call("", listed=tuple(expressions)), program.helpers, self._model.outline)
+        listed = tuple(
+            giving_its_arguments(each) if self.subject(each) in self.in_place else each
+            for each in expressions
+        )
+        batch = batch_for(Call("", listed=listed), program.helpers, self._model.outline)
         limits = replace(program.limits, cpu_seconds=program.limits.cpu_seconds * 5)
         job = Job(code.library(batch.subroutines, None), limits, calls=batch, steps=MOST_STEPS)
         return self._driver.call(job)
@@ -64,13 +79,13 @@ class CallSearch:
             if not expressions:
                 break
             results = self.results(self.probed.code, expressions)
-            found += [
-                Case(expressions[at], value, covered)
-                for at, value in enumerate(results.values)
-                if at not in results.crashes
-                for covered in [self.probed.covered(results.notes.get(at, {}))]
-                if keep_fragile or not covered.is_fragile
-            ]
+            for at, value in enumerate(results.values):
+                crash = results.crashes.get(at)
+                covered = self.probed.covered(results.notes.get(at, {}))
+                is_meant = not crash or self.probed.code.raises_on_purpose(crash)
+                if is_meant and (keep_fragile or not covered.is_fragile):
+                    raises = crash.name if crash else ""
+                    found.append(Case(expressions[at], value, covered, raises=raises))
             expressions = expressions[len(results.values) + 1 :]  # after one that never ended
         return found
 
@@ -112,7 +127,8 @@ class CallSearch:
             self.results(code, [each.expression for each in cases]) if cases else CallResults()
         )
         for at, case in enumerate(cases):
-            is_done = at < len(results.values) and at not in results.crashes
+            raises = results.crashes[at].name if at in results.crashes else ""
+            is_done = at < len(results.values) and raises == case.raises
             if not (is_done and same_value(case.value, results.values[at])):
                 return case
         return None
@@ -160,6 +176,8 @@ class CallSearch:
                     for kind, value in pairs
                 ]
                 doubt, reach = (max(each) for each in zip(("", 0), *own, strict=True))
+                if case.raises and case.raises not in {each.raises for each in given}:
+                    doubt = doubt or f"raises {case.raises}, as no call of the teacher's does"
                 pool.append(case._replace(doubt=doubt, reach=reach))
                 if not doubt and not reached.issuperset(case.covered.goals):
                     reached.update(case.covered.goals)

@@ -11,7 +11,7 @@ from grader.model.transcript import END_OF_INPUT
 from grader.python.analysis.literals import Literals
 
 _FIELD = re.compile(r"(?:(?<![\w%)])-)?\d+(?:\.\d+)?|[^\W\d_]+|.")
-_PANGRAM = "five quacking zephyrs jolt my wax bed"
+_PANGRAM = "favour quacking zephyrs jolt my wax bed"
 _MOST_COUNTED = 20
 _STYLES = (str.lower, str.upper, str.title, str.capitalize)
 _ALPHABETS = {"a": "aeioubcdhmnstxyz", "A": "AEIOUBCDHMNSTXYZ", "9": "00123459"}

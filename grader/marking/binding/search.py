@@ -139,7 +139,8 @@ def _proposals(trial: Trial, failing: Sequence[Script]) -> Iterator[tuple[Iterat
     # A run that is cut off while it waits cannot show that it is a turn behind.
     unsure = [script for script in failing if any(n.derails for n in _faults(trial, script))]
     is_cut_off = all(judgement.runs[each].transcript.ending.kind == "waiting" for each in failing)
-    for script in _unlike(astray or unsure or (failing if is_cut_off else ())):
+    may_be_behind = is_cut_off or not judgement.proves_a_result
+    for script in _unlike(astray or unsure or (failing if may_be_behind else ())):
         yield extra_bindings(trial, script), False
     ending = [each for each in failing if trial.expected.runs[each][-1].prompt is None]
     for script in ending[:1]:

@@ -143,7 +143,7 @@ class Verdicts:
             return found
         if not self._is_established:
             return [self._not_established(script, found[0])]
-        found = [self._unless_stricter(script, each) for each in found]
+        found = self._unless_stricter(script, found)
         doubt = self._unknown_move(script) or self._loose_chance(script, found)
         if not doubt:
             return found
@@ -176,15 +176,16 @@ class Verdicts:
         prompt = self.judgement.alignment.steps[script][0].request
         return Difference("unbound", first.step, actual=prompt).in_doubt()
 
-    def _unless_stricter(self, script: Script, difference: Difference) -> Difference:
+    def _unless_stricter(self, script: Script, found: list[Difference]) -> list[Difference]:
         """A program may refuse a made-up move for a reason of its own, which the task may give."""
         is_given = any(script in point.given for point in self.trial.desk.question.points)
-        if is_given or difference.kind not in ("asked", "unending") or difference.unsure:
-            return difference
-        if not self.judgement.is_a_refusal_of_its_own(script):
-            return difference
-        move, prompt = script.inputs[difference.step - 1], pattern_of(difference.actual)
-        return difference.in_doubt(f'May the program refuse {move} here, and ask "{prompt}"?')
+        asking = (n for n in found if n.kind in ("asked", "unending") and not n.unsure)
+        refusal = next(asking, None)
+        if is_given or not refusal or not self.judgement.is_a_refusal_of_its_own(script):
+            return found
+        move, prompt = script.inputs[refusal.step - 1], pattern_of(refusal.actual)
+        question = f'May the program refuse {move} here, and ask "{prompt}"?'
+        return [each.in_doubt(question) if each.step == refusal.step else each for each in found]
 
     def _unknown_move(self, script: Script) -> Difference | None:
         moves = zip(self.trial.expected.questions_in(script), script.inputs, strict=True)

@@ -207,6 +207,8 @@ def _sentence(call: Call, trial: Trial, asked: str) -> str:
     if same_value(expected, actual) and call.returns:
         kind = printable(trial.results.types[at])
         return f"{asked} should give a {call.returns}, {ours}, but gave a {kind}, {theirs}."
+    if call.in_place and not call.says:
+        return f"{asked} should change its argument to {ours}, but left it as {theirs}."
     if not call.says:
         return f"{asked} should give {ours}, but gave {theirs}."
     if isinstance(expected, bool) and actual is not None:

@@ -55,7 +55,8 @@ def explained(point: Point, failure: Failure) -> Finding:
     instead = difference.instead if difference.instead.isprintable() else ""
     cause = f"{desk.question.id} {difference.kind} {label} / {instead or difference.question}"
     advice = _never_called(failure, desk) or point.hint
-    return Finding("missed", reason, advice, printable(cause), evidence=evidence)
+    untested = difference.is_in_the_way
+    return Finding("missed", reason, advice, printable(cause), evidence=evidence, untested=untested)
 
 
 def _evidence(failure: Failure) -> Evidence:
@@ -104,8 +105,9 @@ def _stopped(point: Point, failure: Failure, evidence: Evidence) -> Finding:
     reason = f"{_untested(difference)}{_opening(failure)}, your program {stop.what}."
     if stop.outcome != "review":
         reason += f" It should have {what_was_due(run[min(difference.step, len(run) - 1)])}."
+    advice, untested = stop.advice or point.hint, difference.is_in_the_way
     return Finding(
-        stop.outcome, reason, stop.advice or point.hint, stop.cause, stop.place, evidence
+        stop.outcome, reason, advice, stop.cause, stop.place, evidence, untested=untested
     )
 
 

@@ -169,6 +169,15 @@ def is_a_name(text: str) -> bool:
     return all(each.isidentifier() and not keyword.iskeyword(each) for each in text.split("."))
 
 
+def _hands_back_an_argument(node: ast.FunctionDef) -> bool:
+    """Whether it only returns a list that it was given, and so could as well be a procedure."""
+    given = {each.arg for each in node.args.args}
+    names = (each for each in ast.walk(node) if isinstance(each, ast.Name))
+    given -= {each.id for each in names if isinstance(each.ctx, ast.Store)}
+    returns = [each for each in ast.walk(node) if isinstance(each, ast.Return)]
+    return all(getattr(each.value, "id", None) in given for each in returns)
+
+
 def callable_alone(outline: Outline, changes: Collection[str], skeleton: Outline) -> list[int]:
     """The lines of the changed subroutines and methods that need only their arguments.
 
@@ -185,6 +194,7 @@ def callable_alone(outline: Outline, changes: Collection[str], skeleton: Outline
         node.lineno
         for name, node in chosen.items()
         if _returns(node)
+        and not _hands_back_an_argument(node)
         and not node.name.startswith("_")
         and (name in skeleton.definitions or node.name not in helpers)
         and all(
