@@ -109,6 +109,8 @@ class PointResult(Struct, frozen=True, kw_only=True):
     questions: tuple[str, ...] = ()
     #: Missed only because an earlier mistake kept every run from reaching it.
     untested: bool = False
+    #: It is not the paper's, but takes off what a slip costs: its marks are negative, out of 0.
+    charge: bool = False
     #: Earned only once the question's subroutines were moved into a clean skeleton.
     isolated: bool = False
     #: The paper asks for a screen capture of this point's runs.
@@ -134,6 +136,11 @@ class PointResult(Struct, frozen=True, kw_only=True):
     def is_adjustment(self) -> bool:
         """It is not the paper's, but takes the points' sum to the teacher's whole-question mark."""
         return bool(self.decision and self.decision.scope == "question")
+
+    @property
+    def is_followed_through(self) -> bool:
+        """It fails through a mistake that another point has paid for, and so keeps its marks."""
+        return self.outcome == "missed" and 0 < self.out_of == self.marks
 
     @property
     def is_undecided(self) -> bool:
@@ -210,7 +217,7 @@ class QuestionResult(Struct, frozen=True, kw_only=True):
 
     @property
     def paper_points(self) -> tuple[PointResult, ...]:
-        return tuple(point for point in self.points if not point.is_adjustment)
+        return tuple(point for point in self.points if not (point.is_adjustment or point.charge))
 
     @property
     def adjustment(self) -> PointResult | None:

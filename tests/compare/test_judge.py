@@ -1,15 +1,18 @@
-"""The matcher, on plain transcripts. A program here is code that calls `ask` and `say`."""
+"""The judge, on plain transcripts. A program here is code that calls `ask` and `say`."""
 
+import ast
 import sys
 
 import pytest
-from grader.compare.match import first_difference, first_misformed
-from grader.compare.reading import Reading
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from grader.compare.alignment import Played
 from grader.compare.expected import Expected
-from grader.model.paper import Focus, Script, Watching
+from grader.compare.judge import Judgement
+from grader.compare.looks import first_misformed
+from grader.compare.screen import Screen
+from grader.model.paper import Script, Watching
 from grader.model.transcript import Ending, Transcript, Turn
 
 seeded = settings(max_examples=80, derandomize=True, deadline=None, database=None)
@@ -20,7 +23,7 @@ def transcript(program, inputs):
 
     def ask(prompt=""):
         site = str(sys._getframe(1).f_lasti)
-        turns.append(Turn(typed[-1], "".join(shown) + prompt, site))
+        turns.append(Turn(typed[-1], "".join(shown) + prompt, site, line=int(site)))
         shown.clear()
         typed.append(left.pop(0))
         return typed[-1]
@@ -40,16 +43,15 @@ class Task:
         self.model, self.watching = model, Watching(tuple(watch), **strictness)
         self.scripts = [Script(tuple(run.split("|"))) for run in runs]
 
-    def reading(self, answer):
-        ours, theirs = (
-            {script: transcript(program, script.inputs) for script in self.scripts}
-            for program in (self.model, answer)
-        )
-        return Reading(Expected(self.watching, ours), theirs)
+    def judgement(self, answer):
+        ours = {script: transcript(self.model, script.inputs) for script in self.scripts}
+        theirs = {script: Played(transcript(answer, script.inputs)) for script in self.scripts}
+        constants = (n.value for n in ast.walk(ast.parse(answer)) if isinstance(n, ast.Constant))
+        screen = Screen(each for each in constants if isinstance(each, str))
+        return Judgement(Expected(self.watching, ours), theirs, screen)
 
     def verdict(self, answer):
-        reading = self.reading(answer)
-        found = [d for each in self.scripts if (d := first_difference(reading, each, Focus()))]
+        found = [each for own in self.judgement(answer).differences.values() for each in own]
         return "same" if not found else "unsure" if all(d.unsure for d in found) else "different"
 
 
@@ -211,7 +213,7 @@ def test_a_form_that_the_paper_lists_settles_the_doubt():
     ],
 )
 def test_a_numbers_form_is_judged_apart_from_its_value(task, answer, is_right):
-    assert (first_misformed(task.reading(answer), task.watching.labels) is None) == is_right
+    assert (first_misformed(task.judgement(answer), task.watching.labels) is None) == is_right
 
 
 # Made-up words, so that none is one of the reference's or is the same as another.
