@@ -12,6 +12,7 @@ from grader.model.result import PointResult, QuestionResult
 from grader.paper.finding import edition_around
 from grader.report.audience import for_students
 from grader.report.ci.plain import explain
+from grader.report.summary import lost_marks, verdict
 
 __all__ = ["mark_points"]
 
@@ -49,6 +50,9 @@ def mark_points(
         question, point = case
         if point.outcome == "review":
             pytest.skip(f"for the teacher: {point.for_}")
+        found = verdict(question, point)
+        if found == "not tested" or (found == "followed through" and not lost_marks(point)):
+            pytest.skip(f"{found}, because of another mistake: {point.for_}")
         if point.outcome != "earned":
             pytest.fail(f"{point.for_}\n{explain(question, point)}", pytrace=False)
 

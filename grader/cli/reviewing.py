@@ -38,10 +38,12 @@ class _Options(NamedTuple):
     split: int | None
     history: bool
     undo: int | None
+    yes: tuple[str, ...]
+    no: tuple[str, ...]
 
     def given(self, *names: str) -> list[str]:
         """Those of the options with these names that were given, as they are typed."""
-        values = self._asdict()
+        values = {name: None if it == () else it for name, it in self._asdict().items()}
         given = [name for name in names if values[name] is not None and values[name] is not False]
         return [f"--{name.removesuffix('_only').replace('_', '-')}" for name in given]
 
@@ -70,6 +72,13 @@ _ON_A_STUDENT = ("remove", "restore", "same_as", "attempts", "attempt", "split")
     is_flag=True,
     help="Go back to the grader's verdict. Needs --student, and --point or --question.",
 )
+@click.option(
+    "--yes",
+    metavar="ID",
+    multiple=True,
+    help="Answer yes to a question of the grader's, by its id in --list. Repeat it for more.",
+)
+@click.option("--no", metavar="ID", multiple=True, help="Answer no, in the same way.")
 @click.option("--alone", is_flag=True, help="Do not decide for others who did the same.")
 @click.option("--remove", is_flag=True, help="Take --student out of the class.")
 @click.option("--restore", is_flag=True, help="Put a removed --student back.")
@@ -91,6 +100,7 @@ def review(path: Path, **given: Any) -> None:
       grader review marked
       grader review marked --web
       grader review marked --list
+      grader review marked --yes 3fa91c --no 07be52
       grader review marked --student ada --point 13.written --marks 1
       grader review marked --student ada --question 8 --marks 12
     """
@@ -112,6 +122,7 @@ def review(path: Path, **given: Any) -> None:
     else:
         try:
             _change(folder, now, chosen, student, options)
+            warn(*folder.apply_answers())
         finally:
             warn(*folder.publish())
         warn_if_not_final(folder.read(), path)
@@ -120,6 +131,8 @@ def review(path: Path, **given: Any) -> None:
 def _check(options: _Options) -> None:
     deciding, on_a_student = options.given("marks", "withdraw"), options.given(*_ON_A_STUDENT)
     tasks = [*options.given("web", "list_only", "history", "undo"), *deciding, *on_a_student]
+    answering = options.given("yes", "no")
+    tasks += answering[:1]
     if options.same_as is not None and options.remove:
         tasks.remove("--remove")
     if len(tasks) > 1:
@@ -133,6 +146,8 @@ def _check(options: _Options) -> None:
     target = options.point or options.question
     if deciding and not (options.student and target):
         raise click.UsageError("--marks and --withdraw need --student, and --point or --question.")
+    if answering and (target or options.student or options.alone):
+        raise click.UsageError("--yes and --no answer for the whole class, and take nothing else.")
     if on_a_student and (target or not options.student):
         raise click.UsageError(f"{on_a_student[0]} needs --student, and nothing else.")
 
@@ -168,6 +183,10 @@ def _change(
     elif options.undo is not None:
         number = folder.undo(options.undo)
         warn(folder.snapshot().decisions.actions[number - 1].words)
+    elif options.yes or options.no:
+        change = actions.answer(_answers(now.result, options))
+        folder.decide(change)
+        warn(change.words)
     elif student and options.split is not None:
         other = folder.split_off(actions.attempt_serial(student, options.split))
         folder.mark_again([student.id, other])
@@ -181,6 +200,16 @@ def _change(
         from grader.cli.stepping import step_through
 
         step_through(folder, chosen, for_all=not options.alone)
+
+
+def _answers(result: Result, options: _Options) -> dict[str, bool]:
+    from grader.results.referrals import referral_named
+
+    yes = {referral_named(result, name).asks: True for name in options.yes}
+    no = {referral_named(result, name).asks: False for name in options.no}
+    for asks in yes.keys() & no.keys():
+        raise GraderError(f"Give either --yes or --no to this: {asks}")
+    return yes | no
 
 
 def _serve(folder: ResultsFolder, chosen: Selection, opens_browser: bool) -> None:
@@ -204,6 +233,7 @@ def _print_row(*cells: object) -> None:
 
 
 def _list(result: Result, chosen: Selection) -> None:
+    from grader.results.referrals import unanswered
     from grader.results.review import queries
 
     for member in chosen.members(result):
@@ -216,6 +246,10 @@ def _list(result: Result, chosen: Selection) -> None:
         for student in query.students:
             marks = f"{student.marks}/{student.out_of}"
             _print_row(student.key, query.check.kind, "check", marks, query.check.words)
+    for referral in [] if chosen.point else unanswered(result, chosen):
+        keys = dict.fromkeys(each.student.key for each in referral.members)
+        waiting = sum(each.out_of for each in referral.members)
+        _print_row(",".join(keys), referral.id, "question", f"0/{waiting}", referral.asks)
 
 
 def _list_attempts(student: StudentResult) -> None:

@@ -10,11 +10,12 @@ import click
 from grader.cli.common import warn
 from grader.model.result import Result
 from grader.model.wording import counted, printable, some_of
-from grader.report.terminal import make_console, show_code, show_point
+from grader.report.terminal import make_console, show_code, show_point, show_run
 from grader.results import actions
 from grader.results.decisions import Change, StalePageError
 from grader.results.folder import ResultsFolder
 from grader.results.overrides import is_shared_doubt
+from grader.results.referrals import Referral, unanswered
 from grader.results.review import Member, Query, Selection, queries, waiting
 
 #: A student's points, and the names of the others for whom they will be decided too.
@@ -24,33 +25,47 @@ _Save = Callable[[Change], None]
 
 
 def step_through(folder: ResultsFolder, chosen: Selection, *, for_all: bool) -> None:
+    """Checks come first, then the grader's yes-or-no questions, then the points that need marks."""
     asked = 0
     with suppress(click.Abort):
-        for ask in _questions(folder, chosen, for_all):
+        for ask in _prompts(folder, chosen, for_all):
             asked += 1
             ask()
     if not asked:
         click.echo("No point awaits a decision. To override one, give --student and --point.")
 
 
-def _questions(
+def _prompts(
     folder: ResultsFolder, chosen: Selection, for_all: bool
 ) -> Iterator[Callable[[], None]]:
     """The folder is read again for each, since others may be marking or reviewing it."""
     seen: set[object] = set()
+    by_marks: set[str] = set()
     for number in count(1):
         result, decisions = folder.snapshot()
         save = partial(_save, folder, decisions.revision)
         checks = [] if chosen.point else queries(result, chosen)
         checks = [each for each in checks if each.check.id not in seen]
-        steps = [each for each in _steps(result, chosen, for_all) if not _asked(each[0]) <= seen]
-        if not (checks or steps):
+        # An answer is for everyone, so it is not asked of a teacher who is deciding for one.
+        referrals = unanswered(result, chosen) if for_all and not chosen.point else []
+        yes_or_no = {each.asks for each in referrals}
+        referrals = [each for each in referrals if each.asks not in seen]
+        steps = []
+        for member, others in _steps(result, chosen, for_all):
+            asks = yes_or_no.intersection(member.points[0].questions)
+            if not _asked(member) <= seen and (not asks or asks & by_marks):
+                steps.append((member, others))
+        if not (checks or referrals or steps):
             return
-        position = f"{number} of {number + len(checks) + len(steps) - 1}"
+        position = f"{number} of {number + len(checks) + len(referrals) + len(steps) - 1}"
         if checks:
             seen.add(checks[0].check.id)
             _show_heading(position, some_of([each.name for each in checks[0].students]))
             yield partial(_settle, folder, save, checks[0])
+        elif referrals:
+            seen.add(referrals[0].asks)
+            _show_heading(position, some_of(referrals[0].names))
+            yield partial(_answer, folder, save, referrals[0], by_marks)
         else:
             member, others = steps[0]
             seen |= _asked(member)
@@ -75,15 +90,29 @@ def _save(folder: ResultsFolder, revision: int, change: Change) -> None:
 def _settle(folder: ResultsFolder, save: _Save, query: Query) -> None:
     """Raises click.Abort when the teacher stops."""
     click.echo(printable(query.check.words))
-    answers = {str(number): each for number, each in enumerate(actions.answers(query), start=1)}
+    answers = {str(at): each for at, each in enumerate(actions.settlements(query), start=1)}
     for key, (label, _) in answers.items():
         click.echo(printable(f"  {key}  {label}"))
-    again = ["m"] if query.check.kind == "paper" else []
+    again = ["m"] if query.check.kind in ("paper", "rulings") else []
     answer = _choice(f"A number, {'m to mark again, ' if again else ''}", [*answers, *again])
     if answer == "m":
         warn(*folder.mark_again([each.id for each in query.students]))
     elif answer != "s":
         save(answers[answer][1])
+
+
+def _answer(folder: ResultsFolder, save: _Save, referral: Referral, by_marks: set[str]) -> None:
+    """Adds to `by_marks` if the teacher would rather give marks. Raises click.Abort on stopping."""
+    example = referral.example
+    click.echo(printable(f"{example.question.heading}. A run of {example.student.name}'s program:"))
+    show_run(example.points[0], make_console())
+    make_console().print(printable(f"\n{referral.asks}"), style="bold")
+    answer = _choice("y for yes, n for no, m to give marks instead, ", ["y", "n", "m"])
+    if answer == "m":
+        by_marks.add(referral.asks)
+    elif answer != "s":
+        save(actions.answer({referral.asks: answer == "y"}))
+        warn(*folder.apply_answers())
 
 
 def _choice(offer: str, allowed: list[str]) -> str:
@@ -124,7 +153,9 @@ def _ask(save: _Save, member: Member, others: list[str], for_all: bool) -> None:
     if for_all and is_shared_doubt(first):
         whom = f"{some_of(others)}, and anyone later" if others else "anyone else"
         click.echo(printable(f"Your decision will also apply to {whom} who did the same."))
-    if rest:
+    if member.is_charge:
+        offer, marks = "w to waive it", {"w": 0}
+    elif rest:
         worth = f"{len(member.points)} points ({counted(member.out_of, 'mark')})"
         offer = f"a to accept all {worth}, r to refuse them, e for each in turn"
         marks = {"a": member.out_of, "r": 0}

@@ -14,8 +14,8 @@ QuestionStatus = Literal["attempted", "not attempted", "not submitted"]
 #: doubt, or the whole class, for whom the point is withdrawn.
 Scope = Literal["point", "question", "doubt", "class"]
 #: Whether this is the right work, which attempt counts, whether two students are one, and
-#: whether the student's files or the paper have changed since they were marked.
-CheckKind = Literal["work", "attempt", "namesake", "files", "paper"]
+#: whether the student's files, the paper or the teacher's rulings have changed since marking.
+CheckKind = Literal["work", "attempt", "namesake", "files", "paper", "rulings"]
 
 
 class Place(Struct, frozen=True):
@@ -85,6 +85,13 @@ class Decision(Struct, frozen=True):
     part_marks: int = 0
 
 
+class Ruling(Struct, frozen=True):
+    """The teacher's answer to one of the grader's questions."""
+
+    asks: str
+    is_yes: bool
+
+
 class PointResult(Struct, frozen=True, kw_only=True):
     """The verdict on one mark point."""
 
@@ -107,10 +114,14 @@ class PointResult(Struct, frozen=True, kw_only=True):
     evidence: Evidence | None = None
     #: What the grader asks the teacher, each to be answered yes or no.
     questions: tuple[str, ...] = ()
+    #: The answers that it was marked with.
+    rulings: tuple[Ruling, ...] = ()
     #: Missed only because an earlier mistake kept every run from reaching it.
     untested: bool = False
     #: It is not the paper's, but takes off what a slip costs: its marks are negative, out of 0.
     charge: bool = False
+    #: How much of a charge is not taken, since the question has no more marks to lose.
+    unpaid: int = 0
     #: Earned only once the question's subroutines were moved into a clean skeleton.
     isolated: bool = False
     #: The paper asks for a screen capture of this point's runs.
@@ -139,8 +150,8 @@ class PointResult(Struct, frozen=True, kw_only=True):
 
     @property
     def is_followed_through(self) -> bool:
-        """It fails through a mistake that another point has paid for, and so keeps its marks."""
-        return self.outcome == "missed" and 0 < self.out_of == self.marks
+        """It fails through a mistake that is charged elsewhere, and so keeps some or all marks."""
+        return self.outcome == "missed" and self.marks > 0 and self.decision is None
 
     @property
     def is_undecided(self) -> bool:
@@ -186,7 +197,7 @@ class Mistake(Struct, frozen=True, kw_only=True):
     edits: tuple[Fix, ...]
     #: A slip: the question was marked as if it were put right.
     mended: bool = False
-    #: The edits hold some of the model answer, so no student is shown them.
+    #: Only in results of release 1.1.0: the edits hold some of the model answer.
     borrowed: bool = False
 
 
@@ -218,6 +229,15 @@ class QuestionResult(Struct, frozen=True, kw_only=True):
     @property
     def paper_points(self) -> tuple[PointResult, ...]:
         return tuple(point for point in self.points if not (point.is_adjustment or point.charge))
+
+    @property
+    def graded_points(self) -> tuple[PointResult, ...]:
+        """The paper's points and the charges: all that a whole question's mark stands for."""
+        return tuple(point for point in self.points if not point.is_adjustment)
+
+    @property
+    def rulings(self) -> tuple[Ruling, ...]:
+        return tuple(dict.fromkeys(each for point in self.points for each in point.rulings))
 
     @property
     def adjustment(self) -> PointResult | None:

@@ -30,10 +30,15 @@ def _question(question: QuestionResult, is_revealed: bool) -> QuestionResult:
         _hidden(point, slips) if point in hidden else _without_guidance(point)
         for point in question.points
     )
+    # Results of release 1.1.0 may hold an edit that was taken from the model answer.
     mistakes = [replace(each, edits=()) if each.borrowed else each for each in question.mistakes]
     if any(point.grader_outcome != "earned" and point.cause not in slips for point in hidden):
         mistakes = _for_open_points(mistakes, question, hidden)
-    return replace(question, points=tuple(points), mistakes=tuple(mistakes), fixes=())
+    # It tells what was typed in every run, and so may quote a held-back one.
+    remark = "" if hidden else question.remark
+    return replace(
+        question, points=tuple(points), mistakes=tuple(mistakes), fixes=(), remark=remark
+    )
 
 
 def _without_guidance(point: PointResult) -> PointResult:
@@ -45,13 +50,14 @@ def _hidden(point: PointResult, slips: set[str]) -> PointResult:
     """Only what the point is for, and its marks. One that pays for a slip stays with that slip."""
     return replace(
         point,
-        reason=_HELD_BACK.get(point.grader_outcome, ""),
+        reason=_HELD_BACK.get("review" if point.untested else point.grader_outcome, ""),
         advice="",
         cause=point.cause if point.cause in slips else "held back",
         place=None,
         evidence=None,
         screens=(),
-        beyond_fix=True,
+        questions=(),
+        rulings=(),
     )
 
 
@@ -62,9 +68,8 @@ def _for_open_points(
     lost = {
         it.cause for it in question.points if it.grader_outcome == "missed" and it not in hidden
     }
-    secret = {point.cause for point in hidden} - lost
     return [
         each if each.mended else replace(each, edits=())
         for each in mistakes
-        if each.mended or (lost and each.cause not in secret)
+        if each.mended or each.cause in lost
     ]

@@ -1,12 +1,9 @@
-"""A mistake's edits in words, and who may see them."""
+"""A mistake's edits in words."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from grader.model.result import Fix, Mistake
 from grader.model.wording import counted
-
-#: "own" is for a student who asks, and "all" for a teacher.
-Shown = Literal["none", "own", "all"]
 
 
 class Step(NamedTuple):
@@ -16,10 +13,7 @@ class Step(NamedTuple):
     lines: list[str]
 
 
-def steps(mistake: Mistake, shown: Shown) -> list[Step]:
-    """Every report gets a mistake's edits from here."""
-    if shown == "none" or (mistake.borrowed and shown != "all"):
-        return []
+def steps(mistake: Mistake) -> list[Step]:
     return [_step(edit, mistake) for edit in mistake.edits]
 
 

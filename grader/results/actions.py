@@ -3,13 +3,14 @@
 A `comment` of None leaves the one that is there.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from grader.model.errors import GraderError
 from grader.model.result import Namesake, PointResult, QuestionResult, StudentResult
 from grader.model.wording import counted, printable, some_of
 from grader.results.decisions import (
+    Answer,
     AnyEntry,
     Change,
     Checked,
@@ -22,8 +23,16 @@ from grader.results.decisions import (
     SamePerson,
     Slot,
     Withdrawal,
+    answer_slot,
 )
-from grader.results.overrides import basis, is_shared_doubt, point_slot, question_slot, shared_slot
+from grader.results.overrides import (
+    basis,
+    doubt_of,
+    is_shared_doubt,
+    point_slot,
+    question_slot,
+    shared_slot,
+)
 from grader.results.review import Member, Query
 
 
@@ -34,12 +43,33 @@ def mark_points(
     first = members[0]
     if first.is_whole:
         return mark_question(first.student, first.question, marks, comment)
+    if first.is_charge:
+        if marks:
+            raise GraderError("That is what a slip costs. To waive it, give 0 marks.")
+        return waive(members, comment)
     is_shared = for_all and all(map(is_shared_doubt, first.points))
     entries = [entry for each in members for entry in _entries(each, marks, comment, is_shared)]
     whom = some_of([each.student.name for each in members], 3)
     whom += ", and anyone else who did the same" if is_shared else ""
     words = f"Gave {marks} of {first.out_of} to {whom}: {_about(first)}."
     return Change(_with_comment(words, comment), entries)
+
+
+def waive(members: Sequence[Member], comment: str | None) -> Change:
+    """The slips of these students cost nothing."""
+    entries = [entry for each in members for entry in _entries(each, 0, comment, is_shared=False)]
+    whom = some_of([each.student.name for each in members], 3)
+    return Change(_with_comment(f"Waived for {whom}: {_about(members[0])}.", comment), entries)
+
+
+def answer(given: Mapping[str, bool | None]) -> Change:
+    """Yes or no to the grader's questions, by their words. None takes an answer back."""
+    said = {True: "Answered yes", False: "Answered no", None: "Took back the answer"}
+    return Change(
+        " ".join(f"{said[is_yes]}: {asks}" for asks, is_yes in given.items()),
+        [Answer(asks=asks, is_yes=is_yes) for asks, is_yes in given.items() if is_yes is not None],
+        [answer_slot(asks) for asks, is_yes in given.items() if is_yes is None],
+    )
 
 
 def mark_question(
@@ -51,7 +81,7 @@ def mark_question(
         marks=marks,
         out_of=question.out_of,
         comment=_kept_comment(question.adjustment, comment),
-        **_seen(student, question, question.paper_points),
+        **_seen(student, question, question.graded_points),
     )
     words = f"Gave {marks} of {question.out_of} to {student.name}: Question {question.question}."
     return Change(_with_comment(words, comment), [entry])
@@ -73,7 +103,7 @@ def unmark_point(student: StudentResult, point: PointResult) -> Change:
         return Change(f"Put back for the whole class: {point.for_}.", end=[shared_slot(point)])
     whom, slot = student.name, point_slot(student, point)
     if point.decision.scope == "doubt":
-        whom, slot = "everyone who did the same", shared_slot(point, point.cause)
+        whom, slot = "everyone who did the same", shared_slot(point, doubt_of(point))
     return Change(f"Went back to the grader's verdict for {whom}: {point.for_}.", end=[slot])
 
 
@@ -89,12 +119,14 @@ def unmark_question(student: StudentResult, question: QuestionResult) -> Change:
 
 
 def withdraw_for_class(point: PointResult) -> Change:
+    if point.charge:
+        raise GraderError("That is one student's slip, and no point of the paper.")
     return Change(f"Withdrew for the whole class: {point.for_}.", [Withdrawal(point=point.id)])
 
 
 def may_settle(decisions: Decisions, student: StudentResult, point: PointResult) -> bool:
     """False once a doubt is settled on another's work: a new decision is then an exception."""
-    shared = decisions.at(DoubtMark, shared_slot(point, point.cause))
+    shared = decisions.at(DoubtMark, shared_slot(point, doubt_of(point)))
     own = decisions.at(PointMark, point_slot(student, point))
     return not own and all(decisions.person(each.student) == student.id for each in shared)
 
@@ -147,7 +179,7 @@ def confirm(query: Query) -> Change:
     return Change(f"Let the mark stand for {whom}: {query.check.words}", entries)
 
 
-def answers(query: Query) -> list[tuple[str, Change]]:
+def settlements(query: Query) -> list[tuple[str, Change]]:
     """Each way to settle a check, with its label."""
     check, student = query.check, query.students[0]
     if check.attempts:
@@ -171,7 +203,8 @@ def _entries(member: Member, marks: int, comment: str | None, is_shared: bool) -
         fields |= {"point": point.id, "marks": share, "out_of": point.out_of}
         # Someone else may have only one of these points in doubt.
         fields["comment"] = _kept_comment(point, comment if point is first or is_shared else None)
-        entries.append(DoubtMark(**fields, cause=point.cause) if is_shared else PointMark(**fields))
+        entry = DoubtMark(**fields, cause=doubt_of(point)) if is_shared else PointMark(**fields)
+        entries.append(entry)
     return entries
 
 

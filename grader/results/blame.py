@@ -12,30 +12,16 @@ class Blame(NamedTuple):
     cause: str = ""
     #: Tells apart two faults of one kind in one student's work.
     places: tuple[Place, ...] = ()
-    #: All the question's slips, or all else that its fix changes.
+    #: What to change, where a fix was found.
     mistakes: tuple[Mistake, ...] = ()
 
 
 def blame(question: QuestionResult, point: PointResult) -> Blame:
+    """A lost point has the cause of the mistake that explains it, if there is one."""
     if point.decision and point.grader_outcome == "review":
         return Blame(point.cause)
     if point.grader_outcome != "missed":
         return Blame()
-    slips = tuple(each for each in question.mistakes if each.mended)
-    is_slip = any(each.cause == point.cause for each in slips)
-    mistakes = slips if is_slip else _changes_for(question, point)
-    if not mistakes or (point.beyond_fix and not is_slip):
-        return Blame(point.cause, (point.place,) if point.place else ())
-    causes = sorted({each.cause for each in mistakes})
-    if len(mistakes) > 1 and not is_slip:
-        # Only the whole fix was run, so which of its changes wins this point is not known.
-        causes.append(point.cause or point.id)
-    return Blame(repr(causes), tuple(each.place for each in mistakes), mistakes)
-
-
-def _changes_for(question: QuestionResult, point: PointResult) -> tuple[Mistake, ...]:
-    """A change that was made for one point alone shares its cause, and is no other's concern."""
-    changes = [each for each in question.mistakes if not each.mended]
-    causes = {each.cause for each in question.points}
-    own = [each for each in changes if each.cause == point.cause]
-    return tuple(own or (each for each in changes if each.cause not in causes))
+    if mistakes := tuple(each for each in question.mistakes if each.cause == point.cause):
+        return Blame(point.cause, tuple(each.place for each in mistakes), mistakes)
+    return Blame(point.cause, (point.place,) if point.place else ())

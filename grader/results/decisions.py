@@ -89,6 +89,21 @@ class Withdrawal(Entry, frozen=True, kw_only=True, tag="class"):
         return Slot("", f"point {self.point}")
 
 
+class Answer(Entry, frozen=True, kw_only=True, tag="answer"):
+    """Yes or no to a question of the grader's, for everyone whose work raises it, now or later."""
+
+    asks: str
+    is_yes: bool
+
+    @property
+    def slot(self) -> Slot:
+        return answer_slot(self.asks)
+
+
+def answer_slot(asks: str) -> Slot:
+    return Slot("", "answer", asks)
+
+
 class Removal(Entry, frozen=True, kw_only=True, tag="removed"):
     @property
     def slot(self) -> Slot:
@@ -142,6 +157,7 @@ AnyEntry = (
     | QuestionMark
     | DoubtMark
     | Withdrawal
+    | Answer
     | Removal
     | SamePerson
     | CountingAttempt
@@ -194,6 +210,11 @@ class Decisions:
     def revision(self) -> int:
         """The number of the last action."""
         return len(self.actions)
+
+    @property
+    def rulings(self) -> dict[str, bool]:
+        """The answers in force, by the words of their questions."""
+        return {each.asks: each.is_yes for each in self.of_kind(Answer)}
 
     def encoded(self) -> bytes:
         earlier = [each for each in self._entries if self._in_force.get(each.slot) is not each]

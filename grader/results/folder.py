@@ -15,7 +15,7 @@ from grader.model.wording import counted, some_of
 from grader.results import work
 from grader.results.attempts import split_off
 from grader.results.cache import CACHE_FOLDER
-from grader.results.changes import changes
+from grader.results.changes import changes, moved_marks
 from grader.results.copying import with_similar
 from grader.results.decisions import DECISIONS_FILE, Change, Decisions, PointMark, Reveal
 from grader.results.edited_sheets import set_aside
@@ -75,6 +75,14 @@ class ResultsFolder:
         """Mark students from the folder's copies of their work, on the paper as it is now."""
         request = work.Request(paths=(), jobs=jobs, fixes=self._required()[0].fixes)
         return self._update(request, ids, work.no_progress)[1]
+
+    def apply_answers(self, jobs: int | None = None) -> list[str]:
+        """Mark again those whom a new, changed or undone answer concerns. Gives what changed."""
+        earlier = self.read()
+        if not any(check.kind == "rulings" for each in earlier.students for check in each.checks):
+            return []
+        self.mark_again((), jobs)
+        return moved_marks(earlier, self.read())
 
     def decide(self, change: Change, seen: int | None = None) -> int:
         """Save one action, and give its number. The reports wait for `publish`.

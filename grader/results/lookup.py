@@ -47,7 +47,7 @@ def question_named(result: Result, name: str) -> str:
 
 def check_point(result: Result, name: str) -> None:
     questions = (each for student in result.students for each in student.questions)
-    known = {point.id: None for each in questions for point in each.paper_points}
+    known = {point.id: None for each in questions for point in each.graded_points}
     if name not in known:
         raise GraderError(f'There is no point "{name}". {suggestion(name, known)}')
 

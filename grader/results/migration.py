@@ -132,6 +132,8 @@ def _student(old: StudentResult, spare: _Spare, register: Register, folder: Path
         for each in old.questions
         if not any(point.cause == not_marked_cause(each) for point in each.points)
     ]
+    if not old.id:
+        questions = [_with_causes_joined(each) for each in questions]
     files = []
     for shown in dict.fromkeys(each.file for each in questions if each.file):
         place = place_of(spare.where.get(shown, shown), folder)
@@ -153,6 +155,20 @@ def _student(old: StudentResult, spare: _Spare, register: Register, folder: Path
         attempts=[attempt],
         seen={file.place: file.version for file in files},
     )
+
+
+def _with_causes_joined(question: QuestionResult) -> QuestionResult:
+    """Release 1.1.0 did not give a lost point the cause of its mistake. With one, it is certain."""
+    causes = {point.cause for point in question.points}
+    loose = [each for each in question.mistakes if not each.mended and each.cause not in causes]
+    if len(loose) != 1:
+        return question
+    explained = {each.cause for each in question.mistakes}
+    points = []
+    for point in question.points:
+        is_its = point.outcome == "missed" and not (point.beyond_fix or point.cause in explained)
+        points.append(replace(point, cause=loose[0].cause) if is_its else point)
+    return with_points(question, points)
 
 
 def _is_added(point: PointResult) -> bool:

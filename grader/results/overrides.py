@@ -39,9 +39,20 @@ def basis(student: StudentResult, question: QuestionResult, points: Sequence[Poi
     return Basis(question.code_digest, digest_of(*texts) if texts else "", digest_of(*verdicts))
 
 
+def doubt_of(point: PointResult) -> str:
+    """What those who did the same on this point have in common. Empty if it stands alone.
+
+    It is all that the point asked, so that it is the same once some of that has been answered.
+    """
+    if asked := sorted({*point.questions, *(each.asks for each in point.rulings)}):
+        return f"unsure: {' '.join(asked)}"
+    is_unsure = point.grader_outcome == "review" and point.cause.startswith("unsure:")
+    return point.cause if is_unsure else ""
+
+
 def is_shared_doubt(point: PointResult) -> bool:
     """Whether deciding this point decides it for everyone who did the same."""
-    return point.grader_outcome == "review" and point.cause.startswith("unsure:")
+    return point.grader_outcome == "review" and bool(doubt_of(point))
 
 
 def point_slot(student: StudentResult, point: PointResult) -> Slot:
@@ -63,11 +74,28 @@ def decided(student: StudentResult, decisions: Decisions) -> StudentResult:
     return with_questions(student, [_question(student, it, decisions) for it in student.questions])
 
 
+def floored(student: StudentResult) -> StudentResult:
+    """The grader's verdicts, with no question below 0."""
+    return with_questions(student, [_floored(each, each.points) for each in student.questions])
+
+
+def _floored(question: QuestionResult, points: Sequence[PointResult]) -> QuestionResult:
+    """The last charges go unpaid, as far as the points have too few marks for them."""
+    short = -sum(point.marks for point in points)
+    kept = []
+    for point in reversed(points):
+        if point.charge and (unpaid := min(short, -point.marks)) > 0:
+            point = replace(point, marks=point.marks + unpaid, unpaid=point.unpaid + unpaid)
+            short -= unpaid
+        kept.append(point)
+    return with_points(question, kept[::-1])
+
+
 def _question(
     student: StudentResult, question: QuestionResult, decisions: Decisions
 ) -> QuestionResult:
     found = question.points
-    question = with_points(question, [_point(student, question, it, decisions) for it in found])
+    question = _floored(question, [_point(student, question, it, decisions) for it in found])
     entries = decisions.at(QuestionMark, question_slot(student, question))
     if not entries:
         return question
@@ -109,13 +137,16 @@ def _point(
         return point
     marks = min(entry.marks, point.out_of)
     decision = replace(decision, marks=marks, comment=printable(entry.comment))
-    return replace(point, outcome="earned" if marks else "missed", marks=marks, decision=decision)
+    is_earned = marks > 0 or point.charge
+    return replace(
+        point, outcome="earned" if is_earned else "missed", marks=marks, decision=decision
+    )
 
 
 def _shared(point: PointResult, decisions: Decisions) -> DoubtMark | None:
-    if not is_shared_doubt(point):
+    if not (doubt := doubt_of(point)):
         return None
-    entries = decisions.at(DoubtMark, shared_slot(point, point.cause))
+    entries = decisions.at(DoubtMark, shared_slot(point, doubt))
     return next((each for each in entries if each.out_of == point.out_of), None)
 
 
@@ -138,7 +169,7 @@ def _best(
 def undecided(point: PointResult) -> PointResult:
     """The grader's own verdict."""
     if point.decision is None:
-        return replace(point, covered=False)
+        return replace(point, marks=point.marks - point.unpaid, unpaid=0, covered=False)
     found, out_of = point.decision.grader_outcome, point.decision.withdrawn_marks or point.out_of
     marks = out_of if found == "earned" else point.decision.part_marks
     return replace(point, outcome=found, marks=marks, out_of=out_of, decision=None)

@@ -8,10 +8,10 @@ from msgspec import Struct
 from grader.model.result import Check, PointResult, QuestionResult, Result, StudentResult
 from grader.results.blame import blame
 from grader.results.lookup import check_point, question_named
-from grader.results.overrides import is_shared_doubt
+from grader.results.overrides import doubt_of, is_shared_doubt
 from grader.results.stored import digest_of
 
-#: A doubt of the matcher's, anything else left to the teacher, a decision on work that has since
+#: A doubt of the judge's, anything else left to the teacher, a decision on work that has since
 #: changed, and marks that the grader took away.
 Kind = Literal["unsure", "referred", "stale", "fault"]
 
@@ -37,6 +37,11 @@ class Member(Struct, frozen=True):
         """It is the teacher's mark for the whole question."""
         return self.points[0].is_adjustment
 
+    @property
+    def is_charge(self) -> bool:
+        """It is what slips cost, which is never decided along with a point of the paper."""
+        return self.points[0].charge
+
 
 class Case(Struct, frozen=True):
     """One thing to decide, and everyone whom it concerns."""
@@ -45,6 +50,11 @@ class Case(Struct, frozen=True):
     id: str
     kind: Kind
     members: list[Member]
+
+    @property
+    def asks(self) -> tuple[str, ...]:
+        """The questions whose answers would let the grader mark it."""
+        return self.members[0].points[0].questions if self.kind == "unsure" else ()
 
 
 class Query(Struct, frozen=True):
@@ -105,6 +115,16 @@ def waiting(result: Result) -> list[Case]:
     return sorted(cases, key=lambda case: order[case.members[0].points[0].id])
 
 
+def for_marks(result: Result) -> list[Case]:
+    """The cases that only marks can settle."""
+    return [case for case in waiting(result) if not case.asks]
+
+
+def for_answers(result: Result) -> list[Case]:
+    """The cases that a yes or a no would settle, should the teacher prefer to give marks."""
+    return [case for case in waiting(result) if case.asks]
+
+
 def queries(result: Result, chosen: Selection) -> list[Query]:
     """The checks on whose work was marked, and on what. They come before any point."""
     found: dict[str, Query] = {}
@@ -139,7 +159,9 @@ def suspects(result: Result) -> list[Suspect]:
 
 
 def _is_judged(point: PointResult) -> bool:
-    return not (point.awaits_teacher or point.covered)
+    """One that fails only through another's mistake says nothing of its own tests."""
+    is_spoilt = point.untested or point.is_followed_through
+    return not (point.awaits_teacher or point.covered or is_spoilt)
 
 
 def _grouped(result: Result, wants_faults: bool) -> list[Case]:
@@ -150,7 +172,7 @@ def _grouped(result: Result, wants_faults: bool) -> list[Case]:
             for kind, cause, point in _causes(student, question):
                 if (kind == "fault") == wants_faults:
                     places = blame(question, point).places if wants_faults else ()
-                    by_cause.setdefault((kind, cause, places), []).append(point)
+                    by_cause.setdefault((kind, cause, (places, point.charge)), []).append(point)
             for (kind, cause, _), points in by_cause.items():
                 key = kind, cause, tuple(point.id for point in points)
                 groups.setdefault(key, []).append(Member(student, question, tuple(points)))
@@ -167,7 +189,9 @@ def _causes(
                 yield "stale", f"{student.id} {point.id}", point
         elif point.outcome != "earned" and not point.covered:
             cause = point.cause or f"{student.id} {point.id}"
-            if point.outcome != "missed":
-                yield "unsure" if is_shared_doubt(point) else "referred", cause, point
-            elif question.status == "attempted":
-                yield "fault", blame(question, point).cause or cause, point
+            if is_shared_doubt(point):
+                yield "unsure", doubt_of(point), point
+            elif point.outcome != "missed":
+                yield "referred", cause, point
+            elif question.status == "attempted" and point.marks < point.out_of:
+                yield "fault", cause, point

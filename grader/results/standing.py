@@ -18,9 +18,10 @@ from grader.model.wording import listed
 from grader.results.decisions import Checked, Decisions, Reveal, Slot
 from grader.results.kept_files import KeptFiles
 from grader.results.known_paper import current_digest
-from grader.results.overrides import decided, with_points, with_questions
+from grader.results.overrides import decided, floored, with_points, with_questions
 from grader.results.register import Attempt, Register
 from grader.results.rows import Row, attempt_checks, namesake_checks, rows_of
+from grader.results.rulings import Rulings, outdated
 from grader.results.stored import digest_of
 
 
@@ -33,11 +34,12 @@ def standing(
     namesakes = defaultdict(list)
     for id, check in namesake_checks(rows, decisions):
         namesakes[id].append(check)
-    students = []
+    students, rulings = [], decisions.rulings
     for id, row in rows.items():
         if row.is_removed == removed:
             student, used = _verdicts(row)
             found = [*attempt_checks(row, used), *namesakes[id], *_changes(row, used, paper, kept)]
+            found += _new_answers(student, rulings)
             checks = [it for it in found if not decisions.at(Checked, Slot(id, f"check {it.id}"))]
             doubt = " ".join(each.words for each in checks)
             students.append(replace(student, checks=tuple(checks), doubt=doubt))
@@ -113,7 +115,8 @@ def _is_handed_in(question: QuestionResult | None) -> bool:
 
 def _summary(attempt: Attempt, counts: bool) -> AttemptSummary:
     files = dict.fromkeys(file.shown for file in attempt.hand_in.in_role("program", "writing"))
-    marks, out_of = (attempt.verdict.marks, attempt.verdict.out_of) if attempt.verdict else (0, 0)
+    verdict = floored(attempt.verdict) if attempt.verdict else None
+    marks, out_of = (verdict.marks, verdict.out_of) if verdict else (0, 0)
     return AttemptSummary(attempt.serial, attempt.date, tuple(files), marks, out_of, counts)
 
 
@@ -125,6 +128,13 @@ def _changes(row: Row, used: Sequence[Attempt], paper: str, kept: KeptFiles) -> 
     if changed := kept.changed(row.counted.hand_in):
         words = f"{listed(changed)} changed after marking: mark the work again."
         yield Check("files", digest_of(row.student.id, changed), words)
+
+
+def _new_answers(student: StudentResult, rulings: Rulings) -> Iterator[Check]:
+    if changed := outdated(student, rulings):
+        answers = [(words, rulings.get(words)) for words in changed]
+        words = "This has not been marked with your answers as they are now: mark it again."
+        yield Check("rulings", digest_of("rulings", answers), words)
 
 
 def _levelled(students: list[StudentResult], order: Sequence[str]) -> Iterator[StudentResult]:
@@ -156,7 +166,7 @@ def _not_marked(example: QuestionResult) -> QuestionResult:
             advice=f"Mark their work into this folder with -q {example.question}.",
             cause=not_marked_cause(example),
         )
-        for point in example.points
+        for point in example.paper_points
     ]
     blank = QuestionResult(
         question=example.question,

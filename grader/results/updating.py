@@ -16,6 +16,7 @@ from grader.results.kept_files import KeptFiles
 from grader.results.known_paper import check_same_paper, known_paper
 from grader.results.register import Attempt, HandIn, Register, Student, is_under, place_of
 from grader.results.rows import rows_of
+from grader.results.rulings import Rulings, outdated
 from grader.results.stored import digest_of
 
 
@@ -113,13 +114,14 @@ class Update:
             by_questions.setdefault(ids, []).append((student, attempt))
         for ids, due in by_questions.items():
             questions = [each for each in self.paper.questions if each.id in ids]
-            self._mark_on(questions, due)
+            self._mark_on(questions, due, decisions.rulings)
 
     def _due(
         self, register: Register, decisions: Decisions
     ) -> Iterator[tuple[Student, Attempt, tuple[str, ...]]]:
         """Each attempt that is or may be counted and needs marking, with its questions' ids."""
         found, in_paper = set(self.found), [each.id for each in self.paper.questions]
+        rulings = decisions.rulings
         for row in rows_of(register, decisions).values():
             ids = {each.id for each in row.students}
             is_wanted = not (ids.isdisjoint(found) and ids.isdisjoint(self._again))
@@ -130,28 +132,33 @@ class Update:
             for student in row.students:
                 in_use = {student.latest.serial, row.counted.serial}
                 for attempt in student.attempts:
-                    is_due = is_wanted or not self._is_up_to_date(attempt)
+                    is_due = is_wanted or not self._is_up_to_date(attempt, rulings)
                     is_in_use = attempt.serial in in_use or attempt.variant_of in in_use
                     if is_due and is_in_use and self._kept.has(attempt):
                         yield student, attempt, ordered
 
-    def _is_up_to_date(self, attempt: Attempt) -> bool:
+    def _is_up_to_date(self, attempt: Attempt, rulings: Rulings) -> bool:
         if attempt.verdict is None or attempt.paper != self.paper.digest:
+            return False
+        if outdated(attempt.verdict, rulings):
             return False
         return not any(point.outcome == "error" for point in attempt.verdict.points)
 
-    def _mark_on(self, questions: list[Question], due: list[tuple[Student, Attempt]]) -> None:
+    def _mark_on(
+        self, questions: list[Question], due: list[tuple[Student, Attempt]], rulings: Rulings
+    ) -> None:
         def sign(hand_in: HandIn) -> str:
             return digest_of(hand_in, [each.id for each in questions])
 
         left = {}
         for student, attempt in due:
-            if sign(attempt.hand_in) not in self._verdicts:
+            ready = self._verdicts.get(sign(attempt.hand_in))
+            if ready is None or outdated(ready, rulings):
                 key = student.id if attempt is student.latest else f"{student.id}~{attempt.serial}"
                 left[sign(attempt.hand_in)] = self._kept.submission(attempt.hand_in, key)
         if left:
             verdicts = self._marker.mark(
-                self.paper, questions, list(left.values()), True, self._progress
+                self.paper, questions, list(left.values()), True, self._progress, rulings
             )
             self._verdicts |= zip(left, verdicts, strict=True)
         for student, attempt in due:

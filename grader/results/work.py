@@ -29,6 +29,8 @@ from grader.paper.finding import (
 from grader.repair.marker import failed_student, mark_student
 from grader.results.cache import Cache
 from grader.results.kept_keys import key_for, keys_folder
+from grader.results.overrides import floored
+from grader.results.rulings import Rulings, marked_with, outdated
 from grader.results.work_files import for_review
 from grader.sandbox.driver import Driver
 
@@ -93,6 +95,7 @@ class Marker:
         students: Sequence[Submission],
         is_class: bool,
         progress: Progress,
+        rulings: Rulings,
     ) -> list[StudentResult]:
         """The grader's own verdicts. Each of `students` needs a key of its own."""
         request, key = self.request, key_for(paper, questions, self._driver)
@@ -112,7 +115,14 @@ class Marker:
                 request.out, (key.digest, list(key.recordings), settings._replace(paper=None))
             )
         done = {each.key: kept for each in students if cache and (kept := cache.get(each))}
+        done = {key: kept for key, kept in done.items() if not outdated(kept, rulings)}
         left = [each for each in students if each.key not in done]
+
+        def verdict(at: int, driver: Driver) -> StudentResult:
+            def with_answers(given: Rulings) -> StudentResult:
+                return mark_student(left[at], key, driver, settings._replace(rulings=given))
+
+            return marked_with(rulings, with_answers)
 
         def completed(at: int, result: StudentResult) -> StudentResult:
             return for_review(result, left[at], paper) if request.out else result
@@ -120,7 +130,7 @@ class Marker:
         progress(0, len(left))
         tasks = Tasks(
             len(left),
-            lambda at, driver: completed(at, mark_student(left[at], key, driver, settings)),
+            lambda at, driver: completed(at, verdict(at, driver)),
             lambda at, error: completed(at, failed_student(left[at], key, error)),
             lambda: Driver(self._hidden),
         )
@@ -153,7 +163,7 @@ def mark(request: Request, progress: Progress = no_progress) -> Result:
     with marker_for(request) as marker:
         paper, intake = marker.collect()
         questions = questions_for(paper, request, intake)
-        students = marker.mark(paper, questions, intake.students, intake.is_class, progress)
+        students = marker.mark(paper, questions, intake.students, intake.is_class, progress, {})
         return Result(
             paper=paper.id,
             title=paper.title,
@@ -162,7 +172,7 @@ def mark(request: Request, progress: Progress = no_progress) -> Result:
             containment=marker.containment,
             skipped=intake.skipped,
             revealed=request.reveal,
-            students=tuple(students),
+            students=tuple(map(floored, students)),
         )
 
 

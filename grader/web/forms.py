@@ -10,17 +10,19 @@ from grader.model.result import StudentResult
 from grader.results import actions, review
 from grader.results.decisions import Change, StalePageError
 from grader.results.overrides import basis
+from grader.results.referrals import referrals
 from grader.results.review import Member, Selection
 from grader.results.stored import digest_of
 from grader.web.sitting import Sitting
 
 _CHANGED = "Nothing was saved, because this was decided or marked again after the page was opened."
+_ANSWERS = {"yes": True, "no": False, "": None}
 
 
 def sign(member: Member) -> str:
     """Names some work as a page shows it, so that a form is refused once that work changes."""
     student, question = member.student, member.question
-    points = question.paper_points if member.is_whole else member.points
+    points = question.graded_points if member.is_whole else member.points
     return digest_of(student.id, *basis(student, question, points))
 
 
@@ -49,7 +51,7 @@ class Forms:
             change = actions.mark_points(members, marks, _comment() or None, for_all=for_all)
         number = self._decide(change, url_for(".case", id=id))
         # This case again if some of its students are left, or else the one that takes its place.
-        find = review.faults if case.kind == "fault" else review.waiting
+        find = review.faults if case.kind == "fault" else review.for_marks
         left = self._sitting.chosen_from(find(self._folder.read()))
         if not left:
             return _go_to(".queue", done=number)
@@ -62,7 +64,7 @@ class Forms:
         if not found:
             raise StalePageError(_CHANGED)
         student, question = found[0].student, found[0].question
-        member = Member(student, question, found[0].points if point_id else question.paper_points)
+        member = Member(student, question, found[0].points if point_id else question.graded_points)
         if sign(member) != request.form["work"]:
             raise StalePageError(_CHANGED)
         if "withdraw" in request.form and point_id:
@@ -79,12 +81,33 @@ class Forms:
         }
         return _go_to(".student", done=self._decide(change, url_for(".student", **where)), **where)
 
+    def answer(self) -> Response:
+        """Each question comes with the answer that the page showed, and only changes are saved."""
+        given: dict[str, bool | None] = {}
+        known = {each.id: each for each in referrals(self._folder.read(), Selection())}
+        for id in request.form.getlist("asked"):
+            choice, was = request.form.get(id, ""), request.form.get(f"{id}-was", "")
+            if "rest" in request.form and not (choice or was):
+                choice = "yes"
+            if choice == was:
+                continue
+            if id not in known or choice not in _ANSWERS:
+                raise StalePageError(_CHANGED)
+            given[known[id].asks] = _ANSWERS[choice]
+        if not given:
+            return _go_to(".questions")
+        number = self._decide(actions.answer(given), url_for(".questions"))
+        self._sitting.apply_answers()
+        return _go_to(".questions", done=number)
+
     def count_attempt(self, key: str) -> Response:
         student = self._student(key)
         if len(student.attempts) != _number("listed"):
             raise StalePageError(_CHANGED)
         change = actions.count_attempt(student, _number("attempt"))
-        return _go_to(".student", done=self._decide(change, url_for(".student", key=key)), key=key)
+        number = self._decide(change, url_for(".student", key=key))
+        self._sitting.apply_answers()
+        return _go_to(".student", done=number, key=key)
 
     def settle(self, id: str) -> Response:
         queries = review.queries(self._folder.read(), Selection())
@@ -96,7 +119,7 @@ class Forms:
             ids = [each.id for each in query.students]
             self._sitting.tell(self._folder.mark_again(ids, jobs=1))
             return _go_to(".queue")
-        change = dict(actions.answers(query)).get(request.form["answer"])
+        change = dict(actions.settlements(query)).get(request.form["answer"])
         if change is None:
             raise StalePageError(_CHANGED)
         return _go_to(".queue", done=self._decide(change, url_for(".queue")))
@@ -119,6 +142,7 @@ class Forms:
     def undo(self) -> Response:
         number = _number("action")
         self._folder.undo(number)
+        self._sitting.apply_answers()
         self._sitting.publish_soon()
         page = None if "stay" in request.form else self._sitting.pages.get(number)
         return redirect(page or url_for(".history"), 303)

@@ -17,6 +17,8 @@ from grader.results import actions, review
 from grader.results.blame import blame
 from grader.results.decisions import Action, StalePageError
 from grader.results.folder import Snapshot
+from grader.results.overrides import doubt_of
+from grader.results.referrals import referrals, unanswered
 from grader.web.forms import sign
 from grader.web.sitting import Sitting
 
@@ -24,7 +26,7 @@ _COMMENTS_OFFERED = 30
 _LINK_BACK = '<nav class="unprinted"><a href="{}">Back to the review</a></nav>'
 _NEWER_ACTIONS_SHOWN = 10
 #: The forms that are sent to their own page's address.
-_PAGES_WITH_FORMS = ("review.decide_case", "review.override")
+_PAGES_WITH_FORMS = ("review.decide_case", "review.override", "review.answer")
 
 
 class Pages:
@@ -34,7 +36,7 @@ class Pages:
         assert environment.loader
         environment.loader = ChoiceLoader([PackageLoader("grader.web"), environment.loader])
         environment.globals.update(url_for=url_for, sitting=sitting, blame=blame, sign=sign)
-        environment.globals.update(answers=actions.answers, Member=review.Member)
+        environment.globals.update(settlements=actions.settlements, Member=review.Member)
 
     def queue(self) -> str:
         now, chosen = self._folder.snapshot(), self._sitting.chosen
@@ -51,11 +53,19 @@ class Pages:
             "queue.html",
             now,
             queries=review.queries(result, chosen),
-            waiting=self._sitting.chosen_from(review.waiting(result)),
+            referrals=unanswered(result, chosen),
+            waiting=self._sitting.chosen_from(review.for_marks(result)),
             faults=self._sitting.chosen_from(review.faults(result)),
             suspects=[it for it in suspects if chosen.question in (None, it.question.question)],
             withdrawn=withdrawn.values(),
         )
+
+    def questions(self) -> str:
+        now = self._folder.snapshot()
+        found = referrals(now.result, self._sitting.chosen)
+        cases = self._sitting.chosen_from(review.for_answers(now.result))
+        by_marks = {words: case.id for case in reversed(cases) for words in case.asks}
+        return self._page("questions.html", now, referrals=found, by_marks=by_marks)
 
     def everyone(self) -> str:
         return self._page("everyone.html", self._folder.snapshot(), sheets=self._sheets())
@@ -74,9 +84,9 @@ class Pages:
         shown = next((each for each in members if each.student.key == key), members[0])
         comments = _comments(now.result, [point.id for point in shown.points])
         # Where some have been decided apart, the rest may be the exceptions and not the rule.
-        doubt = shown.points[0].id, shown.points[0].cause
+        doubt = shown.points[0].id, doubt_of(shown.points[0])
         points = (point for student in now.result.students for point in student.points)
-        is_split = any(point.decision and (point.id, point.cause) == doubt for point in points)
+        is_split = any(point.decision and (point.id, doubt_of(point)) == doubt for point in points)
         return self._page(
             "case.html", now, cases=cases, at=at, shown=shown, comments=comments, is_split=is_split
         )

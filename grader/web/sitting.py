@@ -6,7 +6,7 @@ from threading import Timer
 from grader.model.errors import GraderError
 from grader.model.result import Result
 from grader.results.folder import ResultsFolder
-from grader.results.review import Case, Selection, faults, waiting
+from grader.results.review import Case, Selection, faults, for_answers, for_marks
 
 # Long enough that a run of quick decisions rewrites the reports once.
 _PAUSE_SECONDS = 1.0
@@ -30,7 +30,7 @@ class Sitting:
 
     def among(self, result: Result, id: str) -> tuple[list[Case], int | None]:
         """The list that holds a case, and where in it the case is."""
-        for find in (waiting, faults):
+        for find in (for_marks, for_answers, faults):
             cases = self.chosen_from(find(result))
             for at, case in enumerate(cases):
                 if case.id == id:
@@ -43,6 +43,10 @@ class Sitting:
             if note not in self._told:
                 self._told.add(note)
                 self._tell(note)
+
+    def apply_answers(self) -> None:
+        # One job, since it is not safe to fork workers from a server's thread.
+        self.tell(self.folder.apply_answers(jobs=1))
 
     def publish(self) -> None:
         self.tell(self.folder.publish())

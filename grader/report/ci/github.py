@@ -59,8 +59,8 @@ def _annotations(result: Result) -> Iterator[str]:
     failed: list[_Finding] = []
     for student in result.students:
         for fault in explained_faults(student):
-            for mistake in fault.new_mistakes or [None]:
-                lost.append((fault.lost, (student, fault.question, fault.shown, mistake)))
+            mistake = fault.mistakes[0] if fault.mistakes else None
+            lost.append((fault.lost, (student, fault.question, fault.shown, mistake)))
         failed += [
             (student, question, point, None)
             for question in student.questions

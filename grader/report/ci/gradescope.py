@@ -6,11 +6,17 @@ from grader.model.errors import GraderError
 from grader.model.result import PointResult, QuestionResult, Result
 from grader.model.wording import counted
 from grader.report.audience import for_students
-from grader.report.ci.plain import explain, glance, one_line, within
-from grader.report.summary import explained_faults
+from grader.report.ci.plain import explain, glance, one_line, remarks, within
+from grader.report.summary import Verdict, explained_faults, qualification, verdict
 
 _MOST_OUTPUT = 20_000
-_UNDECIDED = {"review": " (for the teacher to decide)", "error": " (the grader failed)"}
+#: These are given no status, since they have neither passed nor failed.
+_NEITHER: dict[Verdict, str] = {
+    "review": " (for the teacher to decide)",
+    "error": " (the grader failed)",
+    "not tested": " (not tested)",
+    "followed through": " (follow-through)",
+}
 
 
 def render(result: Result) -> str:
@@ -39,9 +45,12 @@ def render(result: Result) -> str:
         if any(each.held_back for each in student.points)
         else glance(result, student)
     )
+    said = [
+        f"Question {it.question}: {words}" for it in student.questions if (words := remarks(it))
+    ]
     document = {
         "score": student.marks,
-        "output": within(summary, _MOST_OUTPUT),
+        "output": within("\n".join([summary, *said]), _MOST_OUTPUT),
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
@@ -57,21 +66,21 @@ def render(result: Result) -> str:
 def _test(
     question: QuestionResult, point: PointResult, number: str, explained_by: str | None
 ) -> dict[str, object]:
-    output = (
-        f"The cause is the same as in {explained_by}." if explained_by else explain(question, point)
-    )
+    found, output = verdict(question, point), explain(question, point)
+    if explained_by:
+        same = f"The cause is the same as in {explained_by}."
+        output = f"{qualification(question, point)} {same}".strip()
     if not output and question.status != "attempted":
         output = f"{question.status.capitalize()}."
     test: dict[str, object] = {
         "number": number,
-        "name": one_line(point.for_) + _UNDECIDED.get(point.outcome, ""),
+        "name": one_line(point.for_) + _NEITHER.get(found, ""),
         "score": point.marks,
         "max_score": point.out_of,
         "output": within(output, _MOST_OUTPUT),
     }
     if point.held_back:
         test["visibility"] = "after_published"
-    if point.outcome not in _UNDECIDED:
-        full = point.outcome == "earned" and point.marks == point.out_of
-        test["status"] = "passed" if full else "failed"
+    if found not in _NEITHER:
+        test["status"] = "failed" if point.marks < point.out_of or found == "missed" else "passed"
     return test

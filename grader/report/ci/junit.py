@@ -8,13 +8,22 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from grader.model.result import PointResult, QuestionResult, Result, StudentResult
 from grader.model.wording import counted, printable
 from grader.report.audience import for_students
-from grader.report.ci.plain import explain, one_line, within
-from grader.report.summary import lost_marks
+from grader.report.ci.plain import explain, one_line, remarks, within
+from grader.report.summary import Verdict, score, verdict
 
 #: GitLab refuses a file of 30 MB.
 MOST_BYTES = 29_000_000
 _MOST_EXPLANATION = 20_000
 _COUNTS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+_TAGS: dict[Verdict, str] = {
+    "part": "failure",
+    "missed": "failure",
+    "left out": "failure",
+    "charge": "failure",
+    "not tested": "skipped",
+    "review": "skipped",
+    "error": "error",
+}
 
 #: Makes a question's test cases, without their class name.
 _Cases = Callable[[QuestionResult], Iterator[Element]]
@@ -66,6 +75,11 @@ def _suite(student: StudentResult, name: str, cases: _Cases) -> Element:
     suite.set("tests", str(len(suite)))
     for count, tag in _COUNTS.items():
         suite.set(count, str(sum(case.find(tag) is not None for case in suite)))
+    said = [
+        f"Question {it.question}: {words}" for it in student.questions if (words := remarks(it))
+    ]
+    if said:
+        SubElement(suite, "system-out").text = within("\n".join(said), _MOST_EXPLANATION)
     return suite
 
 
@@ -73,34 +87,41 @@ def _point_cases(
     question: QuestionResult, describe: Callable[[QuestionResult, PointResult], str]
 ) -> Iterator[Element]:
     # A name holds what the point is worth, not what it earned, so GitLab can follow it over time.
-    names = [
-        f"{one_line(point.for_)} ({counted(point.out_of, 'mark')})" for point in question.points
-    ]
+    names = [_name(point) for point in question.points]
     uses = Counter(names)
     attempted = question.status == "attempted"
     for name, point in zip(names, question.points, strict=True):
         text = describe(question, point) or (
             "" if attempted else f"{question.status.capitalize()}."
         )
+        marks = (
+            score(point) if point.charge else f"{point.marks} of {counted(point.out_of, 'mark')}"
+        )
         yield _case(
             name if uses[name] == 1 else f"{name} [{one_line(point.id)}]",
-            _tag(point),
+            _tag(question, point),
             message=one_line(point.reason if not point.decision else point.decision.comment),
-            text=f"{point.marks} of {counted(point.out_of, 'mark')}.\n{text}".strip(),
+            text=f"{marks}.\n{text}".strip(),
         )
 
 
 def _question_case(question: QuestionResult) -> Iterator[Element]:
-    tags = {_tag(point) for point in question.points}
+    tags = {_tag(question, point) for point in question.points}
     tag = next((tag for tag in ("error", "failure", "skipped") if tag in tags), "system-out")
     marks = f"{question.marks} of {counted(question.out_of, 'mark')}."
     yield _case(f"All points ({counted(question.out_of, 'mark')})", tag, marks, marks)
 
 
-def _tag(point: PointResult) -> str:
-    if point.outcome in ("review", "error"):
-        return "skipped" if point.outcome == "review" else "error"
-    return "failure" if point.outcome == "missed" or lost_marks(point) else "system-out"
+def _name(point: PointResult) -> str:
+    worth = "charge" if point.charge else counted(point.out_of, "mark")
+    return f"{one_line(point.for_)} ({worth})"
+
+
+def _tag(question: QuestionResult, point: PointResult) -> str:
+    found = verdict(question, point)
+    if found == "followed through" and point.marks < point.out_of:
+        return "failure"
+    return _TAGS.get(found, "system-out")
 
 
 def _case(name: str, tag: str, message: str, text: str) -> Element:

@@ -2,10 +2,11 @@
 
 from grader.model.result import PointResult, QuestionResult, Result, StudentResult
 from grader.model.wording import printable, shortened
+from grader.report.summary import verdict, why_left_out
 from grader.report.terminal import draw_result, draw_skipped
 from grader.report.terminal.canvas import Canvas
 from grader.report.terminal.evidence import draw_key
-from grader.report.terminal.points import draw_explanation, draw_standing
+from grader.report.terminal.points import draw_explanation, draw_remarks, draw_standing
 from grader.report.terminal.student import draw_glance
 from grader.results.blame import blame
 
@@ -14,11 +15,21 @@ def explain(question: QuestionResult, point: PointResult) -> str:
     """Why a point got its marks, as the terminal report says it. Empty for a plain pass."""
     canvas = Canvas(plain=True)
     canvas.wraps_paragraphs = False
-    draw_standing(canvas, point, 0)
+    draw_standing(canvas, question, point, 0)
     # The grader's own finding is beside the point once a teacher has given the marks.
-    if not point.decision or point.marks < point.out_of:
+    if verdict(question, point) == "left out":
+        canvas.say(f"{question.status.capitalize()}. {why_left_out(question)}".strip())
+    elif not point.decision or point.marks < point.out_of:
         draw_explanation(canvas, point, 0, blame(question, point).mistakes)
     draw_key(canvas)
+    return canvas.text()
+
+
+def remarks(question: QuestionResult) -> str:
+    """What a question's marks rest on beyond its tests. Usually empty."""
+    canvas = Canvas(plain=True)
+    canvas.wraps_paragraphs = False
+    draw_remarks(canvas, question, 0)
     return canvas.text()
 
 

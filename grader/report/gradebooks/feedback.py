@@ -51,6 +51,9 @@ def _sentences(student: StudentResult) -> Iterator[str]:
         yield from _about(fault)
     if rest := found[_FAULTS_NAMED:]:
         yield f"There {'is' if len(rest) == 1 else 'are'} {counted(len(rest), 'more fault')}."
+    for question in dict.fromkeys(fault.question for fault in found[:_FAULTS_NAMED]):
+        if question.remark:
+            yield f"Question {question.question}: {shortened(question.remark, 300)}"
     left_out = [each for each in student.questions if each.status != "attempted" and not each.marks]
     for status in dict.fromkeys(each.status for each in left_out):
         names = listed(f"Question {each.question}" for each in left_out if each.status == status)
@@ -67,7 +70,11 @@ def _about(fault: Fault) -> Iterator[str]:
     why = shortened((decision and decision.comment) or why, 300)
     lost = counted(fault.lost, "mark")
     yield f"Question {fault.question.question}, {lost} lost: {fault.title}. {why}"
-    yield from map(_line_to_change, fault.new_mistakes)
+    yield from map(_line_to_change, fault.mistakes)
+    if untested := sum(it.untested and not it.marks and not it.decision for it in fault.points):
+        yield f"It kept {counted(untested, 'point')} from being tested."
+    if followed := sum(point.is_followed_through for point in fault.points[1:]):
+        yield f"Follow-through marks were given on {counted(followed, 'more point')}."
 
 
 def _line_to_change(mistake: Mistake) -> str:

@@ -10,9 +10,9 @@ from typing import Any
 from msgspec import Struct
 
 from grader.model.result import PointResult, QuestionResult, Result, StudentResult
-from grader.model.wording import printable
+from grader.model.wording import counted, printable
 from grader.report.gradebooks.sheets import csv_bytes, inert
-from grader.report.summary import open_matters
+from grader.report.summary import answered, open_matters, verdict
 from grader.results.edited_sheets import write_sheet
 
 _FILLS = {"not final": "#FFF1C7", "teacher": "#E6E1F7"}
@@ -92,23 +92,38 @@ def _remarks(student: StudentResult) -> Record:
         for point in question.points
         if point.decision
     )
-    return {"Teacher's decisions": "; ".join(decisions)} | _notes(student)
+    answers = (
+        f"Question {question.question}, {answered(ruling)}"
+        for question in student.questions
+        for ruling in question.rulings
+    )
+    return {"Teacher's decisions": "; ".join([*decisions, *answers])} | _notes(student)
 
 
 def _given(question: QuestionResult, point: PointResult) -> str:
     if point.decision and point.decision.scope == "class":
         return "withdrawn"
+    if point.charge:
+        return "waived"
     marked = question if point.is_adjustment else point
     return f"{marked.marks} of {marked.out_of}"
 
 
 def _notes(student: StudentResult) -> Record:
-    left_out = (
-        f"Question {question.question} {question.status}."
-        for question in student.questions
-        if question.status != "attempted"
-    )
-    return {"Notes": " ".join(filter(None, (student.doubt, *student.notes, *left_out)))}
+    on_questions = (note for question in student.questions for note in _notes_on(question))
+    return {"Notes": " ".join(filter(None, (student.doubt, *student.notes, *on_questions)))}
+
+
+def _notes_on(question: QuestionResult) -> Iterator[str]:
+    name = f"Question {question.question}"
+    if question.status != "attempted":
+        yield f"{name} {question.status}."
+    found = [verdict(question, point) for point in question.points]
+    for words in ("not tested", "followed through"):
+        if words in found:
+            yield f"{name}: {counted(found.count(words), 'point')} {words}."
+    if question.remark:
+        yield f"{name}: {question.remark}"
 
 
 def _by_question(student: StudentResult) -> Record:
@@ -119,16 +134,24 @@ def _by_question(student: StudentResult) -> Record:
 
 
 def _by_item(student: StudentResult) -> Record:
+    """A row adds up to the student's total, so charges and adjustments have columns too."""
     marks: Record = {}
     for question in student.questions:
-        for item in dict.fromkeys(point.item for point in question.points):
-            points = [point for point in question.points if point.item == item]
-            out_of = sum(point.out_of for point in points)
-            heading = f"{_item_name(question, item)} (out of {out_of})"
-            if all(point.is_adjustment for point in points):
-                heading = f"Question {question.question} adjustment"
-            marks[heading] = _mark(question, points)
+        columns: dict[str, list[PointResult]] = {}
+        for point in question.points:
+            columns.setdefault(_item_heading(question, point), []).append(point)
+        marks |= {heading: _mark(question, points) for heading, points in columns.items()}
     return marks
+
+
+def _item_heading(question: QuestionResult, point: PointResult) -> str:
+    """A question without items has one column, which is the question's own."""
+    has_items = any(each.item for each in question.paper_points)
+    if has_items and (point.charge or point.is_adjustment):
+        return f"Question {question.question} {'slips' if point.charge else 'adjustment'}"
+    item = point.item if has_items else ""
+    out_of = sum(each.out_of for each in question.paper_points if each.item == item)
+    return f"{_item_name(question, item)} (out of {out_of})"
 
 
 def _item_name(question: QuestionResult, item: str) -> str:
@@ -156,6 +179,9 @@ def _decision_table(students: Sequence[StudentResult]) -> Table:
 
 
 def _decision_rows(student: StudentResult, question: QuestionResult) -> Iterator[list[Cell]]:
+    for ruling in question.rulings:
+        said = "Yes" if ruling.is_yes else "No"
+        yield [student.name, _item_name(question, ""), ruling.asks, "", "", "review", "", said]
     for point in question.points:
         if decision := point.decision:
             status = "Look again: the work or the point has changed" if decision.stale else "Final"
@@ -165,6 +191,8 @@ def _decision_rows(student: StudentResult, question: QuestionResult) -> Iterator
                     question.out_of,
                     f"the points add up to {question.marks - point.marks}",
                 )
+            if point.charge:
+                found = f"a charge of {-decision.part_marks}"
             yield [
                 *(student.name, _item_name(question, point.item), point.for_),
                 *(decision.marks, out_of, found, status, decision.comment),

@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from grader.model.result import PointResult, QuestionResult, StudentResult
 from grader.model.wording import printable
+from grader.report.summary import Verdict, verdict
 
 _BANDS = 10
 
@@ -24,19 +25,23 @@ class Look(Struct, frozen=True):
     words: str
 
 
-LOOKS = {
-    look.style: look
-    for look in (
-        Look("won", "\N{CHECK MARK}", "Earned"),
-        Look("part", "\N{VULGAR FRACTION ONE HALF}", "Partly earned"),
-        Look("lost", "\N{BALLOT X}", "Missed"),
-        Look("wait", "?", "For the teacher to decide"),
-        Look("fail", "!", "The grader failed"),
-        Look("none", "\N{EN DASH}", "Not attempted, not submitted or withdrawn"),
-    )
+_LOOKS: dict[Verdict, Look] = {
+    "earned": Look("won", "\N{CHECK MARK}", "Earned"),
+    "part": Look("part", "\N{VULGAR FRACTION ONE HALF}", "Partly earned"),
+    "missed": Look("lost", "\N{BALLOT X}", "Missed"),
+    "followed through": Look("follows", "ft", "Follow-through"),
+    "not tested": Look("untested", "\N{WHITE CIRCLE}", "Not tested"),
+    "review": Look("wait", "?", "For the teacher to decide"),
+    "error": Look("fail", "!", "The grader failed"),
+    "left out": Look("none", "\N{EN DASH}", "Not attempted, not submitted or withdrawn"),
+    "withdrawn": Look("none", "\N{EN DASH}", "Withdrawn"),
+    "adjustment": Look("none", "=", "The teacher's own mark"),
+    "charge": Look("part", "\N{MINUS SIGN}", "Taken off"),
+    "not charged": Look("none", "\N{MINUS SIGN}", "Not taken off"),
 }
-_WITHDRAWN = Look("none", "\N{EN DASH}", "Withdrawn")
-_ADJUSTMENT = Look("none", "=", "The teacher's own mark")
+_NOT_IN_THE_MAP = ("withdrawn", "adjustment", "charge", "not charged")
+#: The heat map's key, by style.
+LOOKS = {look.style: look for name, look in _LOOKS.items() if name not in _NOT_IN_THE_MAP}
 
 
 class Column(Struct):
@@ -90,15 +95,7 @@ class Spread(Struct, frozen=True):
 
 
 def look(question: QuestionResult, point: PointResult) -> Look:
-    if point.decision and not point.out_of:
-        return _ADJUSTMENT if point.is_adjustment else _WITHDRAWN
-    if point.outcome in ("review", "error"):
-        return LOOKS["wait" if point.outcome == "review" else "fail"]
-    if point.marks:
-        return LOOKS["won" if point.marks == point.out_of else "part"]
-    if point.outcome == "earned" and not point.out_of:
-        return LOOKS["won"]
-    return LOOKS["lost" if question.status == "attempted" else "none"]
+    return _LOOKS[verdict(question, point)]
 
 
 def heat_row(student: StudentResult, groups: Sequence[QuestionColumns]) -> Markup:
@@ -106,7 +103,7 @@ def heat_row(student: StudentResult, groups: Sequence[QuestionColumns]) -> Marku
     cells = {
         point.id: _heat_cell(look(question, point).style, bool(point.decision), point.for_)
         for question in student.questions
-        for point in question.points
+        for point in question.paper_points
     }
     return Markup("".join(cells.get(id, "<td></td>") for group in groups for id in group.columns))
 
@@ -135,7 +132,7 @@ def class_columns(students: Sequence[StudentResult]) -> list[QuestionColumns]:
                     column = columns[point.id] = Column(len(columns) + 1, point)
                 style = look(question, point).style
                 column.earned += style == "won"
-                column.decided += style in ("won", "part", "lost")
+                column.decided += style in ("won", "part", "lost", "follows")
                 if style == "wait" and not point.covered:
                     column.waiting += 1
                     column.guidance = column.guidance or point.advice

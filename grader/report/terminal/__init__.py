@@ -5,14 +5,19 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from grader.model.result import PointResult, QuestionResult, Result, StudentResult
-from grader.report.fix_text import Shown, steps
 from grader.report.terminal.canvas import QUIET, STRONG, Canvas
 from grader.report.terminal.canvas import make_console as make_console
 from grader.report.terminal.changes import draw_changes
 from grader.report.terminal.classroom import draw_class
 from grader.report.terminal.code import draw_listings
-from grader.report.terminal.evidence import draw_key, draw_screen
-from grader.report.terminal.points import INDENT, draw_explanation, draw_row, draw_standing
+from grader.report.terminal.evidence import draw_evidence, draw_key, draw_screen
+from grader.report.terminal.points import (
+    INDENT,
+    draw_explanation,
+    draw_remarks,
+    draw_row,
+    draw_standing,
+)
 from grader.report.terminal.student import draw_student
 from grader.results.blame import blame
 
@@ -26,7 +31,7 @@ def show_result(
     result: Result, console: Console, *, transcripts: bool = False, show_fix: bool = False
 ) -> None:
     """One student's report or a class's table. With `transcripts`, every run in full too."""
-    canvas = canvas_for(console, "own" if show_fix else "none")
+    canvas = canvas_for(console, shows_edits=show_fix)
     draw_result(canvas, result, transcripts=transcripts, every_student=transcripts or show_fix)
     if not (show_fix or result.is_class):
         _offer_edits(canvas, result)
@@ -37,7 +42,7 @@ def show_changes(
     previous: Result | None, result: Result, console: Console, *, show_fix: bool = False
 ) -> None:
     """The one thing to fix next, what was gained or lost since `previous`, and the totals."""
-    canvas = canvas_for(console, "own" if show_fix else "none")
+    canvas = canvas_for(console, shows_edits=show_fix)
     draw_changes(canvas, previous, result)
     draw_key(canvas)
     show(canvas, console)
@@ -45,15 +50,25 @@ def show_changes(
 
 def show_point(question: QuestionResult, point: PointResult, console: Console) -> None:
     """A point with all its evidence and guidance, for the teacher who is to decide it."""
-    canvas = canvas_for(console, "all")
-    draw_row(canvas, point)
+    canvas = canvas_for(console, shows_edits=True)
+    draw_row(canvas, question, point)
     if point.decision or point.outcome != "review":
-        draw_standing(canvas, point, INDENT)
+        draw_standing(canvas, question, point, INDENT)
     draw_explanation(canvas, point, INDENT, blame(question, point).mistakes, for_teacher=True)
     if not point.evidence:
         for screen in point.screens:
             canvas.blank()
             draw_screen(canvas, screen, INDENT)
+    draw_remarks(canvas, question, INDENT)
+    draw_key(canvas)
+    show(canvas, console)
+
+
+def show_run(point: PointResult, console: Console) -> None:
+    """Only the run that is a point's evidence, for the teacher."""
+    canvas = canvas_for(console)
+    if point.evidence:
+        draw_evidence(canvas, point.evidence, INDENT, "the student's")
     draw_key(canvas)
     show(canvas, console)
 
@@ -90,15 +105,15 @@ def draw_skipped(canvas: Canvas, result: Result) -> None:
 
 def _offer_edits(canvas: Canvas, result: Result) -> None:
     questions = (each for student in result.students for each in student.questions)
-    if any(steps(mistake, "own") for each in questions for mistake in each.mistakes):
+    if any(mistake.edits for each in questions for mistake in each.mistakes):
         canvas.say(("Stuck? Add --show-fix to see the edits.", QUIET))
 
 
-def canvas_for(console: Console, edits: Shown = "none") -> Canvas:
+def canvas_for(console: Console, *, shows_edits: bool = False) -> Canvas:
     width = max(_NARROWEST, min(console.width, _WIDEST))
     # The fonts of Windows' old console have no ticks, whatever its encoding.
     canvas = Canvas(width, console.encoding, plain=console.legacy_windows)
-    canvas.edits = edits
+    canvas.shows_edits = shows_edits
     return canvas
 
 

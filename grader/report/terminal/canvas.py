@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from rich.cells import cell_len
 
 from grader.model.wording import printable
-from grader.report.fix_text import Shown
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -54,7 +53,7 @@ class Canvas:
         self.wraps_paragraphs = True
         #: A dialogue has been drawn, so the reader needs the key to its signs.
         self.needs_key = False
-        self.edits: Shown = "none"
+        self.shows_edits = False
         self._encoding = encoding
 
     def safe(self, text: str) -> str:

@@ -1,7 +1,5 @@
 """The short report after each save: what to fix next, and what the save gained or lost."""
 
-from msgspec.structs import replace
-
 from grader.model.result import PointResult, QuestionResult, Result, StudentResult
 from grader.model.wording import counted
 from grader.report.summary import Fault, explained_faults
@@ -45,6 +43,10 @@ def _changes(
         for point in question.points
         if point.marks != had.get(point.id, 0)
     ]
+    still_there = {point.id for point in student.points}
+    for question in before.questions:
+        mended = (it for it in question.points if it.charge and it.id not in still_there)
+        moved += [(-point.marks, question, point) for point in mended if point.marks]
     return sorted(moved, key=lambda change: change[0] > 0)
 
 
@@ -60,7 +62,7 @@ def _draw_next(canvas: Canvas, student: StudentResult, just_lost: set[str]) -> N
     if fixable:
         fault = next(filter(is_new, fixable), fixable[0])
         prefix = f"Question {fault.question.question}: "
-        draw_fault(canvas, replace(fault, repeats=False), "Fix next:", prefix)
+        draw_fault(canvas, fault, "Fix next:", prefix)
         if len(fixable) > 1:
             canvas.blank()
             canvas.say((f"After that: {counted(len(fixable) - 1, 'more thing')} to fix.", QUIET))

@@ -98,6 +98,9 @@ def _draw_matters(canvas: Canvas, students: Sequence[StudentResult]) -> None:
     if waiting:
         marks = counted(sum(student.to_review for student in waiting), "mark")
         _say(canvas, "To review", f"{marks}, for {_names(waiting)}.")
+    points = (point for student in students for point in student.points if point.is_undecided)
+    if asked := {words for point in points for words in point.questions}:
+        _say(canvas, "Yes or no", f"the grader has {counted(len(asked), 'question')} for you.")
     for question, failed in _grouped(
         (question.question, student)
         for student in students
@@ -112,7 +115,9 @@ def _draw_matters(canvas: Canvas, students: Sequence[StudentResult]) -> None:
     ]
     if stale:
         _say(canvas, "Look again", f"the work has changed since you marked {_names(stale)}.")
-    decided = [student for student in students if any(each.decision for each in student.points)]
+    decided = [
+        student for student in students if any(it.decision or it.rulings for it in student.points)
+    ]
     if decided:
         _say(canvas, "Note", f"Your own decisions count for {_names(decided)}.", QUIET)
     for doubt, doubted in _grouped((each.doubt, each) for each in students if each.doubt):

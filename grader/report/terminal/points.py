@@ -2,10 +2,19 @@
 
 from collections.abc import Sequence
 
-from grader.model.result import Mistake, Place, PointResult
+from grader.model.result import Mistake, Place, PointResult, QuestionResult
 from grader.model.wording import counted, shortened
 from grader.report.fix_text import steps
-from grader.report.summary import Fault, decided, mistakes_heading, score
+from grader.report.summary import (
+    Fault,
+    Verdict,
+    answered,
+    decided,
+    mistakes_heading,
+    qualification,
+    score,
+    verdict,
+)
 from grader.report.terminal.canvas import BAD, GOOD, QUIET, STRONG, WAITING, Canvas, Row, Span
 from grader.report.terminal.evidence import draw_evidence
 
@@ -14,38 +23,60 @@ ISOLATED = (
     "Earned with this question's subroutines moved into a clean skeleton: "
     "something else in the file gets in their way."
 )
-_BORROWED = {
-    "own": "This edit is not shown, as it holds part of the model answer.",
-    "all": "This is from the model answer, so the student is not shown it.",
+_SIGNS: dict[Verdict, Span] = {
+    "part": ("~", WAITING),
+    "followed through": ("f", GOOD),
+    "not tested": ("o", QUIET),
+    "left out": ("-", QUIET),
+    "review": ("?", WAITING),
+    "error": ("!", WAITING),
+    "charge": ("-", BAD),
+    "not charged": ("-", QUIET),
+    "withdrawn": ("-", QUIET),
+    "adjustment": ("=", QUIET),
 }
+_LABELS = {"followed through": "follow-through", "not tested": "not tested"}
 
 
-def sign(canvas: Canvas, point: PointResult) -> Span:
+def sign(canvas: Canvas, found: Verdict) -> Span:
     """The verdict in one character."""
-    if point.decision and not point.out_of:  # a withdrawn point, or a whole question's mark
-        return ("=" if point.is_adjustment else "-", QUIET)
-    if point.outcome in ("review", "error"):
-        return ("?" if point.outcome == "review" else "!", WAITING)
-    if point.outcome == "earned" and point.marks == point.out_of:
+    if found == "earned":
         return (canvas.signs.earned, GOOD)
-    return ("~", WAITING) if point.marks else (canvas.signs.missed, BAD)
+    return (canvas.signs.missed, BAD) if found == "missed" else _SIGNS[found]
 
 
-def draw_row(canvas: Canvas, point: PointResult, fault_number: int = 0) -> None:
+def draw_row(
+    canvas: Canvas, question: QuestionResult, point: PointResult, fault_number: int = 0
+) -> None:
     """A point and its marks, with the number of the explanation that covers it."""
     words: Row = [(point.for_, "")]
+    found = verdict(question, point)
+    notes = [_LABELS[found]] if found in _LABELS else []
     if fault_number:
-        words.append((f" (see #{fault_number})", BAD))
+        notes.append(f"see #{fault_number}")
+    if notes:
+        words.append((f" ({', '.join(notes)})", QUIET if found in _LABELS else BAD))
     item = f"item {point.item}  " if point.item else ""
     canvas.spread(
         words,
         [(item, QUIET), (score(point).replace(" ", "").rjust(3), "")],
-        lead=[("  ", ""), sign(canvas, point), (" ", "")],
+        lead=[("  ", ""), sign(canvas, found), (" ", "")],
     )
 
 
-def draw_standing(canvas: Canvas, point: PointResult, indent: int) -> None:
+def draw_standing(
+    canvas: Canvas, question: QuestionResult, point: PointResult, indent: int
+) -> None:
     """Whatever makes a verdict more than the grader's plain yes or no."""
+    draw_teachers_part(canvas, point, indent)
+    if words := qualification(question, point):
+        canvas.say((words, QUIET), indent=indent)
+    if point.isolated:
+        canvas.say((ISOLATED, QUIET), indent=indent)
+
+
+def draw_teachers_part(canvas: Canvas, point: PointResult, indent: int) -> None:
+    """What the teacher has decided on a point, or has still to."""
     if decision := point.decision:
         gave = f"The teacher {decided(point)}."
         canvas.say((gave, STRONG), f" {decision.comment}", indent=indent)
@@ -59,8 +90,14 @@ def draw_standing(canvas: Canvas, point: PointResult, indent: int) -> None:
     elif point.outcome == "error":
         failed = "The grader failed here. That is its fault, not the student's."
         canvas.say((failed, WAITING), indent=indent)
-    if point.isolated:
-        canvas.say((ISOLATED, QUIET), indent=indent)
+
+
+def draw_remarks(canvas: Canvas, question: QuestionResult, indent: int) -> None:
+    """What a question's marks rest on beyond its tests."""
+    if question.remark:
+        canvas.say((question.remark, QUIET), indent=indent)
+    for ruling in question.rulings:
+        canvas.say((f"The teacher {answered(ruling)}", QUIET), indent=indent)
 
 
 def draw_explanation(
@@ -99,7 +136,7 @@ def draw_fault(canvas: Canvas, fault: Fault, label: str, prefix: str = "") -> No
         [(f"{counted(fault.lost, 'mark')} lost", BAD)],
         lead=[(f"{label} ".ljust(INDENT), f"{STRONG} {BAD}")],
     )
-    draw_explanation(canvas, fault.shown, INDENT, fault.new_mistakes)
+    draw_explanation(canvas, fault.shown, INDENT, fault.mistakes)
 
 
 def draw_mistakes(
@@ -110,12 +147,15 @@ def draw_mistakes(
         if mistake.says not in said:
             canvas.say(mistake.says, indent=indent + 2)
         _draw_place(canvas, mistake.place, indent + 2)
-        for words, lines in steps(mistake, canvas.edits):
-            canvas.say((words, STRONG), indent=indent + 2)
-            for line in lines:
-                canvas.say((shortened(line, 200), GOOD), indent=indent + 6)
-        if mistake.borrowed and canvas.edits != "none":
-            canvas.say((_BORROWED[canvas.edits], QUIET), indent=indent + 2)
+        if canvas.shows_edits:
+            _draw_edits(canvas, mistake, indent + 2)
+
+
+def _draw_edits(canvas: Canvas, mistake: Mistake, indent: int) -> None:
+    for words, lines in steps(mistake):
+        canvas.say((words, STRONG), indent=indent)
+        for line in lines:
+            canvas.say((shortened(line, 200), GOOD), indent=indent + 4)
 
 
 def _draw_place(canvas: Canvas, place: Place, indent: int) -> None:

@@ -2,11 +2,16 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from grader.model.result import PointResult, QuestionResult, Screen, StudentResult
 from grader.model.wording import counted, listed
-from grader.report.summary import Fault, faults, free_slips, numbered_faults, open_matters
+from grader.report.summary import (
+    Fault,
+    numbered_faults,
+    open_matters,
+    referred_points,
+    uncharged,
+    why_left_out,
+)
 from grader.report.terminal.canvas import BAD, GOOD, QUIET, STRONG, WAITING, Canvas, Row
 from grader.report.terminal.evidence import draw_screen
 from grader.report.terminal.points import (
@@ -15,8 +20,9 @@ from grader.report.terminal.points import (
     draw_explanation,
     draw_fault,
     draw_mistakes,
+    draw_remarks,
     draw_row,
-    draw_standing,
+    draw_teachers_part,
 )
 
 _BAR_WIDTH = 15
@@ -88,9 +94,8 @@ def _draw_folded(canvas: Canvas, student: StudentResult) -> None:
         canvas.spread([(f"{status.capitalize()}: {names}", QUIET)], [(f"0 / {out_of}", QUIET)])
     if len(folded) == len(student.questions):
         # With nothing else on the page, say why the work does not count as an attempt.
-        firsts = (fault.first for each in folded for fault in faults([each])[:1])
-        reasons = {f"{point.reason} {point.advice}".strip() for point in firsts}
-        if len(reasons) == 1:
+        reasons = set(map(why_left_out, folded))
+        if len(reasons) == 1 and all(reasons):
             canvas.say(*reasons, indent=2)
 
 
@@ -106,31 +111,39 @@ def _draw_question(
     )
     canvas.rule()
     for point in question.points:
-        draw_row(canvas, point, numbered[point.id][0] if point.id in numbered else 0)
-        draw_standing(canvas, replace(point, isolated=False), INDENT + 2)
-        if point.id not in numbered and not point.decision and not _has_own_section(point):
+        draw_row(canvas, question, point, numbered[point.id][0] if point.id in numbered else 0)
+        draw_teachers_part(canvas, point, INDENT + 2)
+        is_elsewhere = point.id in numbered or point.charge or _has_own_section(point)
+        is_left_out = question.status != "attempted" and point.outcome == "missed"
+        if not (is_elsewhere or is_left_out or point.decision):
             draw_explanation(canvas, point, INDENT + 2)
     if isolated := sum(point.isolated for point in question.points):
         canvas.say(
             (f"{ISOLATED} That applies to {counted(isolated, 'point')} here.", QUIET), indent=2
         )
-    if slips := free_slips(question):
-        canvas.blank()
-        draw_mistakes(canvas, slips, 2, "Mended at no cost to this question")
+    draw_remarks(canvas, question, 2)
+    referred = referred_points(question)
     for point in question.points:
         if point.id in numbered and numbered[point.id][1].first is point:
             number, fault = numbered[point.id]
             draw_fault(canvas, fault, f"#{number}")
-        elif _has_own_section(point):
-            canvas.blank()
-            lead = [("?".ljust(INDENT), WAITING)]
-            canvas.spread([(point.for_, STRONG)], [("for the teacher", WAITING)], lead=lead)
-            draw_explanation(canvas, point, INDENT)
+        elif point.id in referred:
+            _draw_referral(canvas, referred[point.id])
+    for heading, mistakes in uncharged(question):
+        canvas.blank()
+        draw_mistakes(canvas, mistakes, 2, heading)
+
+
+def _draw_referral(canvas: Canvas, points: Sequence[PointResult]) -> None:
+    canvas.blank()
+    title = _named([each.for_ for each in points])
+    lead = [("?".ljust(INDENT), WAITING)]
+    canvas.spread([(title, STRONG)], [("for the teacher", WAITING)], lead=lead)
+    draw_explanation(canvas, points[0], INDENT)
 
 
 def _has_own_section(point: PointResult) -> bool:
-    is_waiting = point.outcome == "review" and not point.covered
-    return is_waiting and bool(point.evidence or point.place)
+    return point.outcome == "review" and bool(point.evidence or point.place)
 
 
 def _draw_transcripts(canvas: Canvas, question: QuestionResult) -> None:

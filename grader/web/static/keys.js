@@ -10,7 +10,7 @@ addEventListener("keydown", (event) => {
     if (event.target.value) event.target.nextElementSibling.click();
     return;
   }
-  if (event.target.matches("input:not([type=checkbox])")) {
+  if (event.target.matches("input:not([type=checkbox], [type=radio])")) {
     const isDone = event.key === "Enter" && event.target.dataset.key;
     if (isDone || event.key === "Escape") {
       event.preventDefault();
