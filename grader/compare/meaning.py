@@ -17,9 +17,9 @@ _CLAUSE_END = re.compile(r"\d+\.\d+|[.,;:!?]")
 
 @cache
 def _stemmer() -> Any:
-    import snowballstemmer
+    from snowballstemmer.english_stemmer import EnglishStemmer
 
-    return snowballstemmer.stemmer("english")
+    return EnglishStemmer()
 
 
 @lru_cache(maxsize=20_000)

@@ -15,7 +15,7 @@ from grader.paper.key import Key
 from grader.python.code import Code, PaperCode, as_importable
 from grader.python.source import SourceText
 from grader.python.source_files import read_source
-from grader.sandbox.driver import Driver
+from grader.sandbox.executor import Executor
 
 _LARGEST_OTHER_FILE = 2_000_000
 
@@ -35,7 +35,7 @@ Answer = Mapping[str, HandedIn]
 
 
 def mark(
-    answer: Answer, key: Key, driver: Driver, settings: Settings | None = None
+    answer: Answer, key: Key, driver: Executor, settings: Settings | None = None
 ) -> list[QuestionResult]:
     settings = settings or Settings()
     codes: dict[PaperCode, Code] = {}
@@ -75,7 +75,7 @@ def _with_fixes(marked: Marked, handed_in: HandedIn, settings: Settings) -> Ques
 
 
 def mark_student(
-    submission: Submission, key: Key, driver: Driver, settings: Settings
+    submission: Submission, key: Key, driver: Executor, settings: Settings
 ) -> StudentResult:
     wanted = {each.program.name for each in key.marked} - submission.referred.keys()
     answer = {name: _read(submission, name) for name in submission.programs if name in wanted}

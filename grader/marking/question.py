@@ -18,7 +18,7 @@ from grader.model.result import Listing, PointResult, QuestionResult, QuestionSt
 from grader.model.wording import printable
 from grader.paper.key import Key
 from grader.python.code import Code
-from grader.sandbox.driver import Driver
+from grader.sandbox.executor import Executor
 
 
 class Settings(NamedTuple):
@@ -134,7 +134,7 @@ def _is_untouched(desk: Desk, found: dict[str, Finding]) -> bool:
 
 
 @lru_cache(maxsize=64)
-def _skeleton_causes(key: Key, question_id: str, driver: Driver) -> list[str]:
+def _skeleton_causes(key: Key, question_id: str, driver: Executor) -> list[str]:
     question, paper = key.question(question_id), paper_code(key, question_id)
     runner = Runner(driver, question.program.limits, question.program.replies)
     desk = Desk(key, question, Code(paper.skeleton.source, paper), runner)

@@ -21,10 +21,10 @@ from grader.python.constructs import CONSTRUCTS
 from grader.python.differences import with_definitions_from
 from grader.python.interface import interface_of
 from grader.python.source_files import source_from_bytes
-from grader.sandbox.driver import Driver
+from grader.sandbox.executor import Executor
 
 
-def record(paper: Paper, questions: Sequence[Question], driver: Driver) -> Key:
+def record(paper: Paper, questions: Sequence[Question], driver: Executor) -> Key:
     """Raises PaperError with every fault, so that a faulty paper marks nobody."""
     names = {each.program.name for each in questions}
     beside = [each for each in paper.questions if each.program.name in names]
@@ -72,7 +72,7 @@ def model_code(paper: Paper, program: Program) -> Code:
 
 
 class _Recorder:
-    def __init__(self, paper: Paper, program: Program, driver: Driver) -> None:
+    def __init__(self, paper: Paper, program: Program, driver: Executor) -> None:
         self._path, self._program = paper.path, program
         self._beside = paper.questions_on(program)
         self._runner = Runner(driver, program.limits)

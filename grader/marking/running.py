@@ -9,7 +9,7 @@ from grader.marking.player import Plan, Player
 from grader.model.limits import Limits
 from grader.model.paper import Script
 from grader.model.transcript import CallResults, Ending, Transcript
-from grader.sandbox.driver import Driver
+from grader.sandbox.executor import Executor
 from grader.sandbox.job import ANY_DOMAIN, Build, CallBatch, Feed, Job, Tryout
 
 Done = TypeVar("Done", Transcript, CallResults)
@@ -36,7 +36,7 @@ class Runner:
 
     def __init__(
         self,
-        driver: Driver,
+        driver: Executor,
         limits: Limits,
         standing: Mapping[str, str] | None = None,
         loop_around: Callable[[int], int] = int,

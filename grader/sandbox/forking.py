@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from pexpect import EOF, TIMEOUT
 from pexpect.fdpexpect import fdspawn
 
 from grader.model.limits import Limits
@@ -71,6 +72,10 @@ class ForkingRoute:
     def read(self, timeout: float) -> bytes:
         try:
             return self._child.read_nonblocking(65536, timeout)
+        except EOF:
+            raise EOFError from None
+        except TIMEOUT:
+            raise TimeoutError from None
         finally:
             check_room()
 

@@ -12,7 +12,6 @@ from pathlib import Path
 from queue import Empty
 from time import monotonic
 
-from pexpect import EOF, TIMEOUT
 from pexpect.popen_spawn import PopenSpawn
 
 from grader.model.limits import Limits
@@ -33,9 +32,9 @@ class _BlockingSpawn(PopenSpawn):  # type: ignore[type-arg]
         try:
             data: bytes | None = vars(self)["_read_queue"].get(timeout=timeout)
         except Empty:
-            raise TIMEOUT("no output") from None
+            raise TimeoutError("no output") from None
         if data is None:
-            raise EOF("the program has ended")
+            raise EOFError("the program has ended")
         return data
 
 
@@ -68,11 +67,11 @@ class PipingRoute:
         deadline = monotonic() + timeout
         # In short waits, because Windows lets no Ctrl-C interrupt one.
         while deadline - monotonic() > _CHECK_SECONDS:
-            with suppress(TIMEOUT):
+            with suppress(TimeoutError):
                 return self._child.read_some(_CHECK_SECONDS)
             if sys.platform == "win32" and (exceeded := self._job_object.exceeded()):
                 self._exceeded = exceeded
-                raise EOF("the program is to be ended")
+                raise EOFError("the program is to be ended")
         return self._child.read_some(_CHECK_SECONDS)
 
     def send(self, data: bytes) -> None:

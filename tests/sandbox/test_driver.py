@@ -13,6 +13,7 @@ from grader.model.limits import Limits
 from grader.model.paper import Script
 from grader.model.transcript import Ending, Transcript, Turn
 from grader.sandbox.driver import Driver
+from grader.sandbox.job import Build
 
 DIALOGUE = ["Name: ", "Age: ", "Bye Ann 17\n"]
 
@@ -163,7 +164,7 @@ def test_after_one_time_out_the_other_runs_get_a_tenth_of_the_time():
             turns = (Turn(None, "", "site"), Turn("typed", ""))
             return Transcript(turns, Ending("limit", "cpu_seconds"))
 
-    Runner(Looping(), Limits()).run_all(object(), [Script((typed,)) for typed in "abc"])
+    Runner(Looping(), Limits()).run_all(Build("p.py", ()), [Script((each,)) for each in "abc"])
     assert allowed == [1, 0.1, 0.1]
 
 
@@ -177,7 +178,8 @@ def test_faults_in_a_dialogue_are_explained_by_the_command(grader):
     }
     marked = {name: point for name, (point,) in mark_class(grader, programs).items()}
     assert marked["no_prompt"]["outcome"] == marked["no_comma"]["outcome"] == "earned"
-    assert "Number:" in marked["asks_again"]["reason"]
+    assert marked["asks_again"]["outcome"] == "missed"
+    assert "Number:" in str(marked["asks_again"]["evidence"])
     assert "Bye Ann 170..." in marked["last_digit"]["reason"]
     assert "Ann" in marked["crashes"]["reason"]
     assert "ValueError" in marked["crashes"]["reason"]

@@ -10,7 +10,7 @@ from programs import typing_in
 from grader.model.limits import Limits
 from grader.model.transcript import END_OF_INPUT, Draw, Ending
 from grader.sandbox.driver import Driver
-from grader.sandbox.job import Build, CallBatch, Job, Part
+from grader.sandbox.job import ANY_DOMAIN, Build, CallBatch, Feed, Job, Part
 
 
 @pytest.fixture(scope="module", params=["pipes"] if WINDOWS else ["terminal", "pipes"])
@@ -93,19 +93,33 @@ shuffle([1, 2, 3])
 """
 
 
+def fed(*values):
+    return (Feed((ANY_DOMAIN,), values),)
+
+
 def test_draws_are_recorded_and_can_be_forced_beyond_their_range(driver):
     build = built(DRAWS, repeatable=True)
-    forced = run(driver, build, "", draws=(9, 4, "z", 1))
+    forced = run(driver, build, "", feeds=fed(9, 4, "z", 1, 3, 1, 2))
     assert shown(forced) == ["9\n", "4 z [6]\n"]
     assert forced.draws == (
-        Draw(9, low=1, high=6, line=2),
-        Draw(4, low=1, high=10, step=3, line=4, turn=1),
-        Draw("z", ("a", (1, 2)), line=4, turn=1),
-        Draw(1, high=1, line=4, turn=1),
+        Draw(9, low=1, high=6, line=2, forced=True),
+        Draw(4, low=1, high=10, step=3, line=4, turn=1, forced=True),
+        Draw("z", ("a", (1, 2)), line=4, turn=1, forced=True),
+        Draw(1, high=1, line=4, turn=1, forced=True),
+        *(Draw(each, (1, 2, 3), line=5, turn=1, forced=True) for each in (3, 1, 2)),
     )
     free = run(driver, build, "")
     assert shown(free) == ["6\n", "1 a [5]\n"]
-    assert run(driver, build, "", draws=("six", True, 3, 2)) == free
+    assert run(driver, build, "", feeds=fed("six", True, 3, 2)) == free
+
+
+def test_a_feed_serves_only_its_own_domain_and_no_free_line(driver):
+    text = "from random import *\nprint(randint(1, 6))\nprint(randint(0, 0), randrange(1, 7))"
+    dice = (Feed((Draw(1, low=1, high=6).domain,), (11, 12)),)
+    assert shown(run(driver, text, feeds=dice)) == ["11\n0 12\n"]
+    freed = run(driver, text, feeds=dice, free_lines=(2,))
+    assert shown(freed) == ["6\n0 11\n"]
+    assert [draw.forced for draw in freed.draws] == [False, False, True]
 
 
 def test_draws_in_a_pinned_subroutine_or_past_the_200th_are_not_recorded(driver):
@@ -113,7 +127,7 @@ def test_draws_in_a_pinned_subroutine_or_past_the_200th_are_not_recorded(driver)
         "import random\ndef roll(): return random.randint(1, 6)",
         "print(roll(), [random.randrange(2) for _ in range(300)][0])",
     )
-    transcript = run(driver, build, pins={"roll": 2}, draws=(7,))
+    transcript = run(driver, build, pins={"roll": 2}, feeds=fed(7))
     assert shown(transcript) == ["2 7\n"]
     assert [draw.high for draw in transcript.draws] == [1] * 200
 
@@ -123,7 +137,9 @@ def test_notes_keep_the_first_distinct_plain_values(driver):
         "for n in range(99): __note__('n', n // 2)\ninput()\n"
         "for v in (1, True, 1, [], 'x' * 999, float('nan'), ('a', None)): __note__('v', v)"
     )
-    assert run(driver, text, "").notes == {"n": [*range(12)], "v": [1, True, ("a", None)]}
+    first, second = {"n": [*range(12)]}, {"v": [1, True, ("a", None)]}
+    transcript = run(driver, text, "")
+    assert (transcript.notes, transcript.notes_by_turn) == (first | second, (first, second))
     results = call(driver, "f = lambda x: x and __note__('x', x)", (3, 0, 3))
     assert results.notes == {0: {"x": [3]}, 2: {"x": [3]}}
 

@@ -18,7 +18,8 @@ from grader.model.paper import Script
 from grader.model.transcript import END_OF_INPUT, Draw, Drawn, Transcript, Turn
 from grader.python.code import Code
 from grader.python.literals import literals_of
-from grader.sandbox.driver import Driver, Typist
+from grader.sandbox.driver import Driver
+from grader.sandbox.executor import Typist
 from grader.sandbox.job import Job
 
 _RANDOM_RUNS = 350
