@@ -87,3 +87,38 @@ class Course:
     def student(self, name):
         students = json.loads(self.text("marked/results.json"))["students"]
         return next(each for each in students if each["name"] == name)
+
+
+QUIZ_MODEL = """\
+guess = int(input("Guess: "))
+if guess < 5:
+    print("Too low")
+else:
+    print("Too high")
+"""
+QUIZ = """\
+format = 2
+title = "Clues"
+
+[program.fare]
+reference = "model.py"
+
+[question.1]
+watch = ["Guess", "Too low", "Too high"]
+points = [
+  { id = "low", for = "Says when it is low", runs = ["1", "4"], marks = 2 },
+  { id = "high", for = "Says when it is high", runs = ["5", "9"] },
+]
+"""
+LOW, HIGH = 'Does "Attic" mean "Too low"?', 'Does "Cellar" mean "Too high"?'
+OWN_WORDS = QUIZ_MODEL.replace("Too low", "Attic").replace("Too high", "Cellar")
+
+
+def with_own_words(grader):
+    """A marked class in which ada and ben use words that the grader must ask about."""
+    course = Course(grader)
+    grader.write("model.py", QUIZ_MODEL)
+    grader.write("fare.toml", QUIZ)
+    course.hand_in("10A", ada=OWN_WORDS, ben=OWN_WORDS, cy=QUIZ_MODEL)
+    course.mark("10A")
+    return course

@@ -43,6 +43,12 @@ def mistake(line, kind, new, **fields):
     return Mistake(place=Place("g.py", line, f"old_{line}"), kind=kind, **defaults | fields)
 
 
+def charge(slip, number=1, question="8"):
+    """What a mended slip costs."""
+    fields = {"for_": f"A slip: {slip.kind}", "item": "", "cause": slip.cause, "charge": True}
+    return point(f"{question}:slip-{number}", "missed", 0, marks=-1, **fields)
+
+
 def question(*points, number="8", status="attempted", **fields):
     return QuestionResult(
         question=number,

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from grader.model.result import Mistake, PointResult, QuestionResult, Result
+from grader.model.result import PointResult, QuestionResult, Result
 
 _HELD_BACK = {
     "missed": "Your program did not pass this. Its tests are held back, so they are not shown.",
@@ -26,19 +26,23 @@ def _question(question: QuestionResult, is_revealed: bool) -> QuestionResult:
     is_open = is_revealed or question.status == "not submitted"
     hidden = [point for point in question.points if point.held_back and not is_open]
     slips = {each.cause for each in question.mistakes if each.mended}
+    failed = (point for point in question.points if point.grader_outcome == "missed")
+    # The causes that a student learns of anyway, from a slip or from an open test.
+    known = slips | {point.cause for point in failed if point not in hidden}
     points = (
-        _hidden(point, slips) if point in hidden else _without_guidance(point)
+        _hidden(point, known) if point in hidden else _without_guidance(point)
         for point in question.points
     )
     # Results of release 1.1.0 may hold an edit that was taken from the model answer.
     mistakes = [replace(each, edits=()) if each.borrowed else each for each in question.mistakes]
     if any(point.grader_outcome != "earned" and point.cause not in slips for point in hidden):
-        mistakes = _for_open_points(mistakes, question, hidden)
-    # It tells what was typed in every run, and so may quote a held-back one.
-    remark = "" if hidden else question.remark
-    return replace(
-        question, points=tuple(points), mistakes=tuple(mistakes), fixes=(), remark=remark
-    )
+        # The fix was made to pass the held-back tests too, so its edits would tell what they hold.
+        mistakes = [
+            each if each.mended else replace(each, edits=())
+            for each in mistakes
+            if each.cause in known
+        ]
+    return replace(question, points=tuple(points), mistakes=tuple(mistakes), fixes=())
 
 
 def _without_guidance(point: PointResult) -> PointResult:
@@ -46,30 +50,16 @@ def _without_guidance(point: PointResult) -> PointResult:
     return replace(point, advice="") if point.grader_outcome == "review" else point
 
 
-def _hidden(point: PointResult, slips: set[str]) -> PointResult:
-    """Only what the point is for, and its marks. One that pays for a slip stays with that slip."""
+def _hidden(point: PointResult, known: set[str]) -> PointResult:
+    """Only what the point is for, and its marks. It stays with a cause that is `known`."""
     return replace(
         point,
         reason=_HELD_BACK.get("review" if point.untested else point.grader_outcome, ""),
         advice="",
-        cause=point.cause if point.cause in slips else "held back",
+        cause=point.cause if point.cause in known else "held back",
         place=None,
         evidence=None,
         screens=(),
         questions=(),
         rulings=(),
     )
-
-
-def _for_open_points(
-    mistakes: list[Mistake], question: QuestionResult, hidden: list[PointResult]
-) -> list[Mistake]:
-    """The fix was made to pass the held-back tests too, so its edits would tell what they hold."""
-    lost = {
-        it.cause for it in question.points if it.grader_outcome == "missed" and it not in hidden
-    }
-    return [
-        each if each.mended else replace(each, edits=())
-        for each in mistakes
-        if each.mended or each.cause in lost
-    ]

@@ -1,16 +1,16 @@
 """Who is shown a mistake's line, and who its edit."""
 
 import io
-import re
 from pathlib import Path
 
 import pytest
 from lxml import html
-from made_results import evidence, mistake, point, question, result, student
+from made_results import charge, evidence, mistake, point, question, result, student
 from msgspec.structs import replace
 from rich.console import Console
 
 from grader.model.result import Fix, Place, WorkFile
+from grader.report.audience import for_students
 from grader.report.ci import github, gradescope, junit
 from grader.report.fix_text import steps
 from grader.report.gradebooks.feedback import feedback
@@ -21,7 +21,8 @@ from grader.results import review
 
 SLIP = mistake(2, "missing colon", "MENDED", mended=True)
 OWN = mistake(6, "comparison", "OWN_EDIT")
-BORROWED = mistake(8, "missing statement", "MODEL_ANSWER", borrowed=True)
+#: No lost point has this one's cause, as when both mistakes spoil the same runs.
+SECOND = mistake(8, "missing statement", "SECOND_EDIT")
 CRASH = Place("g.py", 9, "where_it_crashed")
 
 
@@ -30,14 +31,15 @@ def lost(id, cause, **fields):
 
 
 def answer(name, *mistakes, points=None, number="8"):
-    points = points or (lost("a", "crash", place=CRASH, evidence=evidence()), lost("b", "winner"))
-    points = (*points, *(lost("s", each.cause) for each in mistakes if each.mended))
+    cause = next((each.cause for each in mistakes if not each.mended), "crash")
+    points = points or (lost("a", cause, place=CRASH, evidence=evidence()), lost("b", cause))
+    points = (point("won"), *points, *(charge(each) for each in mistakes if each.mended))
     fixes = tuple(edit for each in mistakes for edit in each.edits)
     marked = question(*points, number=number, file="g.py", mistakes=mistakes, fixes=fixes)
     return student(name, marked, files=(WorkFile("g.py", "g.py", "program", "pass\n" * 10),))
 
 
-ADA = answer("Ada", SLIP, OWN, BORROWED)
+ADA = answer("Ada", SLIP, OWN, SECOND)
 ALONE = replace(result(ADA), is_class=False)
 
 
@@ -59,7 +61,7 @@ def printed(show, *arguments, **options):
     ids=["terminal", "github", "junit", "gradescope", "moodle"],
 )
 def test_a_student_gets_the_line_and_the_kind_but_no_edit(text):
-    for each in (SLIP, OWN, BORROWED):
+    for each in (SLIP, OWN, SECOND):
         assert each.says in text
         assert f"g.py, line {each.place.line}" in text
         assert each.place.code in text
@@ -67,21 +69,22 @@ def test_a_student_gets_the_line_and_the_kind_but_no_edit(text):
     assert CRASH.code not in text
 
 
-def test_asking_shows_every_edit_but_a_borrowed_one():
+def test_asking_shows_every_edit():
     for text in (
         printed(show_result, ALONE, show_fix=True),
         printed(show_result, result(ADA), show_fix=True),
-        printed(show_changes, None, ALONE, show_fix=True),
     ):
         assert "OWN_EDIT" in text
-        assert "MODEL_ANSWER" not in text
+        assert "SECOND_EDIT" in text
+    assert "OWN_EDIT" in printed(show_changes, None, ALONE, show_fix=True)
 
 
 def test_a_students_page_folds_its_edits_and_the_class_page_has_them_all(tmp_path):
-    write_pages(result(ADA), tmp_path)
+    borrowed = mistake(8, "missing statement", "MODEL_ANSWER", borrowed=True)
+    write_pages(result(answer("Ada", SLIP, OWN, borrowed)), tmp_path)
     source = (tmp_path / "students/ada.html").read_text("utf-8")
     assert "MODEL_ANSWER" not in source
-    assert BORROWED.says in source
+    assert borrowed.says in source
     folded = html.fromstring(source).xpath("//details[not(@open)]//code/text()")
     assert sorted(folded) == ["MENDED", "OWN_EDIT"]
     assert source.count("OWN_EDIT") == 1
@@ -90,14 +93,14 @@ def test_a_students_page_folds_its_edits_and_the_class_page_has_them_all(tmp_pat
 
 def test_the_terminals_review_shows_every_edit():
     (marked,) = ADA.questions
-    assert "MODEL_ANSWER" in printed(show_point, marked, marked.points[0])
-    assert "+ MODEL_ANSWER" in printed(show_code, ADA, marked)
+    assert "OWN_EDIT" in printed(show_point, marked, marked.points[1])
+    assert "+ SECOND_EDIT" in printed(show_code, ADA, marked)
 
 
 def test_github_annotates_each_line_to_change():
     lines = [each for each in github.render(ALONE).splitlines() if each.startswith("::error")]
     places = [each.partition(",title")[0].removeprefix("::error file=g.py") for each in lines]
-    assert sorted(places) == ["", ",line=2", ",line=6", ",line=8"]
+    assert sorted(places) == [",line=2", ",line=6", ",line=8"]
 
 
 def test_one_mistake_is_one_fault_however_it_shows_and_a_slip_is_another():
@@ -122,16 +125,35 @@ def test_a_real_slip_is_named_once_with_its_whole_cost(grader):
     assert "Change line 9 to: if Guess == NumberToGuess:" in asked
 
 
-def test_a_real_fix_is_blamed_only_for_the_marks_that_it_wins(grader):
+def test_a_real_fix_names_its_line_once(grader):
     right = (Path(__file__).parents[1] / "cases/guess/right_plain.py").read_text()
-    grader.write("guess.py", right.replace("< 3", "< 2").replace("Player One wins", "Bad luck"))
-    _, wording, logic = re.split(r"\n#\d ", grader("mark", "guess.py").stdout)
-    assert "paper's words" in wording and "line 6" not in wording
-    assert "guess.py, line 6" in logic
+    grader.write("guess.py", right.replace("< 3", "< 2"))
+    assert grader("mark", "guess.py").stdout.count("guess.py, line 6") == 1
+
+
+def test_a_slip_in_two_questions_is_one_card_and_one_lesson():
+    again = mistake(4, "missing colon", "AGAIN", mended=True)
+    first = question(point("a"), charge(SLIP), file="g.py", mistakes=(SLIP,))
+    charges = charge(SLIP, 1, "9"), charge(again, 2, "9")
+    second = question(
+        point("b", out_of=2), *charges, number="9", file="g.py", mistakes=(SLIP, again)
+    )
+    ada = student("Ada", first, second)
+    assert [(each.lost, each.mistakes) for each in explained_faults(ada)] == [(3, (SLIP, again))]
+    assert [(each.question, each.lost) for each in reteach(result(ada))] == [
+        ("Questions 8 and 9", 3)
+    ]
+
+
+def test_a_held_back_point_joins_the_card_of_an_open_one_with_its_cause():
+    secret = lost("secret", OWN.cause, held_back=True, evidence=evidence())
+    marked = result(answer("Ada", OWN, points=(secret, lost("open", OWN.cause))))
+    (fault,) = explained_faults(for_students(marked).students[0])
+    assert (fault.first.id, fault.lost) == ("open", 2)
 
 
 def test_a_mistake_is_explained_by_a_run_if_there_is_one():
-    points = lost("words", "wording"), lost("run", "winner", evidence=evidence())
+    points = lost("words", OWN.cause), lost("run", OWN.cause, evidence=evidence())
     (fault,) = explained_faults(answer("Ada", OWN, points=points))
     assert fault.first.id == "run"
 
@@ -143,17 +165,19 @@ def test_a_slip_that_cost_nothing_is_still_reported():
 
 def test_the_class_is_grouped_by_mistake_and_not_by_symptom():
     marked = result(
-        answer("Ada", OWN, BORROWED),
-        answer("Ben", OWN, points=(lost("a", "another symptom"),)),
+        answer("Ada", OWN, SECOND),
+        answer("Ben", OWN, points=(lost("a", OWN.cause),)),
         answer("Cy", mistake(6, "bound", "x")),
         answer("Di", OWN, number="9"),
     )
-    assert [(each.mistake.kind, [s.name for s in each.students]) for each in reteach(marked)] == [
-        ("comparison", ["Ben", "Ada"]),
-        ("missing statement", ["Ada"]),
-        ("bound", ["Cy"]),
-        ("comparison", ["Di"]),
+    lessons = reteach(marked)
+    assert [(it.mistake.kind, [s.name for s in it.students], it.lost) for it in lessons] == [
+        ("comparison", ["Ada", "Ben"], 3),
+        ("bound", ["Cy"], 2),
+        ("comparison", ["Di"], 2),
+        ("missing statement", ["Ada"], 0),
     ]
+    assert sum(it.lost for it in lessons) == sum(it.out_of - it.marks for it in marked.students)
     marked = result(answer("Ada", OWN), answer("Ben", OWN), answer("Cy", mistake(6, "bound", "x")))
     assert [len(case.members) for case in review.faults(marked)] == [2, 1]
 
@@ -178,4 +202,4 @@ def test_like_crashes_in_two_places_are_two_faults():
     ],
 )
 def test_an_edit_is_put_in_words(edit, words, lines):
-    assert steps(replace(OWN, edits=(edit,)), "own") == [(words, lines)]
+    assert steps(replace(OWN, edits=(edit,))) == [(words, lines)]

@@ -5,8 +5,8 @@ import shutil
 from urllib.request import urlopen
 
 import pytest
-from course import ALWAYS_5, MODEL, RIGHT, Course
-from made_results import point, question, save, student
+from course import ALWAYS_5, HIGH, LOW, MODEL, RIGHT, Course, with_own_words
+from made_results import charge, mistake, point, question, save, student
 
 BROWSERS = {
     "Chromium": ("chromium", "chromium-browser", "google-chrome", "msedge"),
@@ -189,3 +189,45 @@ def test_the_queue_asks_which_file_counts_and_marks_again(page, serve, folder, g
     press(page, "q")
     click(page, "button:text('Mark again')")
     assert course.marks == {"ada": "1", "ben": "1"}
+
+
+def test_a_classs_questions_are_answered_on_one_screen(page, serve, folder, grader):
+    shutil.rmtree(folder.path)
+    with_own_words(grader)
+    page.goto(serve()[1])
+    assert "2 to decide" in page.inner_text("header")
+    press(page, "j")
+    low, high = (page.get_by_role("radiogroup", name=words) for words in (LOW, HIGH))
+    high.get_by_label("No").check()
+    press(page, "q")
+    press(page, "i")
+    click(page, "text=yes to all the rest")
+    assert marks(folder) == [2, 2, 3]
+    press(page, "u")
+    assert marks(folder) == [0, 0, 3]
+
+    low.get_by_label("Yes").check()
+    click(page, "text=Save and mark again")
+    assert [(it.marks, it.to_review) for it in folder.read().students][:2] == [(2, 1)] * 2
+    high.locator("summary").click()
+    click(page, "text=Give marks instead")
+    press(page, "a")
+    assert [(it.marks, it.final) for it in folder.read().students] == [(3, True)] * 3
+
+
+def test_a_slips_charge_is_waived_for_a_group_and_put_back_for_one(page, serve, folder):
+    slip = mistake(2, "missing colon", "x", mended=True)
+    answer = question(point("a", out_of=3), charge(slip), mistakes=(slip,))
+    save(folder.path, student("Ada", answer), student("Ben", answer))
+    page.goto(serve()[1])
+    click(page, "#faults a")
+    assert "Give none" not in page.inner_text("form")
+    press(page, "a")
+    assert marks(folder) == [3, 3]
+    press(page, "s")
+    click(page, "text=Ada")
+    page.click("summary:has-text('A slip')")
+    click(page, ".point[open] >> text=Undo")
+    assert marks(folder) == [2, 3]
+    click(page, "text=Waive")
+    assert marks(folder) == [3, 3]

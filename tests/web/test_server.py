@@ -6,8 +6,11 @@ from urllib.parse import urlencode, urlsplit
 
 import pytest
 from greeting import posix_only
+from made_results import point, question, save, student
 
-from grader.results.review import Member
+from grader.results import actions
+from grader.results.referrals import referrals
+from grader.results.review import Member, Selection
 from grader.web.forms import sign
 
 
@@ -52,3 +55,14 @@ def test_stopping_the_review_brings_the_reports_up_to_date(serve, folder, form):
     process.terminate()
     assert process.wait() == 0
     assert json.loads((folder.path / "results.json").read_bytes())["students"][0]["marks"] == 5
+
+
+def test_an_older_page_cannot_overwrite_an_answer(serve, folder):
+    asks = 'Does "Attic" mean "Too low"?'
+    doubt = point("a", "review", cause=f"unsure: {asks}", questions=(asks,))
+    save(folder.path, student("Ada", question(doubt)))
+    (referral,) = referrals(folder.read(), Selection())
+    folder.decide(actions.answer({asks: True}))
+    form = {"asked": referral.id, referral.id: "no", "seen": 0}
+    assert status(f"{serve()[1]}questions", form) == 409
+    assert folder.snapshot().decisions.rulings == {asks: True}

@@ -13,7 +13,7 @@ from grader.model.result import Mistake, Place, PointResult, QuestionResult, Res
 from grader.model.wording import counted, printable
 from grader.report.audience import for_students
 from grader.report.ci import plain
-from grader.report.summary import explained_faults, open_matters
+from grader.report.summary import explained_faults, open_matters, uncharged_changes
 from grader.report.terminal.classroom import class_table
 
 #: GitHub's limits: annotations of one kind in a step, a message, and a step's summary.
@@ -22,7 +22,7 @@ MOST_MESSAGE = 4096
 MOST_SUMMARY_BYTES = 1024 * 1024
 
 _CUT_SHORT = b"\n_The rest is too long for a job summary. The log has all of it._\n"
-_Finding = tuple[StudentResult, QuestionResult, PointResult, Mistake | None]
+_Finding = tuple[StudentResult, QuestionResult, PointResult | None, Mistake | None]
 
 
 def render(result: Result) -> str:
@@ -59,8 +59,11 @@ def _annotations(result: Result) -> Iterator[str]:
     failed: list[_Finding] = []
     for student in result.students:
         for fault in explained_faults(student):
-            mistake = fault.mistakes[0] if fault.mistakes else None
-            lost.append((fault.lost, (student, fault.question, fault.shown, mistake)))
+            for at, mistake in enumerate(fault.mistakes or [None]):
+                marks = 0 if at else fault.lost
+                lost.append((marks, (student, fault.question, fault.shown, mistake)))
+        for question in student.questions:
+            lost += [(0, (student, question, None, it)) for it in uncharged_changes(question)]
         failed += [
             (student, question, point, None)
             for question in student.questions
@@ -69,7 +72,8 @@ def _annotations(result: Result) -> Iterator[str]:
         ]
     lost.sort(key=lambda entry: -entry[0])
     for marks, finding in lost[:MOST_ANNOTATIONS]:
-        yield _annotation("error", result, finding, f"{counted(marks, 'mark')} lost")
+        cost = f"{counted(marks, 'mark')} lost" if marks else "also to put right"
+        yield _annotation("error", result, finding, cost)
     for finding in failed[:MOST_ANNOTATIONS]:
         yield _annotation("warning", result, finding, "not marked")
     total = _total(result)
@@ -81,16 +85,25 @@ def _annotations(result: Result) -> Iterator[str]:
 def _annotation(kind: str, result: Result, finding: _Finding, cost: str) -> str:
     student, question, point, mistake = finding
     whose = f"{student.name}, " if result.is_class else ""
-    about = mistake.kind if mistake else point.for_
+    place: Place | None
+    if mistake:
+        about, place = mistake.kind, mistake.place
+        message = _message(question, point) if point else mistake.says
+    else:
+        assert point
+        about, place, message = point.for_, point.place, _message(question, point)
     title = plain.one_line(f"{whose}Question {question.question}, {cost}: {about}")
-    message = plain.explain(question, point)
-    if point.evidence and _length(_escaped(message)) > MOST_MESSAGE:
-        inputs_only = replace(point, evidence=replace(point.evidence, dialogue=(), boards=None))
-        message = f"{plain.explain(question, inputs_only)}\nThe log shows the run."
-    place = mistake.place if mistake else point.place
     file = _annotated_file(question, place)
     line = str(place.line) if file and place else ""
     return _command(kind, message or title, file=file, line=line, title=title)
+
+
+def _message(question: QuestionResult, point: PointResult) -> str:
+    message = plain.explain(question, point)
+    if point.evidence and _length(_escaped(message)) > MOST_MESSAGE:
+        inputs_only = replace(point, evidence=replace(point.evidence, dialogue=(), boards=None))
+        return f"{plain.explain(question, inputs_only)}\nThe log shows the run."
+    return message
 
 
 def _annotated_file(question: QuestionResult, place: Place | None) -> str:

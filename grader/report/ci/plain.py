@@ -2,11 +2,16 @@
 
 from grader.model.result import PointResult, QuestionResult, Result, StudentResult
 from grader.model.wording import printable, shortened
-from grader.report.summary import verdict, why_left_out
+from grader.report.summary import uncharged, verdict, why_left_out
 from grader.report.terminal import draw_result, draw_skipped
 from grader.report.terminal.canvas import Canvas
 from grader.report.terminal.evidence import draw_key
-from grader.report.terminal.points import draw_explanation, draw_remarks, draw_standing
+from grader.report.terminal.points import (
+    draw_explanation,
+    draw_mistakes,
+    draw_remarks,
+    draw_standing,
+)
 from grader.report.terminal.student import draw_glance
 from grader.results.blame import blame
 
@@ -26,10 +31,12 @@ def explain(question: QuestionResult, point: PointResult) -> str:
 
 
 def remarks(question: QuestionResult) -> str:
-    """What a question's marks rest on beyond its tests. Usually empty."""
+    """What there is to say of a question that belongs to none of its points. Usually nothing."""
     canvas = Canvas(plain=True)
     canvas.wraps_paragraphs = False
     draw_remarks(canvas, question, 0)
+    for heading, mistakes in uncharged(question):
+        draw_mistakes(canvas, mistakes, 0, heading)
     return canvas.text()
 
 

@@ -6,7 +6,7 @@ from html import escape, unescape
 
 from grader.model.result import Mistake, StudentResult
 from grader.model.wording import counted, listed, printable, shortened
-from grader.report.summary import Fault, attempted, faults, is_explained
+from grader.report.summary import Fault, attempted, faults, is_explained, uncharged_changes
 
 _FAULTS_NAMED = 3
 #: Where a spreadsheet that splits rows at semicolons would start a formula. An entity ends in one.
@@ -51,7 +51,10 @@ def _sentences(student: StudentResult) -> Iterator[str]:
         yield from _about(fault)
     if rest := found[_FAULTS_NAMED:]:
         yield f"There {'is' if len(rest) == 1 else 'are'} {counted(len(rest), 'more fault')}."
-    for question in dict.fromkeys(fault.question for fault in found[:_FAULTS_NAMED]):
+    named = {fault.question.question for fault in found[:_FAULTS_NAMED]}
+    for question in (each for each in student.questions if each.question in named):
+        for mistake in uncharged_changes(question):
+            yield f"Also, in Question {question.question}: {_line_to_change(mistake)}"
         if question.remark:
             yield f"Question {question.question}: {shortened(question.remark, 300)}"
     left_out = [each for each in student.questions if each.status != "attempted" and not each.marks]

@@ -12,6 +12,7 @@ from grader.report.summary.faults import (
     numbered_faults,
     referred_points,
     uncharged,
+    uncharged_changes,
     why_left_out,
 )
 from grader.report.summary.lessons import absences, reteach
@@ -48,6 +49,7 @@ __all__ = [
     "reteach",
     "score",
     "uncharged",
+    "uncharged_changes",
     "verdict",
     "why_left_out",
 ]

@@ -96,8 +96,9 @@ def _fault(found: list[tuple[QuestionResult, PointResult]]) -> Fault:
     """It is led by the point that shows it best, in the first question where it costs marks."""
     home = next((question for question, point in found if lost_marks(point)), found[0][0])
 
-    def unfitness(point: PointResult) -> tuple[bool, bool, bool]:
-        return not lost_marks(point), point.untested, not (point.evidence or point.charge)
+    def unfitness(point: PointResult) -> tuple[bool, ...]:
+        shows_it = bool(point.evidence or point.charge)
+        return not lost_marks(point), point.untested, not shows_it, point.held_back
 
     first = min((point for question, point in found if question is home), key=unfitness)
     rest = (point for _, point in found if point is not first)
@@ -127,7 +128,7 @@ def numbered_faults(student: StudentResult) -> dict[str, tuple[int, Fault]]:
 
 
 def referred_points(question: QuestionResult) -> dict[str, list[PointResult]]:
-    """Those that wait for the teacher with a run or a line to show, by the first with each cause."""
+    """Those that wait with a run or a line to show, by the id of the first with each cause."""
     groups: dict[str, list[PointResult]] = {}
     for point in question.points:
         if point.outcome == "review" and not point.covered and (point.evidence or point.place):
@@ -162,12 +163,8 @@ def mistakes_heading(mistakes: Sequence[Mistake]) -> str:
 
 
 def why_left_out(question: QuestionResult) -> str:
-    """Why a file that was handed in, or was not, counts for nothing, where every point agrees.
-
-    An untouched skeleton fails each point in its own way, none of which is the student's doing.
-    """
-    missed = [point for point in question.points if point.grader_outcome == "missed"]
-    reasons = {f"{point.reason} {point.advice}".strip() for point in missed}
-    has_run = any(point.evidence for point in missed)
-    is_of_the_file = question.status == "not submitted" or len(missed) > 1
-    return reasons.pop() if len(reasons) == 1 and is_of_the_file and not has_run else ""
+    """That the file is missing or empty. How an untouched skeleton fails is not worth saying."""
+    for point in question.points:
+        if question.status == "not submitted" or point.cause == "empty":
+            return point.reason
+    return ""

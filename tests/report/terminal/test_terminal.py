@@ -137,9 +137,13 @@ def test_questions_not_attempted_fold_into_one_line():
     assert "skeleton" not in text
 
 
-def test_with_nothing_attempted_the_reason_is_given_once():
+def test_with_nothing_attempted_only_an_empty_file_is_explained():
     text = shown(show_result, alone(left_out("11"), left_out("12")))
-    assert text.count("It is still the skeleton.") == 1
+    assert "Not attempted: Questions 11 and 12" in text
+    assert "It is still the skeleton." not in text
+    blank = point("a", "missed", reason="g.py has no code in it.", cause="empty")
+    questions = (question(blank, number=name, status="not attempted") for name in ("11", "12"))
+    assert shown(show_result, alone(*questions)).count("g.py has no code in it.") == 1
 
 
 def test_unusual_verdicts_say_so_and_guidance_is_kept_from_the_student():
