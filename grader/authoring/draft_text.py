@@ -50,6 +50,7 @@ class Draft(Struct):
     files: Sequence[str] = ()
     moves: dict[str, str | list[str]] = {}
     untested_lines: Sequence[int] = ()
+    mistake_cost: int = 0
     points: list[DraftPoint] = []
 
 
@@ -85,6 +86,7 @@ def with_question(paper: str, draft: Draft) -> str:
         "program": draft.program,
         "reference": draft.reference if is_own else "",
         "changes": draft.changes,
+        "mistake_cost": draft.mistake_cost,
         "watch": watching.labels,
         "ignore": watching.ignored,
         "capitals": sorted(watching.capitals),
@@ -123,6 +125,7 @@ _REMARKS = {
     "tests": "A point with no runs of its own is judged on your tests and the made-up runs below.",
     "moves": "What made-up runs may type. Narrow one, and the runs that break it are left out.",
     "other_data": "Runs that start with <DATA=N> have the Nth of these in place of your own file.",
+    "mistake_cost": "A mistake that a small edit puts right costs no more marks than this.",
     "optional": "If an answer never shows one of these, you are asked whether the task needs it.",
     "modules": "Part of the model answer. Students are not given these, and write their own.",
     "watch": "Only these are compared. {} varies and is checked; * varies and is not.",

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from grader.authoring.call_points import call_points, calls_seen, checked
 from grader.authoring.draft_text import HELD_BACK_EVERY, Draft, DraftPoint, new_paper, with_question
 from grader.authoring.run_points import for_looks, offered, refusals, requirements
-from grader.authoring.scheme import joined, shared
+from grader.authoring.scheme import cost_of_a_mistake, joined, shared
 from grader.authoring.setting_out import claimed, first_draft
 from grader.authoring.testgen.calls import CallSearch
 from grader.authoring.testgen.data import other_records
@@ -183,6 +183,7 @@ class _Drafter:
         draft.untested_lines = [each.start for each in explorer.probed.unreached(reached, lines)]
         self._tie_to_the_change()
         draft.points = shared(draft.points, order.marks)
+        draft.mistake_cost = cost_of_a_mistake(draft.points)
         self._remark_on(explorer, len(faulty) < possible)
         text = with_question(self._start, draft)
         return Drafted(
@@ -333,7 +334,7 @@ class _Drafter:
             return
         points = [each for each in draft.points if "offered" not in each.keys]
         answer = {draft.program: HandedIn(self.model.paper.skeleton.source)}
-        (result,) = mark(answer, self._recorded()[0], self._driver, Settings())
+        (result,) = mark(answer, self._recorded()[0], self._driver, Settings(mends=False))
         changed = [
             point.id
             for point, found in zip(points, result.points, strict=True)

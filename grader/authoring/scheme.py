@@ -10,6 +10,8 @@ from grader.model.wording import counted
 
 #: Keys that two points can pool, so as to become one.
 _LISTS = ("only", "after", "calls")
+#: Of a question's marks, what an exam's scheme takes for one error in an answer that is all there.
+_SHARE_OF_A_MISTAKE = 0.15
 
 
 def shared(points: Sequence[DraftPoint], total: int | None) -> list[DraftPoint]:
@@ -25,6 +27,11 @@ def shared(points: Sequence[DraftPoint], total: int | None) -> list[DraftPoint]:
         neediest = max(range(len(marks)), key=lambda at: counting[at].weight / (marks[at] + 0.5))
         marks[neediest] += 1
     return [*map(_worth, counting, marks), *offers]
+
+
+def cost_of_a_mistake(points: Sequence[DraftPoint]) -> int:
+    total = sum(each.keys["marks"] for each in points if "offered" not in each.keys)
+    return max(round(total * _SHARE_OF_A_MISTAKE), 1)
 
 
 def _worth(point: DraftPoint, marks: int) -> DraftPoint:

@@ -135,6 +135,7 @@ def _question(question: Question, recording: Recording) -> Question:
         program=Program(name=question.program.name, reference=""),
         changes=question.changes,
         follow_through=question.follow_through,
+        mistake_cost=question.mistake_cost,
         watching=replace(question.watching, ties=ties),
         # A hint on deciding a point is for the teacher, and may give its answer away.
         points=tuple(

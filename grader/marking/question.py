@@ -13,7 +13,7 @@ from grader.marking.checks.source import source_checks
 from grader.marking.desk import EARNED, READ_THE_CODE, Desk, Finding, paper_code
 from grader.marking.running import Runner
 from grader.model.errors import GraderError
-from grader.model.paper import Paper, Point, Question
+from grader.model.paper import Point, Question
 from grader.model.result import Listing, PointResult, QuestionResult, QuestionStatus, Screen
 from grader.model.wording import printable
 from grader.paper.key import Key
@@ -35,14 +35,10 @@ class Settings(NamedTuple):
     until_a_miss: bool = False
     #: How often code that counts its steps may go round its loops.
     steps: int = 0
-    #: Mend slips, where the paper allows it.
+    #: Mend slips and mistakes, where the paper allows it.
     mends: bool = True
     #: Look for the lines to change.
     fixes: bool = False
-    #: With the whole paper at hand, a fix is tried on more than the key's tests.
-    paper: Paper | None = None
-    #: The result may hold an edit that was borrowed from that paper's reference.
-    for_a_teacher: bool = False
 
 
 class Marked(NamedTuple):

@@ -1,6 +1,7 @@
 """Runs scripts and calls on a program, and never runs the same thing twice."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -18,6 +19,7 @@ _TIME_LIMITS = ("cpu_seconds", "wall_seconds")
 # A run is given up after this share of the time if it is in a loop that has never ended before.
 _SHARE_IN_A_KNOWN_LOOP = 0.1
 _WORK_OF_A_PROCESS, _WORK_OF_A_LIMIT = 20, 500
+_BUDGET = 100_000
 
 
 def own_feeds(script: Script) -> tuple[Feed, ...]:
@@ -31,6 +33,20 @@ def with_data(build: Build, script: Script) -> Build:
     return replace(build, files=build.files | data) if data else build
 
 
+@dataclass
+class Budget:
+    """What one answer's searches for a binding, slips and fixes have between them.
+
+    It is counted in turns and never by the clock, so that a busy machine gives the same marks.
+    """
+
+    spent: float = 0
+
+    @property
+    def left(self) -> float:
+        return max(_BUDGET - self.spent, 0)
+
+
 class Runner:
     """Runs one program, in any of its builds."""
 
@@ -42,6 +58,7 @@ class Runner:
         loop_around: Callable[[int], int] = int,
         steps: int = 0,
         tryout: Tryout | None = None,
+        budget: Budget | None = None,
     ) -> None:
         self.driver, self._limits, self.standing = driver, limits, standing or {}
         self._loop_around, self._steps, self._tryout = loop_around, steps, tryout
@@ -49,8 +66,7 @@ class Runner:
         self._called: list[tuple[Build, CallBatch, CallResults]] = []
         self._builds: list[Build] = []  # so that no id in `_done` is ever reused
         self._endless: set[tuple[str, str, int]] = set()
-        #: How much has been run, in turns. Searches are bounded by it, and never by the clock.
-        self.work = 0
+        self.budget = budget or Budget()
 
     @property
     def crashes(self) -> list[Ending]:
@@ -95,7 +111,7 @@ class Runner:
             job, lambda job: self.driver.run(job, Player(script.inputs, plan, self.standing))
         )
         self._builds.append(build)
-        self.work += _work_of(transcript, build)
+        self.budget.spent += _work_of(transcript, build)
         done.append((script.inputs, transcript))
         return transcript
 

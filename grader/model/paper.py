@@ -201,6 +201,9 @@ class Question(Struct, frozen=True, kw_only=True):
     withheld: tuple[Point, ...] = ()
     #: A slip that stops the program is mended, and costs one mark.
     follow_through: bool = True
+    #: The most that any other mistake costs, if a small edit puts it right. With 0, it costs all
+    #: the points that it fails.
+    mistake_cost: int = 0
 
     @property
     def marks(self) -> int:

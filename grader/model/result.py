@@ -1,8 +1,10 @@
 """The result of marking. It feeds every report, and its JSON form is public."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from grader.model.submission import Skipped
 
@@ -153,6 +155,17 @@ class PointResult(Struct, frozen=True, kw_only=True):
     @property
     def grader_outcome(self) -> Outcome:
         return self.decision.grader_outcome if self.decision else self.outcome
+
+
+def with_charges_settled(points: Iterable[PointResult]) -> tuple[PointResult, ...]:
+    """Each charge takes its mark only while there is one to take."""
+    points = list(points)
+    left = sum(each.marks for each in points if not each.charge)
+    for at, point in enumerate(points):
+        if point.charge and point.outcome == "missed":
+            points[at] = replace(point, marks=-1 if left > 0 else 0)
+            left -= 1
+    return tuple(points)
 
 
 class Listing(Struct, frozen=True):

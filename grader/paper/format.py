@@ -77,6 +77,7 @@ class QuestionKeys(Struct, forbid_unknown_fields=True, kw_only=True):
     ties: list[float] = []
     untested_lines: list[int] = []
     follow_through: bool | None = None
+    mistake_cost: int = 0
     points: list[PointKeys]
 
 

@@ -180,6 +180,8 @@ class _Loader:
                         "needs", f"{fault} {suggestion(needed, known)}"
                     )
         _check_total(keys.marks, points, complain)
+        if keys.mistake_cost < 0:
+            complain("mistake_cost", "this is a number of marks, so it cannot be below 0.")
         if any(each.format or each.draws for each in points) and not any(p.scripts for p in points):
             complain("points", "`format` and `draws` are judged on the question's runs. Add one.")
         return Question(
@@ -205,6 +207,7 @@ class _Loader:
             points=tuple(points),
             offered=tuple(offered),
             untested_lines=tuple(keys.untested_lines),
+            mistake_cost=keys.mistake_cost,
             follow_through=(
                 self._keys.follow_through if keys.follow_through is None else keys.follow_through
             ),

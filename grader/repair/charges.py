@@ -1,12 +1,11 @@
-"""What a mended slip costs, which point bears it, and what goes to the teacher instead."""
+"""What a slip or a mistake costs once it is mended, and what goes to the teacher instead."""
 
 from collections.abc import Collection, Iterable, Sequence
 
 from msgspec.structs import replace
 
-from grader.model.paper import Point, Question
-from grader.model.result import Mistake, PointResult, QuestionResult
-from grader.model.wording import counted
+from grader.model.paper import Question
+from grader.model.result import Mistake, Place, PointResult, QuestionResult, with_charges_settled
 
 
 def credit(points: Iterable[PointResult]) -> tuple[int, int]:
@@ -15,52 +14,50 @@ def credit(points: Iterable[PointResult]) -> tuple[int, int]:
     return sum(each.out_of for each in kept), sum(each.marks for each in kept)
 
 
-def totalled(result: QuestionResult, points: Sequence[PointResult]) -> QuestionResult:
+def totalled(result: QuestionResult, points: Iterable[PointResult]) -> QuestionResult:
+    settled = list(with_charges_settled(points))
+    charges = [at for at, each in enumerate(settled) if each.charge]
+    for number, at in enumerate(charges, start=1):
+        settled[at] = replace(settled[at], id=f"{result.question}:slip-{number}")
     return replace(
         result,
-        marks=sum(each.marks for each in points),
-        to_review=sum(each.out_of for each in points if each.outcome == "review"),
-        points=tuple(points),
+        marks=sum(each.marks for each in settled),
+        to_review=sum(each.out_of for each in settled if each.outcome == "review"),
+        points=tuple(settled),
     )
 
 
-def charged(
-    mended: Sequence[PointResult],
-    handed_in: Sequence[PointResult],
-    slips: Sequence[Mistake],
-    question: Question,
-    shown: QuestionResult | None,
-) -> list[PointResult]:
-    """A mark for each slip, from among those that mending won, so that it never does harm.
+def charge(for_: str, reason: str, advice: str, cause: str, place: Place | None) -> PointResult:
+    """A line of its own that takes off one mark. `totalled` gives it an id."""
+    return PointResult(
+        id="",
+        item="",
+        for_=for_,
+        outcome="missed",
+        marks=-1,
+        out_of=0,
+        reason=reason,
+        advice=advice,
+        cause=cause,
+        place=place,
+        charge=True,
+    )
 
-    The points that students are `shown` have borne their own slips, and can bear no more.
-    """
+
+def charged_for_slips(
+    mended: Sequence[PointResult], handed_in: Sequence[PointResult], slips: Sequence[Mistake]
+) -> list[PointResult]:
+    """A mark for each slip, but no more than mending won, so that it never does harm."""
     if not slips:
         return list(mended)
-    paid, settled = (shown.mistakes, {each.id for each in shown.points}) if shown else ((), set())
     pairs = list(zip(mended, handed_in, strict=True))
     points = [_as_captured(was, now, slips) if now.is_exam_capture else now for now, was in pairs]
-    won = [
-        at
-        for at, (now, was) in enumerate(pairs)
-        if not now.is_exam_capture and credit([now]) > credit([was]) and now.id not in settled
-    ]
-    won.sort(key=lambda at: _unfitness(points[at], question.points[at]))
-    purse = [at for at in won for _ in range(points[at].out_of)]
-    known = {(each.cause, each.place) for each in paid}
-    owed = [each for each in slips if (each.cause, each.place) not in known]
-    bills = list(zip(purse, owed, strict=False))
-    for at in {at for at, _ in bills}:
-        points[at] = _less(points[at], [slip for place, slip in bills if place == at])
-    return points
-
-
-def _unfitness(result: PointResult, point: Point) -> tuple[bool, bool, bool, int]:
-    """A slip is best paid for by a small point that the program had to run to earn."""
-    # A student edition may have to do without such a point, and must charge the same one.
-    may_be_withheld = bool(point.changes and point.scripts)
-    is_read = not (point.scripts or point.call)
-    return result.outcome != "earned", may_be_withheld, is_read, point.marks
+    won = sum(
+        now.out_of
+        for now, was in pairs
+        if not now.is_exam_capture and credit([now]) > credit([was])
+    )
+    return [*points, *map(_charge_for, slips[:won])]
 
 
 def _as_captured(point: PointResult, mended: PointResult, slips: Sequence[Mistake]) -> PointResult:
@@ -68,42 +65,71 @@ def _as_captured(point: PointResult, mended: PointResult, slips: Sequence[Mistak
         return point
     reason = f"{point.reason} A screen capture must come from the file as it was handed in."
     cause = point.cause if point.cause == mended.cause else slips[0].cause
-    return replace(point, reason=reason, cause=cause)
+    return replace(point, reason=reason, cause=cause, untested=False)
 
 
-def _less(point: PointResult, slips: Sequence[Mistake]) -> PointResult:
-    cost = counted(len(slips), "mark")
-    says = " ".join(each.says for each in slips)
-    if point.outcome == "review" and point.out_of > len(slips):
-        return replace(point, advice=f"{point.advice} Take off {cost} for this: {says}".strip())
-    return replace(
-        point,
-        outcome="missed",
-        marks=point.out_of - len(slips),
-        reason=f"{says} That costs {cost}, and the rest was marked as if it were right.",
-        advice="Make that change in your own file, and run the program before you hand it in.",
-        cause=slips[0].cause,
-        place=slips[0].place,
-        evidence=None,
-        isolated=False,
-    )
+def _charge_for(slip: Mistake) -> PointResult:
+    reason = f"{slip.says} That costs 1 mark, and the rest was marked as if it were right."
+    advice = "Make that change in your own file, and run the program before you hand it in."
+    return charge(f"A slip on line {slip.place.line}", reason, advice, slip.cause, slip.place)
+
+
+def charged_for_mistakes(
+    result: QuestionResult, won: Collection[str], causes: Sequence[str], cost: int
+) -> QuestionResult:
+    """The points that a fix has `won` get their marks back, but for `cost` for each of its causes.
+
+    A point that failed stays missed, since the program as handed in does fail it.
+    """
+    bearers = [each for each in result.points if each.id in won]
+    kept = {each.id: each.out_of for each in bearers}
+    for cause in causes:
+        owed = cost
+        for point in sorted(bearers, key=lambda each: (each.cause != cause, each.untested)):
+            paid = min(owed, kept[point.id])
+            kept[point.id] -= paid
+            owed -= paid
+    points = (followed_through(n, kept[n.id]) if n.id in won else n for n in result.points)
+    return totalled(result, points)
+
+
+def followed_through(point: PointResult, marks: int) -> PointResult:
+    """A missed point that the mended program earns, with the marks that it keeps."""
+    if point.untested and marks == point.out_of:
+        point = replace(point, reason="", advice="", cause="", place=None, evidence=None)
+        return replace(point, outcome="earned", marks=marks, untested=False)
+    return replace(point, marks=marks)
 
 
 def referred(
-    result: QuestionResult, question: Question, but: Collection[str] = ()
+    result: QuestionResult, question: Question, among: Sequence[PointResult] | None = None
 ) -> QuestionResult:
-    """The teacher decides what was lost because the program could not be made to run."""
-    points = []
-    for point, asked in zip(result.points, question.points, strict=True):
-        is_by_running = asked.scripts or asked.call or asked.format or asked.draws
-        is_lost = point.outcome == "missed" and not (point.is_exam_capture or point.cause in but)
-        if is_lost and (is_by_running or point.cause.startswith("syntax")):
-            point = replace(
-                point,
-                outcome="review",
-                reason=f"{point.reason} The grader found no sure way to mend the program.",
-                advice="Read the student's code, and give the marks if this part is written. Stop "
-                "short of full marks for the question.",
-            )
-        points.append(point)
+    """The teacher decides what was lost because the program could not be made to run.
+
+    That is the points `among`, or all that need it to run. The fault itself costs a mark.
+    """
+    running = {n.id for n in question.points if n.scripts or n.call or n.format or n.draws}
+    doubted = [
+        each
+        for each in (result.paper_points if among is None else among)
+        if each.outcome == "missed" and not each.is_exam_capture
+        if each.id in running or each.cause.startswith("syntax")
+    ]
+    points = [_referred(each) if each in doubted else each for each in result.points]
+    is_paid = any(each.charge or (each.is_exam_capture and not each.marks) for each in points)
+    if doubted and not is_paid:
+        first = min(doubted, key=lambda each: each.untested)
+        line = charge("Runs without an error", first.reason, first.advice, first.cause, first.place)
+        points.append(replace(line, evidence=first.evidence, held_back=first.held_back))
     return totalled(result, points)
+
+
+def _referred(point: PointResult) -> PointResult:
+    return replace(
+        point,
+        outcome="review",
+        reason=f"{point.reason} The grader found no sure way to mend the program.",
+        advice="Read the student's code, and give the marks if this part is written. The error "
+        "itself has been charged for.",
+        untested=False,
+    )

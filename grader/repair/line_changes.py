@@ -1,7 +1,7 @@
 """How one text of a program differs from another, line by line."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 
 from msgspec.structs import replace
@@ -30,7 +30,16 @@ def line_by_line(file: str, old: str, new: str) -> Iterator[Fix]:
 
 
 def lines_changed(old: str, new: str) -> int:
-    return sum(max(len(was), len(now)) for was, now in _changes(old, new))
+    """To indent lines, however many, counts as one."""
+    bare = [re.sub(r"(?m)^[ \t]+", "", text) for text in (old, new)]
+    return sum(max(len(was), len(now)) for was, now in _changes(*bare)) or int(old != new)
+
+
+def with_fixes_made(text: str, fixes: Iterable[Fix]) -> str:
+    rows = [f"{row}\n" for row in _lines(text)]
+    for fix in sorted(fixes, key=lambda each: (each.line, each.count), reverse=True):
+        rows[fix.line - 1 : fix.line - 1 + fix.count] = [fix.text]
+    return "".join(rows)
 
 
 def old_lines(old: str, new: str) -> list[int]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.marking.desk import READ_THE_CODE, Desk, Finding, paper_code
-from grader.marking.question import Marked, Settings, failure, without_marking
+from grader.marking.question import Settings, failure, without_marking
 from grader.marking.running import Runner
 from grader.model.result import QuestionResult, StudentResult
 from grader.model.submission import Submission
@@ -14,7 +14,7 @@ from grader.paper.key import Key
 from grader.python.code import Code, PaperCode, as_importable
 from grader.python.source.reading import read_source
 from grader.python.source.text import SourceText
-from grader.repair.held_back import as_students_see_it, fitting_notes
+from grader.repair.repairing import fitting_notes, repaired
 from grader.sandbox.executor import Executor
 
 _LARGEST_OTHER_FILE = 2_000_000
@@ -50,8 +50,7 @@ def mark(
             standing = {**settings.replies, **program.replies, **settings.replies}
             runner = Runner(driver, program.limits, standing, code.loop_around, settings.steps)
             desk = Desk(key, question, code, runner, settings.rulings)
-            marked = as_students_see_it(desk, handed_in.shown, settings)
-            results.append(_with_fixes(marked, handed_in, settings))
+            results.append(repaired(desk, handed_in.shown, settings))
         else:
             reason = f"No {program.file_name} was handed in."
             absent = Finding("missed", reason, cause=f"{program.name} not submitted")
@@ -59,19 +58,6 @@ def mark(
         if settings.until_a_miss and any(each.outcome == "missed" for each in results[-1].points):
             break
     return results
-
-
-def _with_fixes(marked: Marked, handed_in: HandedIn, settings: Settings) -> QuestionResult:
-    result = marked.result
-    has_lost = any(each.outcome == "missed" for each in result.points)
-    if not (settings.fixes and has_lost and result.status == "attempted"):
-        return result
-    from grader.repair.fixing.fixer import with_fixes
-
-    try:
-        return with_fixes(marked, handed_in.source, settings)
-    except Exception:  # the marks stand, whatever an odd program does to the search
-        return result
 
 
 def mark_student(

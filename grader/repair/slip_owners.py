@@ -16,21 +16,28 @@ from grader.model.result import QuestionResult
 from grader.python.batches import batch_for
 from grader.python.edits.slips.mending import LEFT_OUT, Made, Mending
 from grader.python.edits.slips.ownership import lines_in, without_line
-from grader.python.edits.slips.parsing import reread
+from grader.python.edits.slips.parsing import reread, sound_statements
 from grader.python.edits.slips.symptoms import with_counted_loops
 from grader.python.source.text import SourceText
 from grader.repair.charges import credit
 
 _MOST_STEPS = 30_000
+_FEWEST_STATEMENTS_TO_REFER = 5
 
 
 def desk_for(desk: Desk, source: SourceText, steps: int = 0) -> Desk:
     """The same question, asked of another text."""
     code, old = desk.code.with_source(source), desk.runner
     limits = desk.question.program.limits
-    return desk._replace(
-        code=code, runner=Runner(old.driver, limits, old.standing, code.loop_around, steps)
-    )
+    runner = Runner(old.driver, limits, old.standing, code.loop_around, steps, budget=old.budget)
+    return desk._replace(code=code, runner=runner)
+
+
+def is_substantial(desk: Desk) -> bool:
+    """Whether enough of the student's own is sound Python for a zero to be in doubt."""
+    given = {text for _, text in sound_statements(desk.code.paper.skeleton.source)}
+    own = [text for _, text in sound_statements(desk.code.source) if text not in given]
+    return len(own) >= (1 if given else _FEWEST_STATEMENTS_TO_REFER)
 
 
 def tested_by(desk: Desk, question: Question | None = None) -> Collection[str]:
@@ -50,6 +57,13 @@ def own_lines(desk: Desk, question: Question | None = None) -> set[int]:
         if names
         else set(range(1, desk.code.source.text.count("\n") + 2))
     )
+
+
+def is_nobodys(desk: Desk) -> bool:
+    """Whether a file's syntax error is in no question's part, and this is the first question."""
+    questions = desk.key.beside(desk.question)
+    is_owned = any(desk.code.problem_in(tested_by(desk, each)) for each in questions)
+    return questions[0].id == desk.question.id and not is_owned
 
 
 def is_anothers(desk: Desk, result: QuestionResult, mending: Mending, made: Made) -> bool:

@@ -18,7 +18,6 @@ from grader.model.errors import GraderError
 from grader.model.paper import Paper, Question
 from grader.model.result import Result, StudentResult
 from grader.model.submission import Intake, Submission
-from grader.paper.edition import Edition
 from grader.paper.finding import (
     bundled_folders,
     bundled_paths,
@@ -96,21 +95,15 @@ class Marker:
     ) -> list[StudentResult]:
         """The grader's own verdicts. Each of `students` needs a key of its own."""
         request, key = self.request, key_for(paper, questions, self._driver)
-        # Students have the bundled papers too, and should not meet their answers in a result.
-        is_a_teacher = is_class or request.out or paper.path not in bundled_paths().values()
         settings = Settings(
             request.replies,
             answer_document=request.out is not None,
             every_screen=request.every_screen,
             fixes=request.fixes,
-            paper=None if isinstance(paper, Edition) else paper,
-            for_a_teacher=bool(is_a_teacher),
         )
         cache = None
         if request.out:
-            cache = Cache(
-                request.out, (key.digest, list(key.recordings), settings._replace(paper=None))
-            )
+            cache = Cache(request.out, (key.digest, list(key.recordings), settings))
         done = {each.key: kept for each in students if cache and (kept := cache.get(each))}
         left = [each for each in students if each.key not in done]
 

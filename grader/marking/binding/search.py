@@ -15,7 +15,7 @@ from grader.marking.binding.spelling import evident_spellings, guessed_spellings
 from grader.marking.binding.trial import Trial
 from grader.model.paper import Script
 
-#: In the turns that a `Runner` counts.
+#: Of an answer's budget.
 _MOST_WORK = 25_000
 _MOST_CHANGES = 8
 _PROBES = 6
@@ -24,8 +24,7 @@ _MOST_FINALISTS = 3
 
 def bound(trial: Trial) -> Trial:
     """The trial under the binding with which it best agrees with the model answer."""
-    runner = trial.desk.runner
-    limit = runner.work + _MOST_WORK
+    limit = trial.desk.runner.budget.spent + _MOST_WORK
     if trial.judgement.is_all_identical and not _has_loose_draws(trial):
         return trial
     trial = _in_the_order_of_its_words(trial)
@@ -61,7 +60,7 @@ def _has_loose_draws(trial: Trial) -> bool:
     return bool(theirs - fed) and any(n.domain not in linked for due, _ in pairs for n in due)
 
 
-def _improved(trial: Trial, tried: set[Binding], limit: int) -> Trial | None:
+def _improved(trial: Trial, tried: set[Binding], limit: float) -> Trial | None:
     runs = sorted(trial.judgement.runs, key=lambda script: len(script.inputs))
     failing = [script for script in runs if _faults(trial, script)]
     in_doubt = any(trial.judgement.differences.values())
@@ -72,7 +71,7 @@ def _improved(trial: Trial, tried: set[Binding], limit: int) -> Trial | None:
     for bindings, may_tie in _proposals(trial, failing):
         finalists: list[tuple[float, int, Binding]] = []
         for binding in bindings:
-            if trial.desk.runner.work > limit:
+            if trial.desk.runner.budget.spent > limit:
                 break
             if (binding in tried) and not may_tie:
                 continue

@@ -144,6 +144,10 @@ class ExpressionEdits:
             word = "in" if isinstance(node.ops[0], ast.Eq) else "not in"
             if len(items) > 1 and not isinstance(node.comparators[0], ast.Subscript | ast.Call):
                 yield 1.5, "comparison", f"{left} {word} [{', '.join(map(ast.unparse, items))}]"
+        if len(node.ops) == 1 and isinstance(node.ops[0], ast.Lt | ast.LtE | ast.Gt | ast.GtE):
+            sign = ast.unparse(ast.Compare(ast.Name(""), node.ops, [ast.Name("")]))
+            for form in ("{}[0]", "{}[1]", "len({})", "int({})"):
+                yield 3.4, "comparison", form.format(left) + sign + form.format(right)
         if len(node.ops) == 2:
             for flipped in (re.sub("([<>])=", r"\1", text), re.sub("([<>])=?", r"\1=", text)):
                 yield 1.4, "comparison", flipped
@@ -246,6 +250,12 @@ class ExpressionEdits:
         rest = passage.text[passage.span(node.func)[1] : passage.span(node)[1]]
         for other in (each for group in _CONFUSED if name in group for each in sorted(group)):
             yield 1.8, "function", prefix + other + rest
+        if name in ("sort", "sorted", "min", "max"):
+            yield from self._orderings(node, f"{prefix}{name}", arguments)
+        if name == "append" and arguments:
+            yield 2.8, "function", f"{prefix}insert(0, {arguments[0]})"
+        if name == "pop" and not arguments:
+            yield 2.4, "function", f"{prefix}pop(0)"
         if name in ("print", "input") or node.keywords:
             return
         if owner and not arguments:
@@ -264,6 +274,16 @@ class ExpressionEdits:
             kind = "range" if name == "range" else "function"
             yield 2.5, kind, f"{prefix}{name}({', '.join(others)})"
 
+    def _orderings(self, node: ast.Call, name: str, arguments: list[str]) -> Iterator[Swap]:
+        """The other way round, or by one field."""
+        given = {each.arg: self._passage.source(each.value) for each in node.keywords}
+        changes = [{"key": f"lambda item: item[{at}]"} for at in (0, 1)]
+        if "sort" in called(node):
+            changes += [{"reverse": "True"}, *({**each, "reverse": "True"} for each in changes)]
+        for change in changes:
+            keywords = [f"{word}={value}" for word, value in (given | change).items()]
+            yield 1.6 + len(change) / 2, "sorting", f"{name}({', '.join(arguments + keywords)})"
+
     def _for_its_place(self, node: ast.expr, parent: ast.AST) -> Iterator[Swap]:
         """What might be wrapped around it, going by what it is used for."""
         if not isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
@@ -281,11 +301,11 @@ class ExpressionEdits:
             yield from ((2, "exception", f"({', '.join([*caught, each])})") for each in _ERRORS)
         elif node is getattr(parent, "iter", None):
             forms = ["range({})", "range(len({}))", "enumerate({})", "list({})", "sorted({})"]
-            yield from ((2.2, "range", form.format(text)) for form in forms)
+            yield from ((2.2, "loop over", form.format(text)) for form in forms)
             names = (each.id for each in ast.walk(node) if isinstance(each, ast.Name))
             for name in (each for each in names if each in self._variables):
-                yield from ((2.4, "range", form.format(name)) for form in ("{}", "range(len({}))"))
-            yield from ((2.6, "range", f"{operand}[{cut}]") for cut in ("1:", ":-1", "::-1"))
+                yield from ((2.4, "loop over", n.format(name)) for n in ("{}", "range(len({}))"))
+            yield from ((2.6, "loop over", f"{operand}[{cut}]") for cut in ("1:", ":-1", "::-1"))
         elif not isinstance(node, ast.Constant | ast.Compare | ast.BoolOp | ast.JoinedStr):
             yield from self._as_a_value(node, parent, text, operand)
 
@@ -323,6 +343,9 @@ class ExpressionEdits:
         if is_bound or is_index:
             yield 2.5, kind, f"len({text})"
             return
+        if isinstance(parent, ast.Return):
+            cuts = ["::-1", *(f":{name}" for name in self._parameters)]
+            yield from ((2.6, "result", f"{operand}[{cut}]") for cut in cuts)
         if isinstance(parent, ast.AugAssign | ast.BinOp):
             yield from ((2, "brackets", form.format(text)) for form in ("[{}]", "({},)"))
         for name in ("int", "float", "str", "len", "abs", "round", "list", "sorted"):

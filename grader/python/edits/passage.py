@@ -31,7 +31,6 @@ class Edit(NamedTuple):
     start: int
     end: int
     text: str
-    borrowed: bool = False
     #: It can matter only to a run that passes through one of these lines, or `line`.
     near: tuple[int, ...] = ()
 

@@ -1,7 +1,7 @@
 """Edits of whole lines: a statement changed, dropped, moved, indented or added."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from grader.python.edits.expressions import ARITHMETIC, with_costs
 from grader.python.edits.passage import (
@@ -19,6 +19,7 @@ from grader.python.edits.passage import (
 MOST_LINES = 4
 _LOOPS = (ast.For, ast.While)
 _JUMPS = (ast.Return, ast.Break, ast.Continue, ast.Raise)
+_IN_PLACE = ("append", "extend", "insert", "remove", "reverse", "sort")
 _FURTHEST_MOVE = 25
 _MOST_VARIABLES = 8
 
@@ -30,13 +31,15 @@ class StatementEdits:
         self._variables = variables_of(scope, self._nodes)
         self._returns = [each for each in self._nodes if isinstance(each, ast.Return)]
 
-    def all(self) -> Iterator[Edit]:
-        for node in self._nodes:
+    def near(self, lines: Collection[int]) -> Iterator[Edit]:
+        for node in (each for each in self._nodes if each.lineno in lines):
             if isinstance(node, ast.stmt) and not is_a_docstring(node):
                 yield from self._changes(node)
             if isinstance(node, ast.If):
                 yield from self._branches(node)
         for gap in self._gaps:
+            if not any(line in lines for line in self._passage.neighbours(gap)):
+                continue
             yield from self._additions(gap)
             if gap.at < len(gap.block) and not is_a_docstring(gap.block[gap.at]):
                 yield from self._removal(gap)
@@ -71,12 +74,21 @@ class StatementEdits:
             case ast.Expr():
                 yield from self._unused_value(node, node.value)
             case ast.Return():
+                if node.value and called(node.value) in _IN_PLACE:
+                    yield self._returning_the_owner(node, node.value)
                 for cost, value in self._results():
                     yield passage.replacing(node, f"return {value}", cost + 0.5, "result")
                 if self._is_in_a_loop(node):
                     yield from (
                         passage.replacing(node, n, 3, "jump") for n in ("break", "continue")
                     )
+
+    def _returning_the_owner(self, node: ast.stmt, call: ast.expr) -> Edit:
+        """A method that changes a list gives nothing back."""
+        passage = self._passage
+        owner = passage.source(call).partition(".")[0]
+        lines = f"{passage.source(call)}\n{passage.indent(node)}return {owner}"
+        return passage.replacing(node, lines, 1.5, "result")
 
     def _unused_value(self, node: ast.Expr, value: ast.expr) -> Iterator[Edit]:
         passage, text = self._passage, self._passage.source(value)
@@ -167,6 +179,8 @@ class StatementEdits:
             for gap in self._gaps:
                 if first <= gap.line < last or any(n in moved for n in (gap.owner,)):
                     continue
+                if abs(gap.line - first) > 2 * _FURTHEST_MOVE:
+                    continue
                 if gap.line < first:
                     passed = passage.rows[gap.line : first - 1]
                 else:
@@ -209,8 +223,9 @@ class StatementEdits:
 
     def _guards(self) -> Iterator[tuple[float, str]]:
         for name in parameters_of(self._scope):
-            for value in ("0", "False", "True", name):
+            for value in ("0", "False", "True", "[]", name):
                 yield 2.9, f"if len({name}) == 0:\n    return {value}"
+                yield 3.3, f"if {name} == 0:\n    return {value}"
 
     def _is_in_a_loop(self, node: ast.AST) -> bool:
         return any(isinstance(each, _LOOPS) for each in self._passage.above(node))

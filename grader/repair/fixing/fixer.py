@@ -1,7 +1,7 @@
-"""Adds to a marked question the lines to change, once a change has been marked and found right."""
+"""Finds the lines to change. A change is reported once it has been marked and found right."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,21 +10,18 @@ from msgspec.structs import replace
 from grader.compare.looks import wording_of
 from grader.marking.checks.runs import RunChecks
 from grader.marking.desk import Desk
-from grader.marking.question import Marked, Settings
+from grader.marking.question import Marked, Settings, mark_question
 from grader.model.paper import MAIN_BLOCK, Point
-from grader.model.result import QuestionResult
+from grader.model.result import Mistake, QuestionResult
 from grader.python.edits.catalogue import edits_of
 from grader.python.edits.passage import Edit
 from grader.python.edits.presentation import reformings, rewording
 from grader.python.edits.slips.parsing import reread
-from grader.python.edits.statements import MOST_LINES
 from grader.python.source.text import SourceText
 from grader.repair.fixing.mistakes import Change, mistakes_in
-from grader.repair.fixing.search import Search
+from grader.repair.fixing.search import MOST_LINES, Search
 from grader.repair.fixing.trying import Bench, tests_for
-from grader.repair.fixing.witnesses import with_witnesses
-from grader.repair.held_back import as_students_see_it
-from grader.repair.line_changes import fixes_between, lines_changed, old_lines
+from grader.repair.line_changes import fixes_between, lines_changed, old_lines, with_fixes_made
 from grader.repair.slip_owners import desk_for
 
 _MOST_SEARCHED_VERSIONS = 4
@@ -32,7 +29,9 @@ _MOST_TRIES_FOR_A_POINT = 12
 _COST_OF_A_GIVEN_LINE = 1.5
 
 
-class _Draft(NamedTuple):
+class Draft(NamedTuple):
+    """The student's program with some changes made, and what it then earns."""
+
     text: str
     marked: Marked
     changes: tuple[Change, ...] = ()
@@ -43,57 +42,84 @@ class _Draft(NamedTuple):
         lost = {each.id for each in result.points if each.outcome in ("missed", "error")}
         return [each for each in desk.question.points if each.id in lost]
 
-    def improves_on(self, other: "_Draft") -> bool:
-        ours, theirs = ({point.id for point in each.lost} for each in (self, other))
-        return ours < theirs and self.marked.result.to_review <= other.marked.result.to_review
+    @property
+    def earned(self) -> set[str]:
+        return {each.id for each in self.marked.result.points if each.outcome == "earned"}
 
-    def after(self, text: str, changes: Iterable[Change] = ()) -> "_Draft":
+    def improves_on(self, other: "Draft") -> bool:
+        """It may get as far as words that only the teacher can settle, but no other doubt."""
+        ours, theirs = ({point.id for point in each.lost} for each in (self, other))
+        pairs = zip(self.marked.result.paper_points, other.marked.result.paper_points, strict=True)
+        doubted = [now for now, was in pairs if now.outcome == "review" != was.outcome]
+        is_sure = all(each.questions for each in doubted)
+        return ours < theirs and other.earned <= self.earned and is_sure
+
+    def after(self, text: str, changes: Iterable[Change] = ()) -> "Draft":
         desk = self.marked.desk
         edited = desk_for(desk, reread(desk.code.source, text))
-        marked = as_students_see_it(edited, "", Settings(mends=False))
-        return _Draft(text, marked, (*self.changes, *changes))
+        result = mark_question(edited, "", Settings())
+        return Draft(text, Marked(result, edited), (*self.changes, *changes))
 
 
-def with_fixes(marked: Marked, handed_in: SourceText, settings: Settings) -> QuestionResult:
-    result, desk = marked
+def find_fix(marked: Marked, handed_in: SourceText, *, with_looks: bool) -> Draft | None:
+    """A version that loses no logic mark. `with_looks`, its words and decimals are mended too."""
+    desk = marked.desk
     text = desk.code.source.text
-    start = _Draft(text, marked)
+    start = Draft(text, marked)
     start = start if text == handed_in.text else start.after(text)
     if desk.code.problem_in(desk.question.changes):
-        return result
-    draft = _searched(start, settings) if any(map(_is_logic, start.lost)) else start
+        return None
+    draft = _searched(start) if any(map(_is_logic, start.lost)) else start
     for point in draft.lost if not desk.code.source.problem else ():
-        if point in draft.lost:
+        if point in draft.lost and (with_looks or _is_logic(point)):
             tries = islice(_touched_up(draft, point, text), _MOST_TRIES_FOR_A_POINT)
             draft = next((each for each in tries if each.improves_on(draft)), draft)
-    if any(map(_is_logic, draft.lost)):
-        return result
-    mistakes = tuple(mistakes_in(draft.changes, handed_in, text, draft.text))
+    return None if any(map(_is_logic, draft.lost)) else draft
+
+
+def with_fix(marked: Marked, draft: Draft, handed_in: SourceText) -> QuestionResult:
+    """The result with the mistakes that a draft puts right, each beside the points that it cost."""
+    result, desk = marked
+    mistakes = tuple(mistakes_in(draft.changes, handed_in, desk.code.source.text, draft.text))
     fixes = () if draft.lost else fixes_between(handed_in.name, handed_in.text, draft.text)
-    if not settings.for_a_teacher and any(each.borrowed for each in mistakes):
-        mistakes, fixes = tuple(replace(each, edits=()) for each in mistakes), ()
     left = {each.id for each in draft.lost} if mistakes else set()
-    points = tuple(replace(each, beyond_fix=each.id in left) for each in result.points)
+    causes = _causes(result, draft, handed_in, mistakes)
+    points = tuple(
+        replace(each, beyond_fix=each.id in left, cause=causes.get(each.id, each.cause))
+        for each in result.points
+    )
     return replace(result, points=points, fixes=fixes, mistakes=(*result.mistakes, *mistakes))
+
+
+def _causes(
+    result: QuestionResult, draft: Draft, handed_in: SourceText, mistakes: Sequence[Mistake]
+) -> dict[str, str]:
+    """For each logic point that a draft wins, the mistake without whose edit it stays lost."""
+    slips = {each.cause for each in result.mistakes}
+    lost = {n.id for n in result.paper_points if n.outcome == "missed" and n.cause not in slips}
+    won = [n.id for n in draft.marked.desk.question.points if n.id in lost and _is_logic(n)]
+    # One that was made for a single point has that point's cause already.
+    taken = {each.cause for each in result.points}
+    causes = list(dict.fromkeys(each.cause for each in mistakes if each.cause not in taken))
+    needed: dict[str, list[str]] = {point: [] for point in won}
+    for cause in causes:
+        others = [each for each in (*result.mistakes, *mistakes) if each.cause != cause]
+        text = with_fixes_made(handed_in.text, (n for each in others for n in each.edits))
+        earned = draft.after(text).earned if causes[1:] else set()
+        for point in set(won) - earned:
+            needed[point].append(cause)
+    alone = {own[0] for own in needed.values() if len(own) == 1}
+    # A point that needs several is shown with those that have no point of their own.
+    return {point: own[0] for point, own in needed.items() if own and alone.issuperset(own)}
 
 
 def _is_logic(point: Point) -> bool:
     return bool(point.scripts or point.call)
 
 
-def _searched(start: _Draft, settings: Settings) -> _Draft:
-    desk, model = start.marked.desk, ""
-    if paper := settings.paper:
-        name = desk.question.id
-        key = with_witnesses(paper, desk.key, name, desk.runner.driver)
-        desk = desk._replace(key=key, question=key.question(name))
-        model = next(each.program.reference for each in paper.questions if each.id == name)
-    bench = Bench(desk)
-    # A student is better served by a fix that they can be shown.
-    reluctance = 0.3 if settings.for_a_teacher else 1.5
-    search = Search(
-        bench, tests_for(bench), prior=_prior(desk), model=model, cost_of_borrowing=reluctance
-    )
+def _searched(start: Draft) -> Draft:
+    bench = Bench(start.marked.desk)
+    search = Search(bench, tests_for(bench), _prior(start.marked.desk))
     for version in islice(search.right_versions(), _MOST_SEARCHED_VERSIONS):
         if text := bench.pieces.whole(version.texts):
             changes = [
@@ -106,7 +132,7 @@ def _searched(start: _Draft, settings: Settings) -> _Draft:
     return start
 
 
-def _touched_up(draft: _Draft, point: Point, start: str) -> Iterator[_Draft]:
+def _touched_up(draft: Draft, point: Point, start: str) -> Iterator[Draft]:
     """For what no single test shows: a range of chance, the form of a number, the wording."""
     result, desk = draft.marked
     found = next(each for each in result.points if each.id == point.id)
@@ -156,7 +182,7 @@ def _prior(desk: Desk) -> Callable[[int], float | None]:
     closed = lines(others) - lines(set(changes)) if changes else set()
 
     def prior(line: int) -> float | None:
-        is_given = rows[line - 1].strip() in given
+        is_given = "".join(rows[line - 1 : line]).strip() in given
         return None if line in closed else _COST_OF_A_GIVEN_LINE * is_given
 
     return prior

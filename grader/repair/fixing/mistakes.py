@@ -19,6 +19,9 @@ _SAYS = {
     "indentation": "Look at how far line {} is indented.",
     "jump": "Look at where the program goes after line {}.",
     "loop": "Look at line {}: should it happen once, or repeat?",
+    "loop over": "Look at what the loop on line {} goes through.",
+    "missing check": "Line {} needs a check: it should not always go ahead as it does.",
+    "missing try": "Line {} can fail on some inputs, and nothing catches the error.",
     "missing step": "Something is missing just after line {}.",
     "order": "Line {} happens at the wrong time. Look at where it belongs.",
     "result": "Look at what line {} returns.",
@@ -49,8 +52,6 @@ def mistakes_in(
     for fix in line_by_line(file, handed_in.text, fixed) if changes else ():
         if fix not in slips:
             own[min(changes, key=lambda each: abs(numbers[each.line] - fix.line))].append(fix)
-    # One edit may build on another, so none can be shown if any was borrowed.
-    borrowed = any(each.edit.borrowed for each in changes)
     for change in filter(own.__getitem__, own):
         kind, line = change.edit.kind, numbers[change.line]
         yield Mistake(
@@ -59,12 +60,11 @@ def mistakes_in(
             says=_SAYS.get(kind, f"Look at the {kind} on line {{}}.").format(line),
             cause=change.cause or _cause(change),
             edits=tuple(own[change]),
-            borrowed=borrowed,
         )
 
 
 def _cause(change: Change) -> str:
-    """The edit, whatever the names and the layout. A digest, as it may hold the model's code."""
+    """A digest of the edit, whatever the names and the layout."""
     before, after = change.text, change.edit.applied_to(change.text)
     rows = before.split("\n")
     lines = [

@@ -10,15 +10,17 @@ from typing import NamedTuple
 from grader.python.edits.catalogue import edits_of
 from grader.python.edits.passage import Edit
 from grader.python.edits.pieces import Piece
-from grader.python.edits.statements import MOST_LINES
 from grader.repair.fixing.trying import Bench, Score, Tests
 from grader.repair.line_changes import fixes_between, lines_changed
 
-#: In units of about one short run.
-_EFFORT = 5000
+#: Of an answer's budget, for the least that a try can cost.
+_TURNS_IN_A_TRY = 20
+#: That a fix may change or add, leaving aside those that a new block only indents.
+MOST_LINES = 5
 _COST_OF_LISTING = 0.1
 _FIRST_LOOKS, _SECOND_LOOKS = 2, 4
 _MOST_KEPT_AT_EACH_DEPTH = 5
+_MOST_SUSPECTS = 80
 _TERM = re.compile(r"\w+")
 
 #: One test: the place of its `Tests`, and its own among them.
@@ -73,19 +75,13 @@ class Version:
 
 class Search:
     def __init__(
-        self,
-        bench: Bench,
-        tests: Sequence[Tests],
-        *,
-        prior: Callable[[int], float | None],
-        model: str,
-        cost_of_borrowing: float,
+        self, bench: Bench, tests: Sequence[Tests], prior: Callable[[int], float | None]
     ) -> None:
         """`prior` adds to the cost of editing a line, or forbids it with None."""
-        self._bench, self._tests, self._pieces = bench, tests, bench.pieces
-        self._prior, self._model, self._cost_of_borrowing = prior, model, cost_of_borrowing
+        self._bench, self._tests, self._pieces, self._prior = bench, tests, bench.pieces, prior
         self._queue: list[tuple[float, int, Version, Piece | None, Edit | None]] = []
         self._order, self._kept, self._tried = count(), list[Version](), set[object]()
+        self._effort = bench.desk.runner.budget.left / _TURNS_IN_A_TRY
         self._root = Version(scores=self._scores({}, notes=True))
 
     def right_versions(self) -> Iterator[Version]:
@@ -93,7 +89,7 @@ class Search:
         if not self._root.wrongness:
             return
         self._list(self._root, 0)
-        while self._queue and self._bench.spent < _EFFORT:
+        while self._queue and self._bench.spent < self._effort:
             priority, _, parent, piece, edit = heapq.heappop(self._queue)
             if parent.is_beaten:
                 continue
@@ -109,7 +105,9 @@ class Search:
         wrong = [each for each in version.scores.values() if each.wrongness]
         right = [each for each in version.scores.values() if not each.wrongness]
         crashes = {each.crash_line for each in wrong}
-        suspect = set[int]().union(*(each.lines for each in wrong))
+        run = set[int]().union(*(each.lines for each in wrong))
+        ranked = sorted(run, key=lambda line: (line in crashes, _blame(line, wrong, right), line))
+        suspect = [line for line in ranked if self._prior(line) is not None][-_MOST_SUSPECTS:]
         for piece in self._pieces.all:
             text, before = self._text(version, piece), piece.first - 1
             own = range(piece.first, piece.first + text.count("\n"))
@@ -117,7 +115,7 @@ class Search:
             if not (lines := {n - before for n in suspect if priors.get(n) is not None}):
                 continue
             blame = {n: _blame(n, wrong, right) + (n in crashes) / 2 for n in own}
-            for edit in edits_of(text, lines, self._model):
+            for edit in edits_of(text, lines):
                 self._bench.spent += _COST_OF_LISTING
                 line = edit.line + before
                 if (prior := priors.get(line)) is not None:
@@ -125,7 +123,6 @@ class Search:
                     beside = edit.near if edit.kind == "indentation" else ()
                     suspicion = max(blame.get(n + before, 0) for n in (edit.line, *beside))
                     cost = priority + edit.cost + prior - suspicion
-                    cost += self._cost_of_borrowing * edit.borrowed
                     heapq.heappush(self._queue, (cost, next(self._order), version, piece, edit))
 
     def _text(self, version: Version, piece: Piece) -> str:
@@ -153,7 +150,7 @@ class Search:
         if version.wrongness >= parent.wrongness:
             return None
         if version.wrongness and (
-            version.size == MOST_LINES or any(each.outdoes(version) for each in self._kept)
+            version.size >= MOST_LINES - 1 or any(each.outdoes(version) for each in self._kept)
         ):
             return None
         version.scores = self._scores(version.edited, notes=True)
@@ -202,7 +199,7 @@ class Search:
             if was and not now:
                 return True
             lost += max(was + length - (piece.last - piece.first + 1) - now, 0)
-        return lost > (1 if any(step.edit.borrowed for step in version.steps) else 2)
+        return lost > 2
 
     def _keep(self, version: Version) -> None:
         self._kept.append(version)

@@ -13,18 +13,17 @@ from grader.model.result import Fix, Mistake, QuestionResult
 from grader.model.transcript import Ending
 from grader.model.wording import printable, some_of
 from grader.python.edits.slips.mending import LEFT_OUT, Made, Mending, distinct
-from grader.python.edits.slips.parsing import MOST_PARSINGS, parsings, reread, sound_statements
+from grader.python.edits.slips.parsing import MOST_PARSINGS, parsings, reread
 from grader.python.edits.slips.symptoms import mends_for, with_counted_loops
 from grader.python.source.text import SourceText
-from grader.repair.charges import charged, credit, referred, totalled
+from grader.repair.charges import charged_for_slips, credit, referred, totalled
 from grader.repair.line_changes import line_by_line, place_in, renumbered
-from grader.repair.slip_owners import desk_for, is_anothers, own_lines, tested_by
+from grader.repair.slip_owners import desk_for, is_anothers, is_substantial, own_lines, tested_by
 
 MOST_SLIPS = 3
 _MOST_MARKINGS = 48
 _MOST_FOR_ONE_FAULT = 16
 _MOST_STEPS = 30_000
-_FEWEST_STATEMENTS_TO_REFER = 5
 
 
 class _Trial(NamedTuple):
@@ -42,17 +41,12 @@ class _Trial(NamedTuple):
         return not self.crashes and all(each.outcome != "missed" for each in self.result.points)
 
 
-def followed_through(
-    desk: Desk, first: QuestionResult, settings: Settings, shown: QuestionResult | None = None
-) -> Marked:
-    """`first` is the verdict on the file as handed in.
-
-    `shown` is the verdict on the open points alone, if some are held back.
-    """
+def with_slips_mended(desk: Desk, first: QuestionResult, settings: Settings) -> Marked:
+    """`first` is the verdict on the file as handed in."""
     search = _Search(desk, first)
     best = search.best()
     if not best:
-        is_stuck = search.is_stuck and _is_substantial(desk)
+        is_stuck = search.is_stuck and is_substantial(desk)
         return Marked(referred(first, desk.question) if is_stuck else first, desk)
     source, mending = desk.code.source, best.mending
     mended = desk_for(desk, reread(source, mending.text), settings.steps)
@@ -62,17 +56,18 @@ def followed_through(
     own = [each for each in mending.made if not is_anothers(best.desk, best.result, mending, each)]
     near = own_lines(mended)
     own = [each for each in own if mending.line_of(each) in near] or own
-    is_right = all(each.outcome != "missed" for each in result.points)
+    is_right, remark = all(each.outcome != "missed" for each in result.points), result.remark
     if len(distinct(own)) > MOST_SLIPS or (not is_right and any(n.slip == LEFT_OUT for n in own)):
         is_hopeless = credit(result.points) == credit(first.points) and len(own) > MOST_SLIPS
-        is_worth_a_look = not is_hopeless and (is_right or _is_substantial(desk))
+        is_worth_a_look = not is_hopeless and (is_right or is_substantial(desk))
         return Marked(referred(first, desk.question) if is_worth_a_look else first, desk)
     points = [renumbered(each, source.name, source.text, mending.text) for each in result.points]
     mistakes = [_mistake(each, source, mending) for each in distinct(own)]
-    points = charged(points, first.points, mistakes, desk.question, shown)
+    points = charged_for_slips(points, first.points, mistakes)
     result = replace(totalled(first, points), status=result.status, mistakes=tuple(mistakes))
+    result = replace(result, remark=remark)
     if search.is_unsure and not is_right:
-        result = referred(result, desk.question, but={each.cause for each in mistakes})
+        result = referred(result, desk.question)
     return Marked(result, mended)
 
 
@@ -85,6 +80,10 @@ class _Search:
         self._seen, self._left = {self._source.text}, _MOST_MARKINGS
         #: It does not parse, or there are more ways to make it parse than could be tried.
         self.is_stuck = self.is_unsure = False
+
+    @property
+    def _may_go_on(self) -> bool:
+        return self._left > 0 and self._desk.runner.budget.left > 0
 
     def best(self) -> _Trial | None:
         parsed = self._parsed() if self._source.problem else [self._start]
@@ -108,7 +107,7 @@ class _Search:
             ) not in seen:
                 seen.add(own)
                 trials.append(self._tried(mending, desk))
-                if trials[-1].is_right:
+                if trials[-1].is_right or not self._may_go_on:
                     break
         self.is_unsure = len(seen) == MOST_PARSINGS
         return trials
@@ -117,7 +116,7 @@ class _Search:
         """A mend is kept only if it, or one that it clears the way for, wins a mark."""
         order, best = count(), base
         waiting = [((0, 0), next(order), base)]
-        while waiting and self._left > 0:
+        while waiting and self._may_go_on:
             parent = heapq.heappop(waiting)[-1]
             for trial in islice(self._children(parent), _MOST_FOR_ONE_FAULT):
                 if trial.worth[1] < parent.worth[1]:
@@ -142,7 +141,9 @@ class _Search:
         called += [parent.desk.code.spellings.get(name, name) for name in called]
         is_run = bool(desk.question.scripts)
         for mend in mends_for(parent.desk.code.outline, parent.crashes, called, is_run=is_run):
-            if not mend.edits or self._left <= 0:
+            if not self._may_go_on:
+                return
+            if not mend.edits:
                 continue
             mending = parent.mending.then(mend)
             own = [each for each in mending.made if parent.mending.line_of(each) in near]
@@ -172,13 +173,6 @@ def _crashes(desk: Desk, result: QuestionResult) -> tuple[Ending, ...]:
 def _fault(crash: Ending) -> tuple[str, str, int]:
     is_by_name = crash.name in ("NameError", "UnboundLocalError")
     return crash.name, crash.message, 0 if is_by_name else crash.line
-
-
-def _is_substantial(desk: Desk) -> bool:
-    """Whether enough of the student's own is sound Python for a zero to be in doubt."""
-    given = {text for _, text in sound_statements(desk.code.paper.skeleton.source)}
-    own = [text for _, text in sound_statements(desk.code.source) if text not in given]
-    return len(own) >= (1 if given else _FEWEST_STATEMENTS_TO_REFER)
 
 
 def _mistake(repeats: Sequence[Made], source: SourceText, mending: Mending) -> Mistake:

@@ -1,0 +1,161 @@
+"""Marks one question with its slips and mistakes mended, so that each costs once."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from grader.marking.desk import Desk
+from grader.marking.question import Marked, Settings, mark_question
+from grader.model.result import PointResult, QuestionResult
+from grader.python.source.text import SourceText
+from grader.repair.charges import charge, charged_for_mistakes, followed_through, referred, totalled
+
+if TYPE_CHECKING:  # the searches are imported on use, as a right answer needs none of them
+    from grader.repair.fixing.fixer import Draft
+
+_STOPS = ("crash ", "limit ")
+
+
+def repaired(desk: Desk, file: str, settings: Settings) -> QuestionResult:
+    """The open points are first marked alone, so that held-back ones change nothing of theirs."""
+    if settings.until_a_miss:
+        return mark_question(desk, file, settings)
+    handed_in, question = desk.code.source, desk.question
+    mends = question.follow_through and settings.mends
+    is_charged = bool(mends and question.mistake_cost)
+    has_held_back = any(each.held_back for each in question.points)
+    key = desk.key.without_held_back() if has_held_back else desk.key
+    open_desk = desk._replace(key=key, question=key.question(question.id))
+    marked = shown = _with_slips_mended(open_desk, file, settings)
+    has_searched = is_charged and _has_lost(shown.result)
+    fix = _fix_for(shown, handed_in, settings) if has_searched else None
+    if fix:
+        marked = Marked(_charged(shown, fix, handed_in), shown.desk)
+    elif mends:
+        marked = Marked(_unless_it_stops(shown.result, shown.desk), shown.desk)
+    if has_held_back:
+        whole = _with_slips_mended(desk, file, settings, shown.result)
+        marked = Marked(_with_held_back(marked.result, whole, fix), whole.desk)
+    if settings.fixes and not has_searched and (fix := _fix_for(marked, handed_in, settings)):
+        from grader.repair.fixing.fixer import with_fix
+
+        return with_fix(marked, fix, handed_in)
+    return marked.result
+
+
+def _has_lost(result: QuestionResult) -> bool:
+    lost = (each for each in result.paper_points if each.outcome == "missed")
+    return result.status == "attempted" and any(lost)
+
+
+def _with_slips_mended(
+    desk: Desk, file: str, settings: Settings, shown: QuestionResult | None = None
+) -> Marked:
+    """`shown` is the verdict on the open points alone, if some are held back."""
+    crashed_before = _crash_lines(desk)
+    result, problem = mark_question(desk, file, settings), desk.code.source.problem
+    has_lost = any(each.outcome == "missed" or each.place for each in result.points)
+    is_code = result.status == "attempted" and (problem is None or problem.kind == "syntax")
+    if not (desk.question.follow_through and settings.mends and has_lost and is_code):
+        return Marked(result, desk)
+    if shown and not problem and _found_no_slip(shown) and _crash_lines(desk) <= crashed_before:
+        return Marked(result, desk)  # the held-back tests give a second search no new lead
+    from grader.repair.slips import with_slips_mended
+
+    return with_slips_mended(desk, result, settings)
+
+
+def _crash_lines(desk: Desk) -> set[int]:
+    return {each.line for each in desk.runner.crashes}
+
+
+def _found_no_slip(result: QuestionResult) -> bool:
+    return _has_lost(result) and not (result.mistakes or result.to_review)
+
+
+def _fix_for(marked: Marked, handed_in: SourceText, settings: Settings) -> "Draft | None":
+    if not (_has_lost(marked.result) or marked.result.mistakes):
+        return None
+    from grader.repair.fixing.fixer import find_fix
+
+    try:
+        return find_fix(marked, handed_in, with_looks=settings.fixes)
+    except (SyntaxError, ValueError, RecursionError):  # code that Python runs but cannot edit
+        return None
+
+
+def _charged(marked: Marked, fix: "Draft", handed_in: SourceText) -> QuestionResult:
+    from grader.repair.fixing.fixer import with_fix
+
+    result, question = with_fix(marked, fix, handed_in), marked.desk.question
+    logic = {each.id for each in question.points if each.scripts or each.call}
+    missed = (n.id for n in result.points if n.outcome == "missed" and not n.is_exam_capture)
+    won = logic.intersection(fix.earned, missed)
+    for_looks = {each.cause for each in result.points if each.id not in logic}
+    causes = [n.cause for n in result.mistakes if not n.mended and n.cause not in for_looks]
+    if not causes:
+        return result
+    return charged_for_mistakes(result, won, list(dict.fromkeys(causes)), question.mistake_cost)
+
+
+def _with_held_back(shown: QuestionResult, whole: Marked, fix: "Draft | None") -> QuestionResult:
+    """The open points as students saw them. A mistake that those paid for costs no more."""
+    seen = {each.id: each for each in shown.paper_points}
+    doubts = {n.cause: n for n in shown.points if n.outcome == "review" and n.place}
+    fixed = fix._replace(marked=whole).after(fix.text) if fix else None
+    mistakes = [each for each in shown.mistakes if not each.mended]
+    points: list[PointResult] = []
+    for point in whole.result.paper_points:
+        if point.id in seen:
+            point = seen[point.id]
+        elif point.outcome == "missed" and fixed and mistakes and point.id in fixed.earned:
+            point = followed_through(replace(point, cause=mistakes[0].cause), point.out_of)
+        elif point.outcome == "missed" and point.cause in doubts:
+            point = replace(point, outcome="review", advice=doubts[point.cause].advice)
+        elif point.outcome == "missed" and mistakes:
+            point = replace(point, beyond_fix=True)
+        points.append(replace(point, held_back=point.id not in seen))
+    points += [each for each in shown.points if each.charge]
+    paid = {each.place for each in points if each.charge}
+    unpaid = (each for each in whole.result.points if each.charge and each.place not in paid)
+    points += [replace(each, held_back=True) for each in unpaid]
+    result = totalled(whole.result, points)
+    return replace(
+        result,
+        status="attempted" if result.marks else result.status,
+        mistakes=(*whole.result.mistakes, *mistakes),
+        fixes=shown.fixes if fixed and not fixed.lost else (),
+    )
+
+
+def _unless_it_stops(result: QuestionResult, desk: Desk) -> QuestionResult:
+    """Work that cannot be run has parts that cannot be judged, and is never worth full marks."""
+    lost = (n for n in result.paper_points if n.outcome == "missed" and not n.is_exam_capture)
+    stopped = [each for each in lost if each.cause.startswith(_STOPS)]
+    problem = desk.code.source.problem
+    if not (stopped or problem):
+        return result
+    from grader.repair.slip_owners import is_nobodys, is_substantial
+
+    if 2 * sum(each.out_of for each in stopped) >= result.out_of > 0 and is_substantial(desk):
+        return referred(result, desk.question, stopped)
+    if problem and result.marks == result.out_of > 0 and is_nobodys(desk):
+        found = desk.unrunnable(problem)
+        line = charge(
+            "Python can run the file", found.reason, found.advice, found.cause, found.place
+        )
+        return totalled(result, [*result.points, line])
+    return result
+
+
+def fitting_notes(results: Sequence[QuestionResult]) -> Iterator[str]:
+    """Tells the teacher why a student who saw nothing wrong has lost marks."""
+    for result in results:
+        lost = [each for each in result.points if each.outcome == "missed"]
+        passed = [each for each in result.points if each.marks and not each.held_back]
+        if lost and passed and all(each.held_back for each in lost):
+            yield (
+                f"Question {result.question} passes every test in the student edition, but not "
+                "those held back. It may fit only the tests that students can see."
+            )
