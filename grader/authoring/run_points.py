@@ -1,7 +1,7 @@
 """Names what a question requires of its runs, as the points of a mark scheme."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from grader.authoring.draft_text import DraftPoint
 from grader.authoring.testgen.plays import Play
@@ -18,7 +18,8 @@ _WORDS_IN_AN_ID = 4
 
 def requirements(expected: Expected, files: Sequence[str]) -> list[DraftPoint]:
     """One for each result, check, repetition and saved file, in the order that a run meets them."""
-    points = [*_asking(expected), *_results(expected)]
+    points = list(_asking(expected))
+    points += _results(expected, {label for each in points for label in each.keys.get("only", ())})
     if expected.watching.board:
         points.append(DraftPoint("board", "Shows the board as it stands", keys={"only": "board"}))
     if files:
@@ -35,8 +36,9 @@ def _asking(expected: Expected) -> Iterator[DraftPoint]:
         if question := expected.question_of(step.answers):
             nexts[question].add(expected.question_of(step.prompt))
     forks = [each for each in nexts if len(nexts[each]) > 1 and each in expected.prompts]
-    straight = [each for each in expected.asking if each not in forks and each in expected.prompts]
-    asked = straight or list(expected.asking)[:1]
+    chosen = _chosen_from_a_menu(nexts, expected)
+    straight = [each for each in expected.asking if each not in (*forks, *chosen)]
+    asked = [each for each in straight if each in expected.prompts] or list(expected.asking)[:1]
     named = listed(_quoted(each) for each in asked[:3] if each in expected.prompts)
     if not expected.asking:
         sentence = "Runs to its end"
@@ -45,9 +47,28 @@ def _asking(expected: Expected) -> Iterator[DraftPoint]:
             f"Asks {named}{' and the rest' * (len(asked) > 3)}" if named else "Asks for its input"
         )
     yield DraftPoint("asks", sentence, keys={"only": "prompts", "screen_capture": True})
-    for question in forks:
-        sentence = _fork_sentence(question, nexts[question], expected)
-        yield DraftPoint(_id("after", question), sentence, keys={"after": [question]})
+    for question in expected.asking:
+        if question in chosen:
+            sentence = f"Asks {_quoted(question)} when that is chosen"
+            yield DraftPoint(_id("asks", question), sentence, keys={"only": [question]})
+        if question in forks:
+            keys = {"after": [question], "only": _refusals_at(question, expected)}
+            sentence = _fork_sentence(question, nexts[question], expected)
+            yield DraftPoint(
+                _id("after", question), sentence, keys={k: v for k, v in keys.items() if v}
+            )
+
+
+def _chosen_from_a_menu(nexts: Mapping[str, set[str | None]], expected: Expected) -> list[str]:
+    """The prompts that only one of a menu's choices leads to."""
+    menus = [each for each in nexts if len(nexts[each] - {None, each}) > 1]
+    return [
+        each
+        for each in expected.asking
+        if each in expected.prompts and each not in menus
+        if any(each in nexts[menu] for menu in menus)
+        if sum(each in nexts[other] for other in nexts if other != each) == 1
+    ]
 
 
 def _fork_sentence(question: str, nexts: Collection[str | None], expected: Expected) -> str:
@@ -56,7 +77,7 @@ def _fork_sentence(question: str, nexts: Collection[str | None], expected: Expec
         ending = "goes on or ends" if None in nexts else "goes on"
         return f"After {own}, {ending} as the answer calls for"
     if len(nexts) > 2:
-        return f"After {own}, does what was chosen"
+        return f"After {own}, goes on as was chosen"
     if _is_a_check(question, expected):
         return f"Asks {own} again until the answer is allowed"
     return (
@@ -79,19 +100,22 @@ def _is_a_check(question: str, expected: Expected) -> bool:
 
 def refusals(expected: Expected) -> set[str]:
     """The messages that only come with a question that is asked again for a bad answer."""
-    checks = [each for each in expected.asking if _is_a_check(each, expected)]
-    return {
+    return {label for question in expected.asking for label in _refusals_at(question, expected)}
+
+
+def _refusals_at(question: str, expected: Expected) -> list[str]:
+    again = {(question, question)}
+    return [
         label
-        for label, contexts in expected.contexts.items()
-        if all(
-            expected.question_of(answers) == expected.question_of(prompt) in checks
-            for answers, prompt in contexts
-        )
-    }
+        for label, contexts in (
+            expected.contexts if _is_a_check(question, expected) else {}
+        ).items()
+        if {tuple(map(expected.question_of, context)) for context in contexts} == again
+    ]
 
 
-def _results(expected: Expected) -> Iterator[DraftPoint]:
-    labels = [each for each in expected.watching.labels if expected.contexts[each]]
+def _results(expected: Expected, taken: Collection[str]) -> Iterator[DraftPoint]:
+    labels = [n for n in expected.watching.labels if expected.contexts[n] and n not in taken]
     groups = [[label] for label in labels]
     if len(groups) > _MOST_RESULT_POINTS:
         by_prompt: dict[object, list[str]] = defaultdict(list)

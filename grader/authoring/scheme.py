@@ -49,10 +49,9 @@ def _with_two_joined(points: list[DraftPoint], total: int) -> list[DraftPoint]:
     spare = [each for each in points if each.keys.get("held_back") or each.id == "draws"]
     if spare and points[1:]:
         return [each for each in points if each is not spare[-1]]
-    running = [each for each in points if _kind(each) in ("only", "after")]
+    running = [each for each in points if _kind(each) == "runs"]
     if running[1:]:
-        rest = [each for each in points if each not in running]
-        return [joined(running), *rest]
+        return [joined(running), *(each for each in points if each not in running)]
     raise GraderError(
         f"The question has {counted(len(points), 'point')} that cannot share "
         f"{counted(total, 'mark')}. Give --marks {len(points)} or more."
@@ -62,9 +61,9 @@ def _with_two_joined(points: list[DraftPoint], total: int) -> list[DraftPoint]:
 def _kind(point: DraftPoint) -> str:
     if point.keys.get("held_back") or point.keys.get("needs"):
         return ""
-    if point.keys.get("only") == "prompts":
-        return "after"
-    return next((key for key in _LISTS if key in point.keys and "defines" not in point.keys), "")
+    if point.keys.keys() & {"only", "after"}:
+        return "runs"
+    return "calls" if "calls" in point.keys and "defines" not in point.keys else ""
 
 
 def joined(points: Sequence[DraftPoint]) -> DraftPoint:

@@ -59,7 +59,7 @@ def first_draft(
             f"{reference} is the same program as the skeleton, so there is no change to mark."
         )
     numbers = (str(n) for n in range(len(questions) + 1, 2 * len(questions) + 2))
-    title = reference.stem if paper else path.stem
+    title = reference.stem if paper else name
     modules = _modules(model, reference)
     given = _modules(start, reference) if start else []
     data = [*_data_files(model, reference, tests), *given]

@@ -111,6 +111,12 @@ def _size(value: Value) -> float:
     return value.number.value if value.number else 0
 
 
+@lru_cache(maxsize=4000)
+def _wording_in(text: str, wording: frozenset[str]) -> tuple[list[re.Match[str]], Words]:
+    found = [match for match in _WORD.finditer(text) if match[0].casefold() in wording]
+    return found, tuple(match[0].casefold() for match in found)
+
+
 class TextColumns(Columns):
     """Text may hold the program's own words, so its columns are learnt from where it is right."""
 
@@ -167,8 +173,7 @@ class TextColumns(Columns):
 
     def _inside(self, line: Line, before: Words, after: Words) -> tuple[int, int] | None:
         """What a line holds between some wording, if it has that wording and no other."""
-        found = [match for match in _WORD.finditer(line.text) if self._is_wording(match[0])]
-        own = tuple(match[0].casefold() for match in found)
+        found, own = _wording_in(line.text, self._screen.wording)
         last = len(own) - len(after)
         if last < len(before) or own[: len(before)] != before or own[last:] != after:
             return None

@@ -45,6 +45,8 @@ class Difference(Struct, frozen=True):
     boards: tuple[Board, Board] | None = None
     #: Which of the label's numbers it concerns, from 1, or 0 for any.
     number: int = 0
+    #: What is missing here is shown in no run at all.
+    is_never_shown: bool = False
     #: It is not about the point that it fails, but keeps every run from getting that far.
     is_in_the_way: bool = False
     #: The runs cannot tell whether this is a fault.

@@ -54,6 +54,8 @@ def _course_counts(
     focus: Focus, difference: Difference, run: Sequence[ExpectedStep], expected: Expected
 ) -> bool:
     step = run[difference.step]
+    if focus.is_lenient and difference.label in expected.watching.required:
+        return difference.label in focus.only
     if focus.after:
         return follows(focus.after, step.answers, expected)
     if difference.kind == "unending" and expected.watching.ending_apart:

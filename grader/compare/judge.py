@@ -186,11 +186,14 @@ class Judgement:
     # Prompts that are accounted for
 
     @cached_property
+    def wrong_results(self) -> set[str]:
+        """The watched text that is wrong, or lacking, on some turn."""
+        return {n.label for found in self._on_screen.values() for n in found if n.kind != "wording"}
+
+    @cached_property
     def proves_a_result(self) -> bool:
         """Whether some result is right, in a way that is more than luck."""
-        wrong = {
-            n.label for found in self._on_screen.values() for n in found if n.kind != "wording"
-        }
+        wrong = self.wrong_results
         if self.board_reader:
             return True
         if any(label not in wrong for turn in self.turns for label in turn.wanted[-1].labels):
@@ -201,12 +204,20 @@ class Judgement:
         )
 
     @cached_property
-    def leaves_much_unshown(self) -> bool:
-        """Whether a third of the sentences in the program's source were never shown."""
+    def unshown(self) -> list[str]:
+        """The text in the program's source that no run showed."""
         turns = (turn for run in self.runs.values() for turn in run.transcript.turns)
         shown = {word for output in {turn.output for turn in turns} for word in words(output)}
-        sentences = [own for text in self.screen.literals if len(own := shape(text)) > 1]
-        return 3 * sum(not shown.issuperset(each) for each in sentences) > len(sentences)
+        return [text for text in self.screen.literals if not shown.issuperset(shape(text))]
+
+    @cached_property
+    def leaves_much_unshown(self) -> bool:
+        """Whether a third of the sentences in the program's source were never shown."""
+        unshown, sentences = (
+            sum(len(shape(text)) > 1 for text in texts)
+            for texts in (self.unshown, self.screen.literals)
+        )
+        return 3 * unshown > sentences
 
     def has_the_very_words(self, turn: Turn) -> bool:
         """Whether a turn asks nothing, or asks in the model answer's own words."""

@@ -137,9 +137,8 @@ class Quantity:
             return False
         if all(each.text.strip(" :.!") in turn.script.inputs[: turn.at] for turn, each in pairs):
             return bool(column.shape and any(map(str.isalpha, "".join(column.shape))))
-        literals = [with_digits(text) for text in self._screen.literals]
         texts = {each.text.strip() for _, each in pairs}
-        return len(texts) == 1 and any(texts <= set(re.findall(r"\w+", n)) for n in literals)
+        return len(texts) == 1 and texts <= self._screen.tokens
 
     def is_shown_a_turn_apart(self, turns: Sequence[Turn]) -> bool:
         """Whether one column has every value, a turn before or a turn after it is due."""

@@ -312,7 +312,7 @@ class Results:
     def _unless_optional(self, found: Difference, *, is_ever_shown: bool) -> Difference:
         if found.label in self._expected.watching.optional and not is_ever_shown:
             return found.in_doubt(_may_leave_out(found.label))
-        return found
+        return replace(found, is_never_shown=not is_ever_shown)
 
     def _means(self, line: str, label: str) -> str:
         has_numerals = any(map(str.isdigit, with_digits(label)))

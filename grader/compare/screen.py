@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from grader.compare.grids import BoardReader
 from grader.compare.numbers import Number, numbers
@@ -46,6 +47,11 @@ class Screen:
         #: How it draws the board, once that has been found.
         self.board_reader: BoardReader | None = None
         self._lines: dict[str, Line] = {}
+
+    @cached_property
+    def tokens(self) -> frozenset[str]:
+        """The words and the numbers of its strings, as they are written."""
+        return frozenset(re.findall(r"\w+", with_digits(" ".join(self.literals))))
 
     def lines(self, texts: Sequence[str]) -> tuple[Line, ...]:
         return tuple(map(self.line, texts))

@@ -32,11 +32,13 @@ def words(text: str) -> Words:
     return tuple(_WORD.findall(re.sub("n['\u2019]t\\b", " not", text[:_LONGEST_LINE].casefold())))
 
 
+@lru_cache(maxsize=20_000)
 def shape(text: str) -> Words:
     """The words of a line without its numbers."""
     return tuple(word for word in words(text) if not word.isdigit())
 
 
+@lru_cache(maxsize=20_000)
 def with_digits(text: str) -> str:
     """`text` with "one" to "nine" written as digits."""
     return _SPELT_DIGIT.sub(lambda match: str(_DIGITS.index(match[0].lower())), text)
@@ -91,6 +93,7 @@ def edits(first: str, second: str) -> int:
     return OSA.distance(first, second)
 
 
+@lru_cache(maxsize=20_000)
 def is_picture(value: str) -> bool:
     """Whether it is drawn in symbols, as a row of stars is."""
     return not any(map(str.isalnum, value))
@@ -101,6 +104,7 @@ def is_a_row(value: str) -> bool:
     return bool(re.fullmatch(r"\S( \S)+", value))
 
 
+@lru_cache(maxsize=20_000)
 def locate(value: str, text: str, after: int = 0, typed: str = "") -> re.Match[str] | None:
     """Where `text` holds a worked-out `value`, whole. Its groups are the gaps between its items.
 

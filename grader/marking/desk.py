@@ -17,6 +17,8 @@ from grader.python.source.text import SourceProblem
 from grader.sandbox.job import CallBatch
 
 READ_THE_CODE = "Read the student's code, and give the marks if it does this."
+#: Begins the cause of a point for which the program has no code, so that no edit can win it.
+UNWRITTEN = "unwritten:"
 _BEYOND_THE_GRADER = ("newer python", "too big", "too complex")
 
 

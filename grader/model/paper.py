@@ -144,6 +144,8 @@ class Watching(Struct, frozen=True):
     optional: frozenset[str] = frozenset()
     #: The prompts that some point's `after` names.
     followed: frozenset[str] = frozenset()
+    #: The watched text that some requirement's `only` names. A prompt among it is that one's.
+    required: frozenset[str] = frozenset()
     #: One point is for ending after the result, so the others do not mind if it does not.
     ending_apart: bool = False
 

@@ -201,6 +201,9 @@ class _Loader:
                 formatted=frozenset(label for point in points for label in point.format),
                 optional=frozenset(keys.optional),
                 followed=frozenset(label for point in points for label in point.focus.after) - {""},
+                required=frozenset(
+                    n for each in points if each.focus.is_lenient for n in each.focus.only
+                ),
                 ending_apart=any("ending" in point.focus.only for point in points),
             ),
             moves={label: legal_from(each, complain) for label, each in keys.moves.items()},

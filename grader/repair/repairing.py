@@ -105,6 +105,11 @@ def _with_held_back(shown: QuestionResult, whole: Marked, fix: "Draft | None") -
     doubts = {n.cause: n for n in shown.points if n.outcome == "review" and n.place}
     fixed = fix._replace(marked=whole).after(fix.text) if fix else None
     mistakes = [each for each in shown.mistakes if not each.mended]
+    question = whole.desk.question
+    made_up = {n.id for n in question.points if n.searched and question.mistake_cost}
+    logic = [seen[n.id] for n in question.points if n.id in seen and (n.scripts or n.call)]
+    lost = sum(each.out_of - each.marks for each in logic if each.outcome == "missed")
+    shown_share = 1 - lost / (sum(each.out_of for each in logic) or 1)
     points: list[PointResult] = []
     for point in whole.result.paper_points:
         if point.id in seen:
@@ -113,6 +118,10 @@ def _with_held_back(shown: QuestionResult, whole: Marked, fix: "Draft | None") -
             point = followed_through(replace(point, cause=mistakes[0].cause), point.out_of)
         elif point.outcome == "missed" and point.cause in doubts:
             point = replace(point, outcome="review", advice=doubts[point.cause].advice)
+        elif point.outcome == "missed" and point.id in made_up and shown_share < 1:
+            # It is there to catch a look-up table, and not to charge again for an open fault.
+            point = replace(point, marks=round(point.out_of * shown_share - 0.01))
+            point = replace(point, beyond_fix=bool(mistakes))
         elif point.outcome == "missed" and mistakes:
             point = replace(point, beyond_fix=True)
         points.append(replace(point, held_back=point.id not in seen))

@@ -5,6 +5,7 @@ The search is bounded by a count of runs, and is the same every time.
 
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 from random import Random
 
 from msgspec.structs import replace
@@ -31,6 +32,8 @@ _MOST_TIME_OUTS = 5
 _STEERING_PASSES = 3
 _SEEDS = 200
 _LONGEST_INPUT = 200
+_NAMES = ("Priya", "Omar", "Mei", "Tom")
+_UNLIKE_ANY_NAME = "Quick eIghT-42, a fox!"
 
 
 class Explorer:
@@ -107,6 +110,21 @@ class Explorer:
         return self.follow(
             replace(play.script, arguments=tuple(typed[:count]), inputs=tuple(typed[count:]))
         )
+
+    @cached_property
+    def echoed(self) -> set[Asker]:
+        """The prompts whose answer is only ever shown again, as a player's name is."""
+        found: dict[Asker, bool] = {}
+        for play in self.tests:
+            for at, (asker, text) in enumerate(play.plan):
+                is_text = any(map(str.isalpha, text)) and not self.rules.moves(asker).sides
+                is_echoed = is_text and found.get(asker, True)
+                if is_echoed:
+                    other = self._replayed(play, at, _UNLIKE_ANY_NAME).transcript
+                    shown = [turn.output.replace(_UNLIKE_ANY_NAME, text) for turn in other.turns]
+                    is_echoed = shown == [turn.output for turn in play.transcript.turns]
+                found[asker] = is_echoed
+        return {asker for asker, is_echoed in found.items() if is_echoed}
 
     # Aimed changes
 
@@ -195,6 +213,8 @@ class Explorer:
         asker, text = plan[at]
         moves, way = self.rules.moves(asker), chance.random()
         other = moves.varied(text, chance)
+        if asker in self.echoed:
+            other = chance.choice([text, chance.choice(_NAMES)])
         repeats = sum(question(each) == question(asker) for each, _ in plan) > 1
         if repeats and way < 0.03:
             many = range(_INPUTS_BEYOND_A_TEST - 3)

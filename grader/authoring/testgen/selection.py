@@ -157,6 +157,9 @@ def _traits(
         len(set(typed)) > 1,
     )
     for (asker, text), step in zip(play.plan, run[1:], strict=False):
+        if asker in explorer.echoed:
+            yield asker[0], text in explorer.rules.moves(asker).examples
+            continue
         kinds = re.sub("[a-z]", "a", re.sub("[A-Z]", "A", re.sub(r"[1-9]", "9", text)))
         yield asker[0], step.labels, "".join(kind for kind, _ in groupby(kinds))[:8]
         yield asker[0], step.labels, re.sub(r"(.)\1+", r"\1\1", kinds) if len(text) < 7 else ""

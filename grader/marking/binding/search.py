@@ -108,6 +108,11 @@ def _is_better(other: Trial, trial: Trial) -> bool:
         return False
     if other.binding.unasked != trial.binding.unasked:
         return new.proves_a_result
+    chance = [(each.binding.links, each.binding.free_lines) for each in (other, trial)]
+    if chance[0] != chance[1] and not _has_loose_draws(trial):
+        # Draws that are lined up already can be shuffled into a few lucky turns.
+        is_further = len(new.alignment.derailed) < len(old.alignment.derailed) / 2
+        return is_further or bool(old.wrong_results - new.wrong_results)
     if other.binding.roles == trial.binding.roles:
         return True
     is_further = len(new.alignment.derailed) < len(old.alignment.derailed)

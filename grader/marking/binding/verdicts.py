@@ -107,25 +107,24 @@ class Verdicts:
         return found
 
     def _has_met(self, point: Point) -> bool:
+        """Whether some run got to each thing that a requirement is about."""
         focus, expected = point.focus, self.trial.expected
+        due = {each for step in expected.all_steps for each in (*step.labels, step.prompt)}
+        left = {each for each in focus.only if each in due or each in ("board", "files")}
+        after = set(focus.after)
         for turn in self.judgement.turns:
             own = self.differences[turn.script]
             astray = min((each.step for each in own if each.derails), default=len(own) + 1000)
             is_spoilt = any(each.step == astray and not each.derails for each in own)
             is_unbound = any(each.kind == "unbound" for each in own)
-            if astray < turn.at or (astray == turn.at and (is_spoilt or is_unbound or focus.after)):
+            if astray < turn.at or (astray == turn.at and (is_spoilt or is_unbound)):
                 continue
-            if focus.after and follows(focus.after, turn.context[0], expected):
-                return True
-            if turn.script.files and "files" in focus.only:
-                if not turn.context[1] and not any(each.derails for each in own):
-                    return True
-                continue
-            if any(part.label in focus.only for part in turn.due):
-                return True
-            if "board" in focus.only and turn.wanted[-1].board:
-                return True
-        return False
+            left -= {part.label for part in turn.due}
+            left -= {"board"} if turn.wanted[-1].board else set()
+            if astray > turn.at:
+                left -= {turn.wanted[-1].prompt, *([] if turn.context[1] else ["files"])}
+                after = {each for each in after if not follows([each], turn.context[0], expected)}
+        return not (left or after - {""})
 
     def _ruled(self, differences: list[Difference]) -> list[Difference]:
         """With the teacher's answers: a yes drops a doubt, and a no makes it a fault."""

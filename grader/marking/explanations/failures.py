@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from grader.compare.difference import Difference
 from grader.compare.screen import pattern_of
+from grader.compare.text import words
 from grader.compare.watching import Watches
 from grader.marking.binding.verdicts import Verdicts
-from grader.marking.desk import Desk, Finding
+from grader.marking.desk import UNWRITTEN, Desk, Finding
 from grader.marking.explanations.endings import stop_of
 from grader.marking.explanations.evidence import evidence_of
 from grader.marking.explanations.sentences import after_typing, quoted, what_happened, what_was_due
@@ -55,8 +56,26 @@ def explained(point: Point, failure: Failure) -> Finding:
     instead = difference.instead if difference.instead.isprintable() else ""
     cause = f"{desk.question.id} {difference.kind} {label} / {instead or difference.question}"
     advice = _never_called(failure, desk) or point.hint
+    place = None
+    if difference.is_never_shown:
+        part = quoted(label.replace("{}", "...").replace("*", "..."))
+        part = f"anything like {part}" if words(label) else "the result"
+        reason = f"A part is missing: your program never shows {part}. {reason}"
+        cause = f"{UNWRITTEN} {cause}" if _has_no_means(failure) else cause
+    elif difference.kind in ("value", "unexpected") and difference.actual:
+        wording = verdicts.judgement.screen.line(difference.actual).wording
+        place = desk.code.place(facts.line_showing(desk.code.outline, wording))
+        reason += f" Line {place.line} shows it, though the cause may lie earlier." if place else ""
     untested = difference.is_in_the_way
-    return Finding("missed", reason, advice, printable(cause), evidence=evidence, untested=untested)
+    return Finding("missed", reason, advice, printable(cause), place, evidence, untested=untested)
+
+
+def _has_no_means(failure: Failure) -> bool:
+    """Whether a message is missing from a program that has shown all the text that it has."""
+    judgement, code = failure.verdicts.judgement, failure.verdicts.trial.desk.code
+    texts = (text for text in judgement.unshown if text not in code.compared)
+    could_be_shown = any(" " in text or (text.isalpha() and len(text) > 2) for text in texts)
+    return not could_be_shown and bool(words(failure.difference.label))
 
 
 def _evidence(failure: Failure) -> Evidence:

@@ -3,12 +3,13 @@
 import ast
 import keyword
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from grader.model.paper import MAIN_BLOCK
 from grader.model.wording import identifier
 from grader.python.analysis.outline import Definition, Outline, parameters
 
+_WORD = re.compile(r"[^\W\d_]+")
 _STRING = re.compile(r""""([^"\n]*)"|'([^'\n]*)'|\u201c([^\u201d\n]*)\u201d|#.*""")
 _ASSIGNED = re.compile(r"(\w+)\s*[-+]?=(?!=)|\bfor\s+(\w+)")
 _COMMON_WORDS = frozenset(["get", "set", "check", "is", "display", "show", "make", "if", "the"])
@@ -38,6 +39,31 @@ def strings(outline: Outline) -> list[str]:
     for text in _broken_text(outline):
         found += ["".join(groups) for groups in _STRING.findall(text)]
     return found
+
+
+def line_showing(outline: Outline, wording: Sequence[str]) -> int | None:
+    """The one `print` or `input` whose own strings have just these words, in this order."""
+    calls = [
+        node
+        for node in outline.nodes
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("print", "input")
+    ]
+    found = [node.lineno for node in calls if _words_of(node) == list(wording)]
+    # A call with no words of its own could show any that a variable holds.
+    held = {word for text in strings(outline) for word in _WORD.findall(text.casefold())}
+    held -= {word for node in calls for word in _words_of(node)}
+    return found[0] if len(found) == 1 and not (wording and held.issuperset(wording)) else None
+
+
+def _words_of(call: ast.Call) -> list[str]:
+    constants = [n for each in call.args for n in ast.walk(each) if isinstance(n, ast.Constant)]
+    constants.sort(key=lambda each: (each.lineno, each.col_offset))
+    texts = (
+        re.sub(r"%[\d.]*[a-z]|{[^{}]*}|^[\d,.]+f$", " ", str(n.value))
+        for n in constants
+        if isinstance(n.value, str)
+    )
+    return [word for text in texts for word in _WORD.findall(text.casefold())]
 
 
 def _broken_text(outline: Outline) -> list[str]:

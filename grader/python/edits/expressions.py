@@ -254,6 +254,8 @@ class ExpressionEdits:
             yield from self._orderings(node, f"{prefix}{name}", arguments)
         if name == "append" and arguments:
             yield 2.8, "function", f"{prefix}insert(0, {arguments[0]})"
+        if name == "write" and len(arguments) == 1:
+            yield 1.8, "line end", f'{prefix}write({arguments[0]} + "\\n")'
         if name == "pop" and not arguments:
             yield 2.4, "function", f"{prefix}pop(0)"
         if name in ("print", "input") or node.keywords:

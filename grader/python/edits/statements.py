@@ -167,7 +167,7 @@ class StatementEdits:
             yield passage.rewriting(first, last, rows, 2.2, "branch", first)
 
     def _moves(self, source: Gap) -> Iterator[Edit]:
-        """One statement goes anywhere near. Several may only be indented, together."""
+        """One statement goes anywhere near. Several go together, past a line or two at most."""
         passage, block = self._passage, source.block
         for end in range(source.at + 1, len(block) + 1):
             moved = block[source.at : end]
@@ -186,7 +186,7 @@ class StatementEdits:
                 else:
                     passed = passage.rows[last : gap.line]
                 distance = sum(map(_is_code, passed))
-                if distance and (len(moved) > 1 or last - first > 1 or distance > _FURTHEST_MOVE):
+                if distance > (_FURTHEST_MOVE if last - first < 2 and not moved[1:] else 2):
                     continue
                 rows = passage.shifted(moved, gap.indent)
                 rows = rows + passed if gap.line < first else passed + rows

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from grader.compare.looks import wording_of
 from grader.marking.checks.runs import RunChecks
-from grader.marking.desk import Desk
+from grader.marking.desk import UNWRITTEN, Desk
 from grader.marking.question import Marked, Settings, mark_question
 from grader.model.paper import MAIN_BLOCK, Point
 from grader.model.result import Mistake, QuestionResult
@@ -43,6 +43,12 @@ class Draft(NamedTuple):
         return [each for each in desk.question.points if each.id in lost]
 
     @property
+    def faulty(self) -> list[Point]:
+        """The logic points that are lost, but for those whose part has not been written."""
+        unwritten = {n.id for n in self.marked.result.points if n.cause.startswith(UNWRITTEN)}
+        return [each for each in self.lost if _is_logic(each) and each.id not in unwritten]
+
+    @property
     def earned(self) -> set[str]:
         return {each.id for each in self.marked.result.points if each.outcome == "earned"}
 
@@ -62,19 +68,19 @@ class Draft(NamedTuple):
 
 
 def find_fix(marked: Marked, handed_in: SourceText, *, with_looks: bool) -> Draft | None:
-    """A version that loses no logic mark. `with_looks`, its words and decimals are mended too."""
+    """A version whose logic is right as far as it is written and, `with_looks`, its looks too."""
     desk = marked.desk
     text = desk.code.source.text
     start = Draft(text, marked)
     start = start if text == handed_in.text else start.after(text)
     if desk.code.problem_in(desk.question.changes):
         return None
-    draft = _searched(start) if any(map(_is_logic, start.lost)) else start
+    draft = _searched(start) if start.faulty else start
     for point in draft.lost if not desk.code.source.problem else ():
         if point in draft.lost and (with_looks or _is_logic(point)):
             tries = islice(_touched_up(draft, point, text), _MOST_TRIES_FOR_A_POINT)
             draft = next((each for each in tries if each.improves_on(draft)), draft)
-    return None if any(map(_is_logic, draft.lost)) else draft
+    return None if draft.faulty else draft
 
 
 def with_fix(marked: Marked, draft: Draft, handed_in: SourceText) -> QuestionResult:
@@ -98,6 +104,7 @@ def _causes(
     slips = {each.cause for each in result.mistakes}
     lost = {n.id for n in result.paper_points if n.outcome == "missed" and n.cause not in slips}
     won = [n.id for n in draft.marked.desk.question.points if n.id in lost and _is_logic(n)]
+    won = [each for each in won if each not in {point.id for point in draft.lost}]
     # One that was made for a single point has that point's cause already.
     taken = {each.cause for each in result.points}
     causes = list(dict.fromkeys(each.cause for each in mistakes if each.cause not in taken))
@@ -119,7 +126,8 @@ def _is_logic(point: Point) -> bool:
 
 def _searched(start: Draft) -> Draft:
     bench = Bench(start.marked.desk)
-    search = Search(bench, tests_for(bench), _prior(start.marked.desk))
+    unwritten = [each for each in start.lost if _is_logic(each) and each not in start.faulty]
+    search = Search(bench, tests_for(bench, unwritten), _prior(start.marked.desk))
     for version in islice(search.right_versions(), _MOST_SEARCHED_VERSIONS):
         if text := bench.pieces.whole(version.texts):
             changes = [

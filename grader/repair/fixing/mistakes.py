@@ -19,6 +19,7 @@ _SAYS = {
     "indentation": "Look at how far line {} is indented.",
     "jump": "Look at where the program goes after line {}.",
     "loop": "Look at line {}: should it happen once, or repeat?",
+    "line end": "Look at how line {} ends what it writes.",
     "loop over": "Look at what the loop on line {} goes through.",
     "missing check": "Line {} needs a check: it should not always go ahead as it does.",
     "missing try": "Line {} can fail on some inputs, and nothing catches the error.",

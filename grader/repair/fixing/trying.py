@@ -14,7 +14,7 @@ from grader.marking.checks.calls import CallChecks, agrees
 from grader.marking.checks.runs import RunChecks
 from grader.marking.desk import Desk
 from grader.marking.running import Runner
-from grader.model.paper import Call, Focus, Script
+from grader.model.paper import Call, Focus, Point, Script
 from grader.model.transcript import CallResults, Ending, Transcript
 from grader.python.batches import batch_for, case_of
 from grader.python.edits.pieces import Piece, Pieces
@@ -28,7 +28,7 @@ _FEWEST_LINES, _MOST_LINES = 3_000, 300_000
 _MOST_CALLS = 120
 # What a try costs, beside 1 for the least that a run can do.
 _COST_OF_AN_INPUT, _COST_OF_A_CASE, _COST_OF_A_PROCESS, _COST_OF_A_LIMIT = 0.25, 0.1, 8, 200
-_COST_OF_A_LETTER = 0.0005
+_COST_OF_A_LETTER, _COST_OF_A_LINE = 0.0005, 0.5
 
 
 class Score(NamedTuple):
@@ -120,7 +120,7 @@ class _Runs(Tests):
             seen = script, _looks(judgement.runs[script].transcript)
             if seen not in self._judged:
                 self._judged[seen] = self._wrongness(judgement, script)
-                self._bench.spent += 2
+                self._bench.spent += _COST_OF_A_LINE * sum(len(n.lines) for n in judgement.turns)
             yield self._judged[seen]
 
     def scores(self, edited: Edited, *, notes: bool = False) -> list[Score]:
@@ -233,14 +233,14 @@ class _Calls(Tests):
         return 0 if agrees(call, expected, alone, 0) else 1 + (alone.values == [None]) / 2
 
 
-def tests_for(bench: Bench) -> list[Tests]:
+def tests_for(bench: Bench, left_out: Collection[Point]) -> list[Tests]:
     """Each point's tests, to be run in the way that suited the unedited program best."""
     _allow_enough_lines(bench)
     desk = bench.desk._replace(runner=bench.runner({}))
     runs, calls = RunChecks(desk), CallChecks(desk)
     of_runs, of_calls = dict[Trial, _Runs](), dict[object, _Calls]()
     calling = [each for each in desk.question.points if each.call]
-    for point in desk.question.points:
+    for point in (each for each in desk.question.points if each not in left_out):
         if verdicts := runs.judged_on(point):
             if verdicts.trial not in of_runs:
                 of_runs[verdicts.trial] = _Runs(bench, verdicts.trial)
