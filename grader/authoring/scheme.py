@@ -10,6 +10,8 @@ from grader.model.wording import counted
 
 #: Keys that two points can pool, so as to become one.
 _LISTS = ("only", "after", "calls")
+#: Of a question's marks, what an exam's scheme takes for one error in an answer that is all there.
+_SHARE_OF_A_MISTAKE = 0.15
 
 
 def shared(points: Sequence[DraftPoint], total: int | None) -> list[DraftPoint]:
@@ -27,6 +29,11 @@ def shared(points: Sequence[DraftPoint], total: int | None) -> list[DraftPoint]:
     return [*map(_worth, counting, marks), *offers]
 
 
+def cost_of_a_mistake(points: Sequence[DraftPoint]) -> int:
+    total = sum(each.keys["marks"] for each in points if "offered" not in each.keys)
+    return max(round(total * _SHARE_OF_A_MISTAKE), 1)
+
+
 def _worth(point: DraftPoint, marks: int) -> DraftPoint:
     return replace(point, keys={**point.keys, "marks": marks})
 
@@ -42,10 +49,9 @@ def _with_two_joined(points: list[DraftPoint], total: int) -> list[DraftPoint]:
     spare = [each for each in points if each.keys.get("held_back") or each.id == "draws"]
     if spare and points[1:]:
         return [each for each in points if each is not spare[-1]]
-    running = [each for each in points if _kind(each) in ("only", "after")]
+    running = [each for each in points if _kind(each) == "runs"]
     if running[1:]:
-        rest = [each for each in points if each not in running]
-        return [joined(running), *rest]
+        return [joined(running), *(each for each in points if each not in running)]
     raise GraderError(
         f"The question has {counted(len(points), 'point')} that cannot share "
         f"{counted(total, 'mark')}. Give --marks {len(points)} or more."
@@ -55,9 +61,9 @@ def _with_two_joined(points: list[DraftPoint], total: int) -> list[DraftPoint]:
 def _kind(point: DraftPoint) -> str:
     if point.keys.get("held_back") or point.keys.get("needs"):
         return ""
-    if point.keys.get("only") == "prompts":
-        return "after"
-    return next((key for key in _LISTS if key in point.keys and "defines" not in point.keys), "")
+    if point.keys.keys() & {"only", "after"}:
+        return "runs"
+    return "calls" if "calls" in point.keys and "defines" not in point.keys else ""
 
 
 def joined(points: Sequence[DraftPoint]) -> DraftPoint:

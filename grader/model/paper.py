@@ -144,6 +144,8 @@ class Watching(Struct, frozen=True):
     optional: frozenset[str] = frozenset()
     #: The prompts that some point's `after` names.
     followed: frozenset[str] = frozenset()
+    #: The watched text that some requirement's `only` names. A prompt among it is that one's.
+    required: frozenset[str] = frozenset()
     #: One point is for ending after the result, so the others do not mind if it does not.
     ending_apart: bool = False
 
@@ -201,6 +203,9 @@ class Question(Struct, frozen=True, kw_only=True):
     withheld: tuple[Point, ...] = ()
     #: A slip that stops the program is mended, and costs one mark.
     follow_through: bool = True
+    #: The most that any other mistake costs, if a small edit puts it right. With 0, it costs all
+    #: the points that it fails.
+    mistake_cost: int = 0
 
     @property
     def marks(self) -> int:

@@ -180,6 +180,8 @@ class _Loader:
                         "needs", f"{fault} {suggestion(needed, known)}"
                     )
         _check_total(keys.marks, points, complain)
+        if keys.mistake_cost < 0:
+            complain("mistake_cost", "this is a number of marks, so it cannot be below 0.")
         if any(each.format or each.draws for each in points) and not any(p.scripts for p in points):
             complain("points", "`format` and `draws` are judged on the question's runs. Add one.")
         return Question(
@@ -199,12 +201,16 @@ class _Loader:
                 formatted=frozenset(label for point in points for label in point.format),
                 optional=frozenset(keys.optional),
                 followed=frozenset(label for point in points for label in point.focus.after) - {""},
+                required=frozenset(
+                    n for each in points if each.focus.is_lenient for n in each.focus.only
+                ),
                 ending_apart=any("ending" in point.focus.only for point in points),
             ),
             moves={label: legal_from(each, complain) for label, each in keys.moves.items()},
             points=tuple(points),
             offered=tuple(offered),
             untested_lines=tuple(keys.untested_lines),
+            mistake_cost=keys.mistake_cost,
             follow_through=(
                 self._keys.follow_through if keys.follow_through is None else keys.follow_through
             ),
