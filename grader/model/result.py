@@ -122,8 +122,6 @@ class PointResult(Struct, frozen=True, kw_only=True):
     untested: bool = False
     #: It is not the paper's, but takes off what a slip costs: its marks are negative, out of 0.
     charge: bool = False
-    #: How much of a charge is not taken, since the question has no more marks to lose.
-    unpaid: int = 0
     #: Earned only once the question's subroutines were moved into a clean skeleton.
     isolated: bool = False
     #: The paper asks for a screen capture of this point's runs.

@@ -45,7 +45,7 @@ def mark_points(
         return mark_question(first.student, first.question, marks, comment)
     if first.is_charge:
         if marks:
-            raise GraderError("That is what a slip costs. To waive it, give 0 marks.")
+            raise GraderError("That is a mark taken off. To waive it, give 0 marks.")
         return waive(members, comment)
     is_shared = for_all and all(map(is_shared_doubt, first.points))
     entries = [entry for each in members for entry in _entries(each, marks, comment, is_shared)]
@@ -120,7 +120,7 @@ def unmark_question(student: StudentResult, question: QuestionResult) -> Change:
 
 def withdraw_for_class(point: PointResult) -> Change:
     if point.charge:
-        raise GraderError("That is one student's slip, and no point of the paper.")
+        raise GraderError("That is one student's charge, and no point of the paper.")
     return Change(f"Withdrew for the whole class: {point.for_}.", [Withdrawal(point=point.id)])
 
 

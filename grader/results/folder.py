@@ -81,7 +81,10 @@ class ResultsFolder:
         earlier = self.read()
         if not any(check.kind == "rulings" for each in earlier.students for check in each.checks):
             return []
-        self.mark_again((), jobs)
+        try:
+            self.mark_again((), jobs)
+        except GraderError as error:
+            return [f"Your answers are saved, but the work could not be marked again. {error}"]
         return moved_marks(earlier, self.read())
 
     def decide(self, change: Change, seen: int | None = None) -> int:

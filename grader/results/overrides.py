@@ -5,7 +5,13 @@ from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from grader.model.result import Decision, PointResult, QuestionResult, StudentResult
+from grader.model.result import (
+    Decision,
+    PointResult,
+    QuestionResult,
+    StudentResult,
+    with_charges_settled,
+)
 from grader.model.wording import printable
 from grader.results.decisions import (
     Decisions,
@@ -74,28 +80,12 @@ def decided(student: StudentResult, decisions: Decisions) -> StudentResult:
     return with_questions(student, [_question(student, it, decisions) for it in student.questions])
 
 
-def floored(student: StudentResult) -> StudentResult:
-    """The grader's verdicts, with no question below 0."""
-    return with_questions(student, [_floored(each, each.points) for each in student.questions])
-
-
-def _floored(question: QuestionResult, points: Sequence[PointResult]) -> QuestionResult:
-    """The last charges go unpaid, as far as the points have too few marks for them."""
-    short = -sum(point.marks for point in points)
-    kept = []
-    for point in reversed(points):
-        if point.charge and (unpaid := min(short, -point.marks)) > 0:
-            point = replace(point, marks=point.marks + unpaid, unpaid=point.unpaid + unpaid)
-            short -= unpaid
-        kept.append(point)
-    return with_points(question, kept[::-1])
-
-
 def _question(
     student: StudentResult, question: QuestionResult, decisions: Decisions
 ) -> QuestionResult:
     found = question.points
-    question = _floored(question, [_point(student, question, it, decisions) for it in found])
+    points = [_point(student, question, it, decisions) for it in found]
+    question = with_points(question, with_charges_settled(points))
     entries = decisions.at(QuestionMark, question_slot(student, question))
     if not entries:
         return question
@@ -167,9 +157,11 @@ def _best(
 
 
 def undecided(point: PointResult) -> PointResult:
-    """The grader's own verdict."""
+    """The grader's own verdict. A charge is given in full, whatever the other points can pay."""
+    if point.charge:
+        return replace(point, outcome="missed", marks=-1, decision=None)
     if point.decision is None:
-        return replace(point, marks=point.marks - point.unpaid, unpaid=0, covered=False)
+        return replace(point, covered=False)
     found, out_of = point.decision.grader_outcome, point.decision.withdrawn_marks or point.out_of
     marks = out_of if found == "earned" else point.decision.part_marks
     return replace(point, outcome=found, marks=marks, out_of=out_of, decision=None)

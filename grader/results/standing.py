@@ -18,7 +18,7 @@ from grader.model.wording import listed
 from grader.results.decisions import Checked, Decisions, Reveal, Slot
 from grader.results.kept_files import KeptFiles
 from grader.results.known_paper import current_digest
-from grader.results.overrides import decided, floored, with_points, with_questions
+from grader.results.overrides import decided, with_points, with_questions
 from grader.results.register import Attempt, Register
 from grader.results.rows import Row, attempt_checks, namesake_checks, rows_of
 from grader.results.rulings import Rulings, outdated
@@ -115,8 +115,7 @@ def _is_handed_in(question: QuestionResult | None) -> bool:
 
 def _summary(attempt: Attempt, counts: bool) -> AttemptSummary:
     files = dict.fromkeys(file.shown for file in attempt.hand_in.in_role("program", "writing"))
-    verdict = floored(attempt.verdict) if attempt.verdict else None
-    marks, out_of = (verdict.marks, verdict.out_of) if verdict else (0, 0)
+    marks, out_of = (attempt.verdict.marks, attempt.verdict.out_of) if attempt.verdict else (0, 0)
     return AttemptSummary(attempt.serial, attempt.date, tuple(files), marks, out_of, counts)
 
 

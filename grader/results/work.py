@@ -28,7 +28,6 @@ from grader.paper.finding import (
 from grader.repair.marker import failed_student, mark_student
 from grader.results.cache import Cache
 from grader.results.kept_keys import key_for, keys_folder
-from grader.results.overrides import floored
 from grader.results.rulings import Rulings, marked_with, outdated
 from grader.results.work_files import for_review
 from grader.sandbox.driver import Driver
@@ -165,7 +164,7 @@ def mark(request: Request, progress: Progress = no_progress) -> Result:
             containment=marker.containment,
             skipped=intake.skipped,
             revealed=request.reveal,
-            students=tuple(map(floored, students)),
+            students=tuple(students),
         )
 
 

@@ -145,6 +145,15 @@ def test_a_slip_in_two_questions_is_one_card_and_one_lesson():
     ]
 
 
+def test_the_bare_failures_of_an_unfinished_part_are_one_card_that_tells_them_all():
+    points = [lost(name, name) for name in ("nabu", "etlu", "sarrum")]
+    ada = student("Ada", question(*points, lost("run", "run", evidence=evidence())))
+    unfinished, run = explained_faults(ada)
+    assert (unfinished.lost, run.lost) == (3, 1)
+    assert unfinished.shown.reason == "Because nabu. Because etlu. Because sarrum."
+    assert [each.lost for each in reteach(result(ada))] == [3, 1]
+
+
 def test_a_held_back_point_joins_the_card_of_an_open_one_with_its_cause():
     secret = lost("secret", OWN.cause, held_back=True, evidence=evidence())
     marked = result(answer("Ada", OWN, points=(secret, lost("open", OWN.cause))))

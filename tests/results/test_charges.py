@@ -4,7 +4,6 @@ import pytest
 from made_results import charge, mistake, point, question, save, student
 
 from grader.results import actions, review
-from grader.results.overrides import floored
 
 SLIP = mistake(2, "missing colon", "x", mended=True)
 
@@ -65,12 +64,11 @@ def test_a_question_never_goes_below_nothing(decide, tmp_path):
     decide("--point", "a", "--marks", 0)
     (answer,) = folder.read().students[0].questions
     assert (answer.marks, [each.marks for each in answer.points]) == (0, [0, 0])
-    assert "never below 0" in (tmp_path / "students/ada.html").read_text("utf-8")
+    assert "has one to lose" in (tmp_path / "students/ada.html").read_text("utf-8")
     # A decision made while the charge goes unpaid is still on the same work afterwards.
     decide("--point", "8:slip-1", "--marks", 0)
     decide("--point", "a", "--withdraw")
     assert marks(folder) == [(1, True)]
-    assert floored(slipped("Ben", point("a", "missed"))).marks == 0
 
 
 def test_a_whole_questions_mark_is_the_total_and_is_final(decide, tmp_path):

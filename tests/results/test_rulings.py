@@ -69,6 +69,15 @@ def test_marks_can_be_given_instead_and_outlast_a_later_answer(course):
     assert "Nearly" in course.rows()["ben"]["Teacher's decisions"]
 
 
+def test_an_answer_is_kept_when_the_paper_cannot_be_found(course):
+    paper = (course.folder / "fare.toml").rename(course.folder / "away.toml")
+    assert "Your answers are saved" in course.review("--yes", LOW, "--yes", HIGH)
+    assert course.marks["ada"] == "0*"
+    paper.rename(course.folder / "fare.toml")
+    course.mark("--again")
+    assert course.marks["ada"] == "3"
+
+
 def test_an_answer_must_name_a_question_once(course):
     assert "no question" in course.refusal("review", "marked", "--yes", "abc123")
     assert "either" in course.refusal("review", "marked", "--yes", LOW, "--no", LOW)

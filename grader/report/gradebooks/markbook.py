@@ -192,7 +192,7 @@ def _decision_rows(student: StudentResult, question: QuestionResult) -> Iterator
                     f"the points add up to {question.marks - point.marks}",
                 )
             if point.charge:
-                found = f"a charge of {-decision.part_marks}"
+                found = "a mark taken off"
             yield [
                 *(student.name, _item_name(question, point.item), point.for_),
                 *(decision.marks, out_of, found, status, decision.comment),

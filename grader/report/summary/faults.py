@@ -10,6 +10,8 @@ from grader.model.wording import counted, listed
 from grader.report.summary.verdicts import lost_marks
 from grader.results.blame import blame
 
+_FEWEST_IN_A_LIST = 3
+
 
 class Fault(Struct, frozen=True):
     """The points that one student failed through one cause, with any charge for it."""
@@ -21,6 +23,8 @@ class Fault(Struct, frozen=True):
     mistakes: tuple[Mistake, ...] = ()
     #: Equal for the same fault across a class. Empty if the point stands alone.
     cause: str = ""
+    #: Its points have causes of their own, each told in a sentence.
+    is_list: bool = False
 
     @property
     def lost(self) -> int:
@@ -34,6 +38,10 @@ class Fault(Struct, frozen=True):
     @property
     def shown(self) -> PointResult:
         """The first point, without a line that would be taken for the one to change."""
+        if self.is_list:
+            reason = " ".join(dict.fromkeys(each.reason for each in self.points))
+            advice = " ".join(dict.fromkeys(each.advice for each in self.points if each.advice))
+            return replace(self.first, reason=reason, advice=advice)
         if self.is_of_slips:
             return replace(self._with_cost(), place=None)
         return replace(self.first, place=None) if self.mistakes else self.first
@@ -81,7 +89,29 @@ def faults(questions: Iterable[QuestionResult], *, explained_only: bool = False)
             is_wanted = lost_marks(point) or point.is_followed_through
             if is_wanted and (is_explained(point) or not explained_only):
                 groups.setdefault(_key(question, point), []).append((question, point))
-    return [fault for fault in map(_fault, groups.values()) if fault.lost]
+    return _with_lists([fault for fault in map(_fault, groups.values()) if fault.lost])
+
+
+def _with_lists(found: list[Fault]) -> list[Fault]:
+    """Many bare faults in one item, as an unfinished subroutine has, are told together."""
+    bare: dict[tuple[str, str], list[Fault]] = {}
+    for fault in filter(_is_bare, found):
+        bare.setdefault((fault.question.question, fault.first.item), []).append(fault)
+    by_first = {fault.first.id: fault for fault in found}
+    for group in (each for each in bare.values() if len(each) >= _FEWEST_IN_A_LIST):
+        for fault in group[1:]:
+            del by_first[fault.first.id]
+        points = tuple(point for fault in group for point in fault.points)
+        cause = " + ".join(fault.cause or fault.first.id for fault in group)
+        by_first[points[0].id] = Fault(group[0].question, points, cause=cause, is_list=True)
+    return list(by_first.values())
+
+
+def _is_bare(fault: Fault) -> bool:
+    """There is only a sentence to say of it, with no run, line or decision to show."""
+    point = fault.first
+    has_more = fault.mistakes or point.evidence or point.place or point.decision
+    return bool(point.reason) and not (has_more or point.held_back or point.charge)
 
 
 def _key(question: QuestionResult, point: PointResult) -> object:

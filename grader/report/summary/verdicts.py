@@ -62,8 +62,8 @@ def qualification(question: QuestionResult, point: PointResult) -> str:
         return f"Follow-through: this {what} a mistake that is charged once, and keeps {kept}."
     if found == "not tested":
         return "Not tested: no run got far enough."
-    if point.unpaid and not point.decision:
-        return "This is not taken off in full, since a question's mark is never below 0."
+    if found == "not charged" and not point.decision:
+        return "This takes off a mark only if the question has one to lose."
     return ""
 
 

@@ -8,6 +8,7 @@ from grader.report.summary import (
     Fault,
     numbered_faults,
     open_matters,
+    qualification,
     referred_points,
     uncharged,
     why_left_out,
@@ -113,6 +114,8 @@ def _draw_question(
     for point in question.points:
         draw_row(canvas, question, point, numbered[point.id][0] if point.id in numbered else 0)
         draw_teachers_part(canvas, point, INDENT + 2)
+        if point.charge and (words := qualification(question, point)):
+            canvas.say((words, QUIET), indent=INDENT + 2)
         is_elsewhere = point.id in numbered or point.charge or _has_own_section(point)
         is_left_out = question.status != "attempted" and point.outcome == "missed"
         if not (is_elsewhere or is_left_out or point.decision):
