@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from statistics import mean
 
 from grader.authoring.draft_text import DraftPoint
 from grader.authoring.testgen.plays import Play
@@ -116,6 +117,7 @@ def _refusals_at(question: str, expected: Expected) -> list[str]:
 
 def _results(expected: Expected, taken: Collection[str]) -> Iterator[DraftPoint]:
     labels = [n for n in expected.watching.labels if expected.contexts[n] and n not in taken]
+    labels.sort(key=lambda label: _place_of(label, expected))
     groups = [[label] for label in labels]
     if len(groups) > _MOST_RESULT_POINTS:
         by_prompt: dict[object, list[str]] = defaultdict(list)
@@ -129,6 +131,14 @@ def _results(expected: Expected, taken: Collection[str]) -> Iterator[DraftPoint]
         name = name if name not in ids else f"{name}-{len(ids) + 1}"
         ids.add(name)
         yield DraftPoint(name, _result_sentence(group), keys={"only": group}, weight=2)
+
+
+def _place_of(label: str, expected: Expected) -> tuple[int, float]:
+    """After which question a message comes, and how far down the screen."""
+    steps = [each for each in expected.all_steps if label in each.labels]
+    questions = [None, *expected.asking]
+    depths = [[each.label for each in step.shown].index(label) for step in steps]
+    return questions.index(expected.question_of(steps[0].answers)), mean(depths)
 
 
 def _result_sentence(labels: Sequence[str]) -> str:

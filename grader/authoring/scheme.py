@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from grader.authoring.draft_text import DraftPoint
+from grader.compare.meaning import shares_a_word
 from grader.model.errors import GraderError
 from grader.model.wording import counted
 
@@ -39,12 +40,12 @@ def _worth(point: DraftPoint, marks: int) -> DraftPoint:
 
 
 def _with_two_joined(points: list[DraftPoint], total: int) -> list[DraftPoint]:
-    """Join the two lightest neighbours of a kind, or else do without the held-back runs."""
+    """Join the two likest neighbours of a kind, or else do without the held-back runs."""
     pairs = [
         at for at in range(len(points) - 1) if _kind(points[at]) == _kind(points[at + 1]) != ""
     ]
     if pairs:
-        at = min(pairs, key=lambda at: points[at].weight + points[at + 1].weight)
+        at = min(pairs, key=lambda at: _unlikeness(*points[at : at + 2]))
         return [*points[:at], joined(points[at : at + 2]), *points[at + 2 :]]
     spare = [each for each in points if each.keys.get("held_back") or each.id == "draws"]
     if spare and points[1:]:
@@ -56,6 +57,13 @@ def _with_two_joined(points: list[DraftPoint], total: int) -> list[DraftPoint]:
         f"The question has {counted(len(points), 'point')} that cannot share "
         f"{counted(total, 'mark')}. Give --marks {len(points)} or more."
     )
+
+
+def _unlikeness(first: DraftPoint, second: DraftPoint) -> tuple[bool, bool, int]:
+    """Asking is kept apart from showing, and messages of one subject go together."""
+    verbs = {each.id.partition("-")[0] == "shows" for each in (first, second)}
+    subjects = (" ".join(each.keys.get("only", ())) for each in (first, second))
+    return len(verbs) > 1, not shares_a_word(*subjects), first.weight + second.weight
 
 
 def _kind(point: DraftPoint) -> str:

@@ -214,6 +214,8 @@ class TextColumns(Columns):
             is_another = (is_framed and not is_picture(row)) or not self._own_marks.isdisjoint(row)
             if is_a_list and "\0" not in row and is_another:
                 return True
+            if "\0" not in row and is_framed and any(map(str.isalpha, row)):
+                return True  # the same words with another value, as when both players are named
         if due and all(is_a_row(each.text) for each in due):
             cells = re.sub(rf"[\s{re.escape(LAYOUT)}]", "", left.replace("\n", "a"))
             if any(f"{n}\0" in cells or f"\0{n}" in cells for n in self._own_marks):

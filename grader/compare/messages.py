@@ -81,6 +81,8 @@ class Message:
         is_exact = self.is_exactly(line)
         if not (hits or is_exact) or self._is_furniture(seen, is_exact):
             return ()
+        if not is_exact and self._is_another_message(line):
+            return ()
         if not (line.wording or saying.telling or saying.details or is_picture(line.text)):
             return ()
         is_a_prompt = all(turn.step.request == self._text(turn, saying) for turn in seen)
@@ -93,6 +95,13 @@ class Message:
         if is_exact or not strays or (leans and gain > 0) or gain >= 0.5:
             return is_exact, is_pure and leans, not strays, leans, gain
         return ()
+
+    def _is_another_message(self, line: Line) -> bool:
+        """Whether a line is just the words of a result that the model answer shows beside this."""
+        found = self._expected.watches.in_line(line.text)
+        others = found.keys() - self._expected.prompts - {self.label, *self._rivals}
+        size = len(words(line.text))
+        return any(found[each].end - found[each].start == size > 1 for each in others)
 
     def _text(self, turn: Turn, saying: Saying) -> str:
         return next(line.text.strip() for line in turn.lines if self._saying(line) == saying)

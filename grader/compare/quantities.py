@@ -16,6 +16,10 @@ from grader.compare.text import shape, with_digits
 _BETWEEN_CLAUSES = re.compile(r"[,;|/]|\band\b|[.!?]\s")
 
 
+#: The turn and the place of each value that some result has been proved by.
+Taken = Collection[tuple[Turn, tuple[int, ...]]]
+
+
 class Suspect(NamedTuple):
     """The column that is meant to hold a result, though it is wrong on some turns."""
 
@@ -83,14 +87,15 @@ class Quantity:
     def is_right_in(self, column: Column, turn: Turn) -> Values | None:
         return self._right[column].get(turn)
 
-    def suspect(self, taken: Collection[Column]) -> Suspect | None:
-        """The likeliest of the columns that no other result has `taken`."""
+    def suspect(self, taken: Taken) -> Suspect | None:
+        """The likeliest of the columns whose values no other result has `taken`."""
         uncovered = {turn for turn in self.due if turn not in self.shown}
         columns = [
             column
             for column, turns in self._present.items()
             if not uncovered.isdisjoint(turns)
-            and (self._is_mostly_right(column) or not self._is_explained(column, taken))
+            and not self._is_anothers(column, taken)
+            and (self._is_mostly_right(column) or not self._is_explained(column))
         ]
         if not columns:
             return None
@@ -128,10 +133,18 @@ class Quantity:
             gaps.add(shown.value - due.value)
         return len(gaps) == 1 and len(self._present[column]) > 1
 
-    def _is_explained(self, column: Column, taken: Collection[Column]) -> bool:
-        """Whether a column holds another result, or only repeats an input or the source."""
-        if column in taken or column._replace(nth=None) in taken:
-            return True
+    def _is_anothers(self, column: Column, taken: Taken) -> bool:
+        """Whether it holds another result or, unlike this one, is the same in every run."""
+        read = [(turn, self.read(turn)[column]) for turn in self._present[column]]
+        if all((turn, each.at) in taken for turn, values in read for each in values):
+            return not self._is_mostly_right(column) or not self.has_the_words(column)
+        shown = {tuple(each.text for each in values) for _, values in read}
+        due = {tuple(each.text for each in turn.due[self.part]) for turn, _ in read}
+        is_a_heading = len(shown) == 1 < len(due) and not self.has_the_words(column)
+        return is_a_heading and bool(shape(self.part.label))
+
+    def _is_explained(self, column: Column) -> bool:
+        """Whether a column only repeats an input or the source."""
         pairs = [(turn, each) for turn in self._present[column] for each in self.read(turn)[column]]
         if self.has_the_words(column) and not _is_in_a_prompt(pairs):
             return False

@@ -14,7 +14,7 @@ from grader.compare.meaning import contrast, lean
 from grader.compare.messages import Message, misworded
 from grader.compare.numbers import numbers
 from grader.compare.parts import Part, Value
-from grader.compare.quantities import Quantity, Suspect, labels_of
+from grader.compare.quantities import Quantity, Suspect, Taken, labels_of
 from grader.compare.screen import Line, Screen
 from grader.compare.text import is_picture, shape, with_digits
 
@@ -40,7 +40,6 @@ class Results:
             for each in messages
             if each.close_rivals or each.label not in self._valued
         }
-        self._taken = {column for each in self.quantities.values() for column in each.bound}
 
     def shown(self, part: Part, turn: Turn) -> Values:
         """The student's values for a result, on a turn on which they are right."""
@@ -50,13 +49,17 @@ class Results:
 
     def given(self, quantity: Quantity) -> dict[Turn, Values]:
         """The student's values for a result, right or wrong, wherever they can be found."""
-        suspect = quantity.suspect(self._taken - set(quantity.bound))
+        suspect = quantity.suspect(self._taken_beside(quantity))
         wrong = {
             turn: quantity.read(turn)[suspect.column]
             for turn in quantity.due
             if suspect and suspect.column in quantity.read(turn)
         }
         return wrong | quantity.shown
+
+    def _taken_beside(self, quantity: Quantity) -> Taken:
+        others = (each for each in self.quantities.values() if each is not quantity)
+        return {(turn, n.at) for each in others for turn, own in each.shown.items() for n in own}
 
     def differences(self) -> Found:
         for quantity in self.quantities.values():
@@ -78,7 +81,7 @@ class Results:
         uncovered = [turn for turn in quantity.due if turn not in quantity.shown]
         if not uncovered:
             return
-        suspect = quantity.suspect(self._taken - set(quantity.bound))
+        suspect = quantity.suspect(self._taken_beside(quantity))
         if not (suspect and suspect.is_sure) and quantity.is_shown_a_turn_apart(self._turns):
             return
         for turn in uncovered:
@@ -229,7 +232,8 @@ class Results:
             elif not contexts and message.is_shown_late():
                 yield turn, found.in_doubt(f"May {_quoted(part.label)} be shown a turn later?")
             else:
-                yield turn, self._unless_optional(found, is_ever_shown=bool(contexts))
+                found = self._unless_optional(found, is_ever_shown=bool(contexts))
+                yield turn, replace(found, is_never_shown=not message.bound)
 
     def _due_in_its_place(self, message: Message) -> list[Turn]:
         """The turns on which a message is due, or a rival that the student never gives."""

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from grader.compare.difference import Difference
+from grader.compare.meaning import shares_a_word
 from grader.compare.screen import pattern_of
 from grader.compare.text import words
 from grader.compare.watching import Watches
@@ -57,7 +58,8 @@ def explained(point: Point, failure: Failure) -> Finding:
     cause = f"{desk.question.id} {difference.kind} {label} / {instead or difference.question}"
     advice = _never_called(failure, desk) or point.hint
     place = None
-    if difference.is_never_shown:
+    unshown = [text for text in verdicts.judgement.unshown if shares_a_word(text, label)]
+    if difference.is_never_shown and not unshown:
         part = quoted(label.replace("{}", "...").replace("*", "..."))
         part = f"anything like {part}" if words(label) else "the result"
         reason = f"A part is missing: your program never shows {part}. {reason}"

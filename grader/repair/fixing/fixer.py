@@ -27,6 +27,14 @@ from grader.repair.slip_owners import desk_for
 _MOST_SEARCHED_VERSIONS = 4
 _MOST_TRIES_FOR_A_POINT = 12
 _COST_OF_A_GIVEN_LINE = 1.5
+#: For each way in which a run goes wrong, the kinds of edit that most often cure it.
+_SUGGESTED = {
+    "ended": ["loop"],
+    "asked": ["jump"],
+    "unending": ["jump"],
+    "ValueError": ["missing try"],
+    "ZeroDivisionError": ["missing try", "missing check"],
+}
 
 
 class Draft(NamedTuple):
@@ -127,7 +135,9 @@ def _is_logic(point: Point) -> bool:
 def _searched(start: Draft) -> Draft:
     bench = Bench(start.marked.desk)
     unwritten = [each for each in start.lost if _is_logic(each) and each not in start.faulty]
-    search = Search(bench, tests_for(bench, unwritten), _prior(start.marked.desk))
+    symptoms = {word for each in start.marked.result.points for word in each.cause.split()[:2]}
+    suggested = {kind for each in symptoms for kind in _SUGGESTED.get(each.rstrip(":"), ())}
+    search = Search(bench, tests_for(bench, unwritten), _prior(start.marked.desk), suggested)
     for version in islice(search.right_versions(), _MOST_SEARCHED_VERSIONS):
         if text := bench.pieces.whole(version.texts):
             changes = [

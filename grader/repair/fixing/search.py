@@ -21,6 +21,7 @@ _COST_OF_LISTING = 0.1
 _FIRST_LOOKS, _SECOND_LOOKS = 2, 4
 _MOST_KEPT_AT_EACH_DEPTH = 5
 _MOST_SUSPECTS = 80
+_WORTH_OF_A_SYMPTOM = 1.5
 _TERM = re.compile(r"\w+")
 
 #: One test: the place of its `Tests`, and its own among them.
@@ -75,10 +76,18 @@ class Version:
 
 class Search:
     def __init__(
-        self, bench: Bench, tests: Sequence[Tests], prior: Callable[[int], float | None]
+        self,
+        bench: Bench,
+        tests: Sequence[Tests],
+        prior: Callable[[int], float | None],
+        suggested: Collection[str],
     ) -> None:
-        """`prior` adds to the cost of editing a line, or forbids it with None."""
-        self._bench, self._tests, self._pieces, self._prior = bench, tests, bench.pieces, prior
+        """`prior` adds to the cost of editing a line, or forbids it with None.
+
+        The kinds of edit that the way of failing has `suggested` are tried sooner.
+        """
+        self._bench, self._tests, self._pieces = bench, tests, bench.pieces
+        self._prior, self._suggested = prior, suggested
         self._queue: list[tuple[float, int, Version, Piece | None, Edit | None]] = []
         self._order, self._kept, self._tried = count(), list[Version](), set[object]()
         self._effort = bench.desk.runner.budget.left / _TURNS_IN_A_TRY
@@ -123,6 +132,7 @@ class Search:
                     beside = edit.near if edit.kind == "indentation" else ()
                     suspicion = max(blame.get(n + before, 0) for n in (edit.line, *beside))
                     cost = priority + edit.cost + prior - suspicion
+                    cost -= _WORTH_OF_A_SYMPTOM * (edit.kind in self._suggested)
                     heapq.heappush(self._queue, (cost, next(self._order), version, piece, edit))
 
     def _text(self, version: Version, piece: Piece) -> str:

@@ -28,7 +28,7 @@ _FEWEST_LINES, _MOST_LINES = 3_000, 300_000
 _MOST_CALLS = 120
 # What a try costs, beside 1 for the least that a run can do.
 _COST_OF_AN_INPUT, _COST_OF_A_CASE, _COST_OF_A_PROCESS, _COST_OF_A_LIMIT = 0.25, 0.1, 8, 200
-_COST_OF_A_LETTER, _COST_OF_A_LINE = 0.0005, 0.5
+_COST_OF_A_LETTER, _COST_OF_A_LINE = 0.0005, 0.25
 
 
 class Score(NamedTuple):
