@@ -35,8 +35,10 @@ def _question(question: QuestionResult, is_revealed: bool) -> QuestionResult:
     )
     # Results of release 1.1.0 may hold an edit that was taken from the model answer.
     mistakes = [replace(each, edits=()) if each.borrowed else each for each in question.mistakes]
-    if any(point.grader_outcome != "earned" and point.cause not in slips for point in hidden):
-        # The fix was made to pass the held-back tests too, so its edits would tell what they hold.
+    # A point is followed through only for a fix that was found on the open tests alone.
+    unmet = (it for it in hidden if it.grader_outcome != "earned" and not it.is_followed_through)
+    if any(point.cause not in slips for point in unmet):
+        # The fix may be made to pass the held-back tests, so its edits could tell what they hold.
         mistakes = [
             each if each.mended else replace(each, edits=())
             for each in mistakes

@@ -159,6 +159,9 @@ def test_a_held_back_point_joins_the_card_of_an_open_one_with_its_cause():
     marked = result(answer("Ada", OWN, points=(secret, lost("open", OWN.cause))))
     (fault,) = explained_faults(for_students(marked).students[0])
     assert (fault.first.id, fault.lost) == ("open", 2)
+    assert fault.mistakes == (replace(OWN, edits=()),)
+    followed = answer("Ada", OWN, points=(replace(secret, marks=1), lost("open", OWN.cause)))
+    assert for_students(result(followed)).students[0].questions[0].mistakes == (OWN,)
 
 
 def test_a_mistake_is_explained_by_a_run_if_there_is_one():
