@@ -18,7 +18,7 @@ from grader.model.result import (
     StudentResult,
 )
 from grader.report.folder import open_folder
-from grader.results.register import REGISTER_FILE
+from grader.results.students.register import REGISTER_FILE
 
 
 def point(id="p", outcome="earned", out_of=1, **fields):

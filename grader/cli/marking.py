@@ -192,7 +192,7 @@ def _mark_into_folder(
 ) -> Result:
     from grader.report.folder import open_folder
     from grader.report.gradebooks.filling import read_gradebook
-    from grader.results.lookup import student_named
+    from grader.results.reviewing.lookup import student_named
 
     assert request.out
     # A sheet that cannot be used is refused before any marking.

@@ -14,9 +14,9 @@ from grader.model.wording import counted, listed, printable
 
 if TYPE_CHECKING:
     from grader.model.result import Result, StudentResult
-    from grader.results.decisions import Change
     from grader.results.folder import ResultsFolder, Snapshot
-    from grader.results.review import Selection
+    from grader.results.reviewing.decisions import Change
+    from grader.results.reviewing.review import Selection
 
 
 class _Options(NamedTuple):
@@ -105,7 +105,7 @@ def review(path: Path, **given: Any) -> None:
       grader review marked --student ada --question 8 --marks 12
     """
     from grader.report.folder import open_folder
-    from grader.results.review import select
+    from grader.results.reviewing.review import select
 
     options = _Options(**given)
     _check(options)
@@ -156,7 +156,7 @@ def _named(folder: ResultsFolder, result: Result, options: _Options) -> StudentR
     """The removed are looked through too, so that their names do not come to mean someone else."""
     from msgspec.structs import replace
 
-    from grader.results.lookup import student_named
+    from grader.results.reviewing.lookup import student_named
 
     if options.student is None:
         return None
@@ -176,7 +176,7 @@ def _change(
     student: StudentResult | None,
     options: _Options,
 ) -> None:
-    from grader.results import actions
+    from grader.results.reviewing import actions
 
     if options.web:
         _serve(folder, chosen, opens_browser=not options.no_open)
@@ -203,7 +203,7 @@ def _change(
 
 
 def _answers(result: Result, options: _Options) -> dict[str, bool]:
-    from grader.results.referrals import referral_named
+    from grader.results.reviewing.referrals import referral_named
 
     yes = {referral_named(result, name).asks: True for name in options.yes}
     no = {referral_named(result, name).asks: False for name in options.no}
@@ -233,8 +233,8 @@ def _print_row(*cells: object) -> None:
 
 
 def _list(result: Result, chosen: Selection) -> None:
-    from grader.results.referrals import unanswered
-    from grader.results.review import queries
+    from grader.results.reviewing.referrals import unanswered
+    from grader.results.reviewing.review import queries
 
     for member in chosen.members(result):
         for each in member.points:
@@ -267,8 +267,8 @@ def _list_actions(now: Snapshot) -> None:
 def _asked_for(
     now: Snapshot, chosen: Selection, student: StudentResult, options: _Options
 ) -> Change:
-    from grader.results import actions
-    from grader.results.lookup import student_named
+    from grader.results.reviewing import actions
+    from grader.results.reviewing.lookup import student_named
 
     if options.same_as is not None:
         return actions.join(student, student_named(now.result, options.same_as))

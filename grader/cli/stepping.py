@@ -11,12 +11,12 @@ from grader.cli.common import warn
 from grader.model.result import Result
 from grader.model.wording import counted, printable, some_of
 from grader.report.terminal import make_console, show_code, show_point, show_run
-from grader.results import actions
-from grader.results.decisions import Change, StalePageError
 from grader.results.folder import ResultsFolder
-from grader.results.overrides import is_shared_doubt
-from grader.results.referrals import Referral, unanswered
-from grader.results.review import Member, Query, Selection, queries, waiting
+from grader.results.reviewing import actions
+from grader.results.reviewing.decisions import Change, StalePageError
+from grader.results.reviewing.overrides import is_shared_doubt
+from grader.results.reviewing.referrals import Referral, unanswered
+from grader.results.reviewing.review import Member, Query, Selection, queries, waiting
 
 #: A student's points, and the names of the others for whom they will be decided too.
 _Step = tuple[Member, list[str]]

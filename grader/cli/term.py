@@ -14,7 +14,7 @@ from grader.cli.common import PATH, warn
 from grader.model.wording import counted, printable
 
 if TYPE_CHECKING:
-    from grader.results.people import People
+    from grader.results.terms.people import People
 
 _Pairs = tuple[tuple[str, str], ...]
 _BOUNDARY = re.compile(r"\s*([^=]*[^=\s])\s*=\s*(\d+(?:\.\d+)?)\s*%?\s*")
@@ -48,8 +48,8 @@ def term(
       grader term week1 week2 --out autumn --same "Ada Byron" ada
     """
     from grader.report.term import check_usable, write_term
-    from grader.results.people import People
-    from grader.results.term import read_pieces, row_for
+    from grader.results.terms.people import People
+    from grader.results.terms.term import read_pieces, row_for
 
     boundaries = {} if grades is None else _boundaries(grades)
     check_usable(out)

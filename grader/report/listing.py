@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from grader.model.result import Fix, Place, QuestionResult, StudentResult, WorkFile
-from grader.results.blame import blame
+from grader.results.reviewing.blame import blame
 
 _NEARBY_LINES = 3
 

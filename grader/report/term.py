@@ -7,8 +7,8 @@ from grader.files import path_from, read_bytes, write_atomically
 from grader.model.errors import GraderError
 from grader.report.gradebooks.sheets import csv_bytes, inert
 from grader.report.pages import page_environment
-from grader.results.edited_sheets import write_sheet
-from grader.results.term import Piece, Row
+from grader.results.storage.edited_sheets import write_sheet
+from grader.results.terms.term import Piece, Row
 
 _PAGE, _SHEET = "index.html", "term.csv"
 _SIGNATURE = "exam-grader term"

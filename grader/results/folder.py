@@ -13,17 +13,17 @@ from grader.model.errors import GraderError
 from grader.model.result import Result
 from grader.model.wording import counted, some_of
 from grader.results import work
-from grader.results.attempts import split_off
 from grader.results.cache import CACHE_FOLDER
 from grader.results.changes import changes, moved_marks
 from grader.results.copying import with_similar
-from grader.results.decisions import DECISIONS_FILE, Change, Decisions, PointMark, Reveal
-from grader.results.edited_sheets import set_aside
 from grader.results.known_paper import paper_name
-from grader.results.overrides import with_questions
-from grader.results.register import STORE_FOLDER, Register
+from grader.results.reviewing.decisions import DECISIONS_FILE, Change, Decisions, PointMark, Reveal
+from grader.results.reviewing.overrides import with_questions
 from grader.results.standing import standing
-from grader.results.store import RESULTS_FILE, Store
+from grader.results.storage.edited_sheets import set_aside
+from grader.results.storage.store import RESULTS_FILE, Store
+from grader.results.students.attempts import split_off
+from grader.results.students.register import STORE_FOLDER, Register
 from grader.results.updating import Update
 
 #: Writes the reports on a result into a folder, and gives notes for the teacher. Only the

@@ -8,8 +8,8 @@ from grader.files import decode, read_bytes
 from grader.model.errors import GraderError
 from grader.model.paper import Paper
 from grader.paper.finding import bundled_paths, find_paper
-from grader.results.register import KnownPaper, Register, place_of
-from grader.results.stored import another_paper, digest_of
+from grader.results.storage.stored import another_paper, digest_of
+from grader.results.students.register import KnownPaper, Register, place_of
 
 
 def known_paper(paper: Paper, folder: Path) -> KnownPaper:

@@ -15,14 +15,14 @@ from grader.model.result import (
     StudentResult,
 )
 from grader.model.wording import listed
-from grader.results.decisions import Checked, Decisions, Reveal, Slot
-from grader.results.kept_files import KeptFiles
 from grader.results.known_paper import current_digest
-from grader.results.overrides import decided, with_points, with_questions
-from grader.results.register import Attempt, Register
-from grader.results.rows import Row, attempt_checks, namesake_checks, rows_of
+from grader.results.reviewing.decisions import Checked, Decisions, Reveal, Slot
+from grader.results.reviewing.overrides import decided, with_points, with_questions
 from grader.results.rulings import Rulings, outdated
-from grader.results.stored import digest_of
+from grader.results.storage.stored import digest_of
+from grader.results.students.kept_files import KeptFiles
+from grader.results.students.register import Attempt, Register
+from grader.results.students.rows import Row, attempt_checks, namesake_checks, rows_of
 
 
 def standing(

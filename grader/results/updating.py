@@ -9,15 +9,15 @@ from grader.model.result import StudentResult
 from grader.model.submission import Intake
 from grader.paper.finding import find_paper
 from grader.results import work
-from grader.results.attempts import admit, drop_outdone
-from grader.results.decisions import Decisions
-from grader.results.identity import Arrival, Batch, identify
-from grader.results.kept_files import KeptFiles
 from grader.results.known_paper import check_same_paper, known_paper
-from grader.results.register import Attempt, HandIn, Register, Student, is_under, place_of
-from grader.results.rows import rows_of
+from grader.results.reviewing.decisions import Decisions
 from grader.results.rulings import Rulings, outdated
-from grader.results.stored import digest_of
+from grader.results.storage.stored import digest_of
+from grader.results.students.attempts import admit, drop_outdone
+from grader.results.students.identity import Arrival, Batch, identify
+from grader.results.students.kept_files import KeptFiles
+from grader.results.students.register import Attempt, HandIn, Register, Student, is_under, place_of
+from grader.results.students.rows import rows_of
 
 
 class Update:

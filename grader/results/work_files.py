@@ -11,7 +11,7 @@ from grader.model.result import StudentResult, WorkFile
 from grader.model.submission import Submission, SubmittedFile, Writing
 from grader.model.wording import printable, shortened
 from grader.python.source.reading import read_source
-from grader.results.stored import digest_of
+from grader.results.storage.stored import digest_of
 
 _MOST_CHARACTERS = 200_000
 _MOST_WRITINGS = 20

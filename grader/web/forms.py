@@ -7,12 +7,12 @@ from werkzeug import Response
 
 from grader.model.errors import GraderError
 from grader.model.result import StudentResult
-from grader.results import actions, review
-from grader.results.decisions import Change, StalePageError
-from grader.results.overrides import basis
-from grader.results.referrals import referrals
-from grader.results.review import Member, Selection
-from grader.results.stored import digest_of
+from grader.results.reviewing import actions, review
+from grader.results.reviewing.decisions import Change, StalePageError
+from grader.results.reviewing.overrides import basis
+from grader.results.reviewing.referrals import referrals
+from grader.results.reviewing.review import Member, Selection
+from grader.results.storage.stored import digest_of
 from grader.web.sitting import Sitting
 
 _CHANGED = "Nothing was saved, because this was decided or marked again after the page was opened."

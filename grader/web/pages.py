@@ -13,12 +13,12 @@ from grader.files import read_bytes
 from grader.model.errors import GraderError
 from grader.model.result import Result
 from grader.report.pages import page_environment
-from grader.results import actions, review
-from grader.results.blame import blame
-from grader.results.decisions import Action, StalePageError
 from grader.results.folder import Snapshot
-from grader.results.overrides import doubt_of
-from grader.results.referrals import referrals, unanswered
+from grader.results.reviewing import actions, review
+from grader.results.reviewing.blame import blame
+from grader.results.reviewing.decisions import Action, StalePageError
+from grader.results.reviewing.overrides import doubt_of
+from grader.results.reviewing.referrals import referrals, unanswered
 from grader.web.forms import sign
 from grader.web.sitting import Sitting
 

@@ -12,7 +12,7 @@ from waitress.server import create_server
 
 from grader.model.errors import GraderError
 from grader.results.folder import ResultsFolder
-from grader.results.review import Selection
+from grader.results.reviewing.review import Selection
 from grader.web.forms import Forms
 from grader.web.pages import Pages
 from grader.web.sitting import Sitting

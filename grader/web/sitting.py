@@ -6,7 +6,7 @@ from threading import Timer
 from grader.model.errors import GraderError
 from grader.model.result import Result
 from grader.results.folder import ResultsFolder
-from grader.results.review import Case, Selection, faults, for_answers, for_marks
+from grader.results.reviewing.review import Case, Selection, faults, for_answers, for_marks
 
 # Long enough that a run of quick decisions rewrites the reports once.
 _PAUSE_SECONDS = 1.0

@@ -8,7 +8,7 @@ from made_results import point, question, result, scoring, student
 from grader.model.errors import GraderError
 from grader.model.result import Listing, Screen, ScreenLine
 from grader.report.answer_document import write_answer_document
-from grader.results.lookup import student_named
+from grader.results.reviewing.lookup import student_named
 
 CODE = "if a < b:\n    print('<w:p> & £')"
 RUN = Screen(("5",), (ScreenLine("Guess: ", typed="5"), ScreenLine("| |X|  |")))

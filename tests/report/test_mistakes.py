@@ -17,7 +17,7 @@ from grader.report.gradebooks.feedback import feedback
 from grader.report.pages import write_pages
 from grader.report.summary import explained_faults, reteach
 from grader.report.terminal import show_changes, show_code, show_point, show_result
-from grader.results import review
+from grader.results.reviewing import review
 
 SLIP = mistake(2, "missing colon", "MENDED", mended=True)
 OWN = mistake(6, "comparison", "OWN_EDIT")

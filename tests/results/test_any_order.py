@@ -19,7 +19,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from grader.cli import grader
 from grader.results.folder import ResultsFolder
-from grader.results.review import Selection, queries
+from grader.results.reviewing.review import Selection, queries
 
 CLASSES = {"10A": ("ada", "sam"), "10B": ("sam", "zoe")}
 HOMES = [f"{room}/{name}" for room, names in CLASSES.items() for name in names]

@@ -3,7 +3,7 @@
 import pytest
 from made_results import charge, mistake, point, question, save, student
 
-from grader.results import actions, review
+from grader.results.reviewing import actions, review
 
 SLIP = mistake(2, "missing colon", "x", mended=True)
 

@@ -8,8 +8,8 @@ from made_results import evidence, point, question, result, save, student
 from msgspec.structs import replace
 
 from grader.model.result import WorkFile
-from grader.results import actions
-from grader.results.review import Member, suspects
+from grader.results.reviewing import actions
+from grader.results.reviewing.review import Member, suspects
 
 HEADS = "unsure: says heads"
 

@@ -6,7 +6,7 @@ from made_results import point, question, student
 
 from grader.model.result import Ruling
 from grader.report.folder import open_folder
-from grader.results import actions
+from grader.results.reviewing import actions
 from grader.results.rulings import marked_with, outdated
 
 

@@ -13,7 +13,7 @@ from greeting import RIGHT, posix_only, write_paper
 from made_results import point, question, save, student
 
 from grader.report.folder import open_folder
-from grader.results import actions
+from grader.results.reviewing import actions
 from grader.results.work import Request
 
 

@@ -6,7 +6,7 @@ import pytest
 from lxml import html
 from made_results import point, question, result, save, scoring, student
 
-from grader.results.people import People
+from grader.results.terms.people import People
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ import pytest
 from greeting import posix_only
 from made_results import point, question, save, student
 
-from grader.results import actions
-from grader.results.referrals import referrals
-from grader.results.review import Member, Selection
+from grader.results.reviewing import actions
+from grader.results.reviewing.referrals import referrals
+from grader.results.reviewing.review import Member, Selection
 from grader.web.forms import sign
 
 

@@ -13,7 +13,7 @@ from grader.report.terminal.points import (
     draw_standing,
 )
 from grader.report.terminal.student import draw_glance
-from grader.results.blame import blame
+from grader.results.reviewing.blame import blame
 
 
 def explain(question: QuestionResult, point: PointResult) -> str:

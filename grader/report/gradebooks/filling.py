@@ -28,9 +28,9 @@ from grader.report.gradebooks.layouts import (
 from grader.report.gradebooks.matching import Match, match_students
 from grader.report.gradebooks.sheets import Sheet, csv_bytes
 from grader.report.summary import open_matters
-from grader.results.edited_sheets import write_sheet
-from grader.results.register import STORE_FOLDER
-from grader.results.stored import DamagedError, read_stored
+from grader.results.storage.edited_sheets import write_sheet
+from grader.results.storage.stored import DamagedError, read_stored
+from grader.results.students.register import STORE_FOLDER
 
 # Each of the teacher's sheets as it was read, so that it can be filled in again when marks change.
 _KEPT_FOLDER = ".gradebooks"

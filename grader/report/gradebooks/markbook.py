@@ -13,7 +13,7 @@ from grader.model.result import PointResult, QuestionResult, Result, StudentResu
 from grader.model.wording import counted, printable
 from grader.report.gradebooks.sheets import csv_bytes, inert
 from grader.report.summary import answered, open_matters, verdict
-from grader.results.edited_sheets import write_sheet
+from grader.results.storage.edited_sheets import write_sheet
 
 _FILLS = {"not final": "#FFF1C7", "teacher": "#E6E1F7"}
 _HEADING_STYLE = {"bold": True, "text_wrap": True, "valign": "top", "bg_color": "#E9EDF1"}

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from grader.model.result import Mistake, PointResult, QuestionResult, StudentResult
 from grader.model.wording import counted, listed
 from grader.report.summary.verdicts import lost_marks
-from grader.results.blame import blame
+from grader.results.reviewing.blame import blame
 
 _FEWEST_IN_A_LIST = 3
 

@@ -19,7 +19,7 @@ from grader.report.terminal.points import (
     draw_standing,
 )
 from grader.report.terminal.student import draw_student
-from grader.results.blame import blame
+from grader.results.reviewing.blame import blame
 
 if TYPE_CHECKING:
     from rich.console import Console

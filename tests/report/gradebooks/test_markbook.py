@@ -11,7 +11,7 @@ import pytest
 from made_results import decided, point, question, result, save, scoring, student
 
 from grader.report.gradebooks.markbook import write_markbook
-from grader.results import actions
+from grader.results.reviewing import actions
 
 
 def written(folder, *students):

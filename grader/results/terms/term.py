@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from grader.model.result import Result, StudentResult
 from grader.results.folder import ResultsFolder
-from grader.results.people import Person
+from grader.results.terms.people import Person
 
 
 class Piece(Struct, frozen=True):

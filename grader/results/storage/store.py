@@ -7,11 +7,22 @@ import msgspec
 
 from grader.files import read_bytes, write_atomically
 from grader.model.result import RESULT_FORMAT, Result
-from grader.results import migration
-from grader.results.decisions import DECISIONS_FILE, DECISIONS_FORMAT, Decisions, DecisionsFile
-from grader.results.edited_sheets import set_aside
-from grader.results.register import REGISTER_FILE, REGISTER_FORMAT, Register
-from grader.results.stored import DamagedError, another_paper, format_of, parsed, read_stored
+from grader.results.reviewing.decisions import (
+    DECISIONS_FILE,
+    DECISIONS_FORMAT,
+    Decisions,
+    DecisionsFile,
+)
+from grader.results.storage import migration
+from grader.results.storage.edited_sheets import set_aside
+from grader.results.storage.stored import (
+    DamagedError,
+    another_paper,
+    format_of,
+    parsed,
+    read_stored,
+)
+from grader.results.students.register import REGISTER_FILE, REGISTER_FORMAT, Register
 
 RESULTS_FILE = "results.json"
 

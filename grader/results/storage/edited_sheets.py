@@ -10,7 +10,7 @@ import msgspec
 
 from grader.files import read_bytes, write_atomically
 from grader.model.errors import GraderError
-from grader.results.stored import DamagedError, read_stored
+from grader.results.storage.stored import DamagedError, read_stored
 
 
 class _Written(msgspec.Struct):

@@ -14,8 +14,8 @@ from msgspec import Struct
 from grader.files import write_atomically
 from grader.model.errors import GraderError, nearest
 from grader.model.result import Result, StudentResult
-from grader.results.lookup import plain_words
-from grader.results.stored import read_stored
+from grader.results.reviewing.lookup import plain_words
+from grader.results.storage.stored import read_stored
 
 _ANSWERS_FILE = "names.json"
 #: How alike two spellings of a name must be for the teacher to be asked.

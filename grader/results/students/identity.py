@@ -7,8 +7,8 @@ from itertools import chain, count
 
 from msgspec import Struct
 
-from grader.results.lookup import plain_words
-from grader.results.register import HandIn, Register, Student, is_under
+from grader.results.reviewing.lookup import plain_words
+from grader.results.students.register import HandIn, Register, Student, is_under
 
 
 class Arrival(Struct, frozen=True, eq=False):

@@ -6,9 +6,9 @@ from msgspec import Struct
 
 from grader.model.result import Check, Namesake
 from grader.model.wording import listed
-from grader.results.decisions import CountingAttempt, Decisions, Removal, SamePerson, Slot
-from grader.results.register import Attempt, Register, Student
-from grader.results.stored import digest_of
+from grader.results.reviewing.decisions import CountingAttempt, Decisions, Removal, SamePerson, Slot
+from grader.results.storage.stored import digest_of
+from grader.results.students.register import Attempt, Register, Student
 
 
 class Row(Struct, frozen=True):

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from grader.model.errors import GraderError
 from grader.model.result import StudentResult
-from grader.results.identity import Batch, Names
-from grader.results.register import Attempt, HandIn, KeptFile, Register, Student, is_under
+from grader.results.students.identity import Batch, Names
+from grader.results.students.register import Attempt, HandIn, KeptFile, Register, Student, is_under
 
 _MOST_VARIANTS = 8
 #: The version of a file that is no longer where it was.

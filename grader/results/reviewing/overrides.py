@@ -13,7 +13,7 @@ from grader.model.result import (
     with_charges_settled,
 )
 from grader.model.wording import printable
-from grader.results.decisions import (
+from grader.results.reviewing.decisions import (
     Decisions,
     DoubtMark,
     Mark,
@@ -22,7 +22,7 @@ from grader.results.decisions import (
     Slot,
     Withdrawal,
 )
-from grader.results.stored import digest_of
+from grader.results.storage.stored import digest_of
 
 AnyMark = TypeVar("AnyMark", bound=Mark)
 

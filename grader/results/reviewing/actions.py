@@ -9,7 +9,7 @@ from typing import Any
 from grader.model.errors import GraderError
 from grader.model.result import Namesake, PointResult, QuestionResult, StudentResult
 from grader.model.wording import counted, printable, some_of
-from grader.results.decisions import (
+from grader.results.reviewing.decisions import (
     Answer,
     AnyEntry,
     Change,
@@ -25,7 +25,7 @@ from grader.results.decisions import (
     Withdrawal,
     answer_slot,
 )
-from grader.results.overrides import (
+from grader.results.reviewing.overrides import (
     basis,
     doubt_of,
     is_shared_doubt,
@@ -33,7 +33,7 @@ from grader.results.overrides import (
     question_slot,
     shared_slot,
 )
-from grader.results.review import Member, Query
+from grader.results.reviewing.review import Member, Query
 
 
 def mark_points(

@@ -6,10 +6,10 @@ from typing import Literal
 from msgspec import Struct
 
 from grader.model.result import Check, PointResult, QuestionResult, Result, StudentResult
-from grader.results.blame import blame
-from grader.results.lookup import check_point, question_named
-from grader.results.overrides import doubt_of, is_shared_doubt
-from grader.results.stored import digest_of
+from grader.results.reviewing.blame import blame
+from grader.results.reviewing.lookup import check_point, question_named
+from grader.results.reviewing.overrides import doubt_of, is_shared_doubt
+from grader.results.storage.stored import digest_of
 
 #: A doubt of the judge's, anything else left to the teacher, a decision on work that has since
 #: changed, and marks that the grader took away.

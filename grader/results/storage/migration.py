@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from grader.model.result import PointResult, QuestionResult, Result, Scope, StudentResult
 from grader.model.wording import counted
-from grader.results.decisions import (
+from grader.results.reviewing.decisions import (
     DECISIONS_FORMAT,
     Action,
     AnyEntry,
@@ -25,8 +25,16 @@ from grader.results.decisions import (
     QuestionMark,
     Withdrawal,
 )
-from grader.results.overrides import basis, decided, undecided, with_points, with_questions
-from grader.results.register import (
+from grader.results.reviewing.overrides import (
+    basis,
+    decided,
+    undecided,
+    with_points,
+    with_questions,
+)
+from grader.results.standing import not_marked_cause, standing
+from grader.results.storage.stored import DamagedError, read_stored
+from grader.results.students.register import (
     Attempt,
     HandIn,
     KeptFile,
@@ -35,8 +43,6 @@ from grader.results.register import (
     Student,
     place_of,
 )
-from grader.results.standing import not_marked_cause, standing
-from grader.results.stored import DamagedError, read_stored
 
 #: Release 1.1.0's second copy of the verdicts.
 SPARE_FILE = ".spare.json"

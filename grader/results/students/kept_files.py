@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.files import write_atomically
 from grader.model.submission import Submission, SubmittedFile, Writing
-from grader.results.register import STORE_FOLDER, Attempt, HandIn, KeptFile, Role, place_of
+from grader.results.students.register import STORE_FOLDER, Attempt, HandIn, KeptFile, Role, place_of
 
 #: More than marking reads of any file.
 _MOST_BYTES = 2_000_000

@@ -4,8 +4,8 @@ from msgspec import Struct
 
 from grader.model.errors import GraderError
 from grader.model.result import PointResult, Result
-from grader.results.review import Member, Selection
-from grader.results.stored import digest_of
+from grader.results.reviewing.review import Member, Selection
+from grader.results.storage.stored import digest_of
 
 _ID_LENGTH = 6
 

@@ -1,0 +1,1 @@
+"""What waits for the teacher, what they decide, and how that changes the marks."""

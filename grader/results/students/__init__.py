@@ -1,0 +1,1 @@
+"""Who is in a results folder, and each attempt that they handed in."""

@@ -1,0 +1,1 @@
+"""A class's marks over several results folders."""
