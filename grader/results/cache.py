@@ -11,6 +11,7 @@ import msgspec
 from grader.files import write_atomically
 from grader.model.result import StudentResult
 from grader.model.submission import Submission
+from grader.results.storage.sharing import with_points_shared
 
 CACHE_FOLDER = ".cache"
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -54,7 +55,7 @@ class Cache:
             entry = msgspec.json.decode(self._path(submission.key).read_bytes(), type=_Entry)
         except (OSError, ValueError):
             return None
-        return entry.result if entry.fingerprint == fingerprint else None
+        return with_points_shared(entry.result) if entry.fingerprint == fingerprint else None
 
     def put(self, result: StudentResult) -> None:
         """Under the fingerprint from before marking, in case a file has been saved since."""

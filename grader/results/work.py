@@ -29,6 +29,7 @@ from grader.repair.marker import failed_student, mark_student
 from grader.results.cache import Cache
 from grader.results.kept_keys import key_for, keys_folder
 from grader.results.rulings import Rulings, marked_with, outdated
+from grader.results.storage.sharing import with_points_shared
 from grader.results.work_files import for_review
 from grader.sandbox.driver import Driver
 
@@ -129,7 +130,7 @@ class Marker:
         marked = work_through(tasks, self._driver, request.jobs)
         with closing(marked):
             for count, (_, result) in enumerate(marked, start=1):
-                done[result.key] = result
+                done[result.key] = with_points_shared(result)
                 if cache:
                     cache.put(result)
                 progress(count, len(left))

@@ -93,6 +93,11 @@ def test_review_shows_the_code_without_the_untouched_skeleton(review, tmp_path):
     assert "[16 lines not shown] 17 step_17() 18 step_18() 19 step_19() 20 * step_20()" in review()
 
 
+def test_review_says_that_no_written_answer_was_handed_in(review, tmp_path):
+    save(tmp_path, student("Ada", question(point("w", "review", written=True))))
+    assert "No written answer was handed in" in review(typed="q\n")
+
+
 def test_any_action_can_be_undone_later_but_not_over_a_later_one(review, tmp_path):
     folder = save(tmp_path, student("Ada", question(point("a", "review", 3))))
     (ada,) = folder.read().students

@@ -3,9 +3,10 @@
 from grader.model.result import QuestionResult, StudentResult
 from grader.model.wording import counted, shortened
 from grader.report.listing import Line, files_for, stretches
-from grader.report.terminal.canvas import BAD, GOOD, QUIET, REMARK, STRONG, Canvas, Span
+from grader.report.terminal.canvas import BAD, GOOD, QUIET, REMARK, STRONG, WAITING, Canvas, Span
 
 _MOST_LINES = 200
+_NONE_WRITTEN = "No written answer was handed in as a file of its own. It may be in a comment."
 
 
 def draw_listings(canvas: Canvas, student: StudentResult, question: QuestionResult) -> None:
@@ -23,7 +24,11 @@ def draw_listings(canvas: Canvas, student: StudentResult, question: QuestionResu
             if left_out := len(stretch.lines) - len(shown):
                 canvas.say((f"[{counted(left_out, 'line')} not shown]", REMARK), indent=9)
     if any(point.outcome == "review" and not point.cause for point in question.points):
-        for file in (each for each in student.files if each.kind == "written"):
+        written = [each for each in student.files if each.kind == "written"]
+        if not written and any(point.written for point in question.points):
+            canvas.blank()
+            canvas.say((_NONE_WRITTEN, WAITING), indent=2)
+        for file in written:
             canvas.blank()
             canvas.say((file.shown, STRONG), indent=2)
             canvas.say(shortened(file.text, 6000), indent=4)

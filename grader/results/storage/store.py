@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from grader.files import read_bytes, write_atomically
-from grader.model.result import RESULT_FORMAT, Result
+from grader.model.result import RESULT_FORMAT, Result, StudentResult
 from grader.results.reviewing.decisions import (
     DECISIONS_FILE,
     DECISIONS_FORMAT,
@@ -15,14 +15,15 @@ from grader.results.reviewing.decisions import (
 )
 from grader.results.storage import migration
 from grader.results.storage.edited_sheets import set_aside
+from grader.results.storage.sharing import with_points_shared
 from grader.results.storage.stored import (
     DamagedError,
     another_paper,
     format_of,
     parsed,
-    read_stored,
+    read_class,
 )
-from grader.results.students.register import REGISTER_FILE, REGISTER_FORMAT, Register
+from grader.results.students.register import REGISTER_FILE, REGISTER_FORMAT, Register, Student
 
 RESULTS_FILE = "results.json"
 
@@ -40,7 +41,7 @@ class Store:
     def results(self) -> Result | None:
         """What the reports were last made from, unless it is missing or damaged."""
         with suppress(DamagedError):
-            return read_stored(self._folder / RESULTS_FILE, Result, RESULT_FORMAT)
+            return read_class(self._folder / RESULTS_FILE, Result, RESULT_FORMAT, _verdict)
         return None
 
     def decisions(self, paper: str, register: Register | None) -> Decisions:
@@ -77,5 +78,16 @@ class Store:
 
     def _own_register(self) -> Register | None:
         with suppress(DamagedError):
-            return read_stored(self._folder / REGISTER_FILE, Register, REGISTER_FORMAT)
+            return read_class(self._folder / REGISTER_FILE, Register, REGISTER_FORMAT, _student)
         return None
+
+
+def _verdict(raw: msgspec.Raw) -> StudentResult:
+    return with_points_shared(msgspec.json.decode(raw, type=StudentResult))
+
+
+def _student(raw: msgspec.Raw) -> Student:
+    student = msgspec.json.decode(raw, type=Student)
+    for attempt in student.attempts:
+        attempt.verdict = attempt.verdict and with_points_shared(attempt.verdict)
+    return student
