@@ -130,6 +130,10 @@ class TextColumns(Columns):
         frames = Counter(frame for turn in self.due for frame in set(self._frames_on(turn)))
         self._frames = [((), ()), *(frame for frame, _ in frames.most_common(_MOST_PLACES))]
         self._frames += self._frames_like_the_label()
+        #: Each value is some of the program's own words, such as a size or a colour.
+        self.is_set_text = screen.wording.issuperset(self._own_words) and all(
+            len(text) > 1 and not is_picture(text) for text in texts
+        )
         self._spans: dict[str, list[tuple[Column, tuple[int, int]]]] = {}
 
     def _frames_on(self, turn: Turn) -> Iterator[tuple[Words, Words]]:
@@ -169,7 +173,25 @@ class TextColumns(Columns):
         for at, line in enumerate(turn.lines):
             for column, span in self._spans_in(line):
                 found[column].append(Value(line.text[slice(*span)], line.text, (at, span[0])))
+            if self.is_set_text and (among := self._among_other_words(line, at)):
+                found[among[0]].append(among[1])
         return _each_line_apart({column: tuple(values) for column, values in found.items()})
+
+    def _among_other_words(self, line: Line, at: int) -> tuple[Column, Value] | None:
+        """Set text may have more of the program's wording in and after it, but no denial."""
+        own = [n for n in _WORD.finditer(line.text) if n[0].casefold() in self._own_words]
+        if not own or ("not" in words(line.text) and "not" not in self._own_words):
+            return None
+        start, end = own[0].start(), own[-1].end()
+        text = _WORD.sub(
+            lambda n: n[0] * (n[0].casefold() in self._own_words), line.text[start:end]
+        )
+        before = self._screen.wording_in(line.text[:start])
+        return (
+            (Column((*before, ""), "words"), Value(text, line.text, (at, start)))
+            if before
+            else None
+        )
 
     def _inside(self, line: Line, before: Words, after: Words) -> tuple[int, int] | None:
         """What a line holds between some wording, if it has that wording and no other."""

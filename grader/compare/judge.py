@@ -11,9 +11,10 @@ from grader.compare.difference import Difference
 from grader.compare.expected import Expected
 from grader.compare.grids import BoardReader, reader_for_student
 from grader.compare.meaning import likeness, shares_a_word
+from grader.compare.numbers import numbers
 from grader.compare.results import Results
 from grader.compare.saved import file_differences, runs_lines_together
-from grader.compare.screen import Screen
+from grader.compare.screen import Screen, pattern_of
 from grader.compare.text import shape, words
 from grader.model.paper import Script
 
@@ -100,7 +101,7 @@ class Judgement:
         turns = self.alignment.turns[script]
         found = [each for turn in turns for each in self._on_screen[turn]]
         if derailed := self.alignment.derailed.get(script):
-            found.insert(0, self._weighed(derailed, script))
+            found[:0] = filter(None, [self._weighed(derailed, script)])
         elif turns and turns[-1].at == len(self.expected.runs[script]) - 1:
             found += self._files(script, turns[-1].at)
         unknown = self._first_unknown_prompt(script)
@@ -137,12 +138,17 @@ class Judgement:
         gravest = [each for each in found if each.kind in ("unbound", "stopped")]
         return gravest or self._on_screen[turn]
 
-    def _weighed(self, difference: Difference, script: Script) -> Difference:
-        """What it means that a run asked for something else, or did not end."""
+    def _weighed(self, difference: Difference, script: Script) -> Difference | None:
+        """What it means that a run asked for something else, or did not end. None is no fault."""
         turns = self.alignment.turns[script]
         if difference.kind != "asked" or not turns:
             return difference
         turn = turns[-1]
+        if self._gives_another_try(turn):
+            if self._is_not_a_number(turn):
+                return None
+            refusal = pattern_of(turn.wanted[-1].shown[0].line)
+            return difference.in_doubt(f'May the program ask again after "{refusal}"?')
         if turn.wanted[-1].prompt is None:
             is_finished = not any(not each.unsure for each in self._on_screen[turn])
             if is_finished and (turn.due or self._starts_again(turn)):
@@ -150,6 +156,25 @@ class Judgement:
             if is_finished and self._starts_again(turn):
                 return difference.in_doubt("May the program start again by itself when it is over?")
         return difference
+
+    def _gives_another_try(self, turn: Turn) -> bool:
+        """Whether it asks again where the model answer, which never does, only says no and ends."""
+        expected, right = self.expected, turn.wanted[-1]
+        question = expected.question_of(right.answers)
+        if right.prompt or not right.shown or any(part.form != "message" for part in right.due):
+            return False
+        steps = [n for n in expected.all_steps if expected.question_of(n.answers) == question]
+        if any(expected.question_of(step.prompt) == question for step in steps):
+            return False
+        goes_on = any(n.prompt or any(part.form != "message" for part in n.due) for n in steps)
+        is_asked = question in self.alignment.questions.get(turn.step.site, ())
+        return is_asked and (goes_on or self._is_not_a_number(turn))
+
+    def _is_not_a_number(self, turn: Turn) -> bool:
+        """Whether the last input is a word, at a prompt that takes numbers."""
+        moves = self.expected.moves[self.expected.question_of(turn.context[0]) or ""]
+        are_numbers = [bool(numbers(move)) for move in moves]
+        return 2 * sum(are_numbers) > len(moves) and not numbers(turn.wanted[-1].typed[-1])
 
     def _starts_again(self, turn: Turn) -> bool:
         """Whether it begins afresh, and is not merely going on with a loop that should end."""

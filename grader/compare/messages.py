@@ -74,6 +74,16 @@ class Message:
                 bound.append(max(sayings, key=ranks.__getitem__))
         return list(dict.fromkeys(bound))
 
+    def yield_to(self, rivals: Sequence["Message"]) -> None:
+        """Having a line in its own words, it gives up any other that is all that a rival has."""
+        if any(self.quotes(self.examples[each]) for each in self.bound):
+            theirs = [n.examples[n.bound[0]].shape for n in rivals if len(n.bound) == 1]
+            self.bound = [
+                each
+                for each in self.bound
+                if self.quotes(self.examples[each]) or self.examples[each].shape not in theirs
+            ]
+
     def _rank(self, saying: Saying) -> tuple[float, ...]:
         """Higher for a likelier saying, and empty for one that cannot be this message."""
         line, seen = self.examples[saying], self._seen[saying]

@@ -16,7 +16,7 @@ from grader.compare.numbers import numbers
 from grader.compare.parts import Part, Value
 from grader.compare.quantities import Quantity, Suspect, Taken, labels_of
 from grader.compare.screen import Line, Screen
-from grader.compare.text import is_picture, shape, with_digits
+from grader.compare.text import is_picture, shape, with_digits, words
 
 Found = Iterator[tuple[Turn, Difference]]
 
@@ -40,6 +40,8 @@ class Results:
             for each in messages
             if each.close_rivals or each.label not in self._valued
         }
+        for message in self.messages.values():
+            message.yield_to(self._rivals_of(message.label))
 
     def shown(self, part: Part, turn: Turn) -> Values:
         """The student's values for a result, on a turn on which they are right."""
@@ -112,12 +114,24 @@ class Results:
         is_blank = not any(each.text.strip(" :.!") for each in shown)
         if is_blank and (unexplained := self._unexplained_on_its_turns(quantity, turn)):
             return self._may_mean(found, unexplained[0].text, due[0].line)
+        if ours and theirs and self._may_be_a_synonym(quantity, theirs[0]):
+            return self._may_mean(found, theirs[0].line, ours[0].line)
         if suspect.is_sure and not _is_only_laid_out_differently(part, due, shown):
             return found
         line = (theirs or shown)[0].line
         return found.in_doubt(
             f'Is "{self._screen.pattern(line)}" a right way to show {_quoted(part.label)}?'
         )
+
+    def _may_be_a_synonym(self, quantity: Quantity, shown: Value) -> bool:
+        """Whether set text is given in words of the program's own, which are no other value."""
+        values = {words(each.text) for each in self._expected.values[quantity.part]}
+        own, known = words(shown.text), {word for value in values for word in value}
+        is_wording = (
+            bool(own) and self._screen.wording.issuperset(own) and not known.issuperset(own)
+        )
+        is_closed = len(values) * 2 <= len(self._expected.values[quantity.part])
+        return quantity.part.form == "text" and is_wording and is_closed and bool(quantity.shown)
 
     def _missing_value(self, quantity: Quantity, turn: Turn) -> Difference:
         part, due = quantity.part, turn.due[quantity.part]
@@ -133,7 +147,9 @@ class Results:
         is_known = _texts(quantity.last_due_before(turn)) == _texts(due) or _texts(due) == ("0",)
         is_only_here = quantity.shown and not is_said_elsewhere
         if (quantity.shown and is_known) or is_only_here or self._is_an_operand(quantity, turn):
-            return found.in_doubt(_may_leave_out(part.label))
+            return found.in_doubt(
+                _may_leave_out(part.label if words(part.label) else found.expected)
+            )
         return self._unless_optional(found, is_ever_shown=bool(quantity.shown))
 
     def _is_an_operand(self, quantity: Quantity, turn: Turn) -> bool:
@@ -315,7 +331,9 @@ class Results:
 
     def _unless_optional(self, found: Difference, *, is_ever_shown: bool) -> Difference:
         if found.label in self._expected.watching.optional and not is_ever_shown:
-            return found.in_doubt(_may_leave_out(found.label))
+            return found.in_doubt(
+                _may_leave_out(found.label if words(found.label) else found.expected)
+            )
         return replace(found, is_never_shown=not is_ever_shown)
 
     def _means(self, line: str, label: str) -> str:
@@ -431,11 +449,13 @@ def _placing(due: tuple[Value, Value], shown: tuple[Value, Value]) -> str:
 
 
 def _is_only_laid_out_differently(part: Part, due: Values, shown: Values) -> bool:
-    """Whether a drawing has the right letters and digits, among other marks."""
+    """Whether a drawing has the right letters and digits, among other marks or twice over."""
     ours, theirs = ("".join(each.text for each in values) for values in (due, shown))
     marks = [{mark for mark in text if is_picture(mark)} - set(" :,'[]") for text in (ours, theirs)]
     has_the_letters = _letters(ours).casefold() == _letters(theirs).casefold()
-    return part.form == "text" and has_the_letters and bool(marks[1] - marks[0]) and bool(marks[0])
+    has_other_marks = has_the_letters and bool(marks[1] - marks[0]) and bool(marks[0])
+    is_drawn_twice = len(due) > 1 and _letters(ours) * 2 == _letters(theirs) != ""
+    return part.form == "text" and (has_other_marks or is_drawn_twice)
 
 
 def _has_other_figures(due: Value, shown: Value) -> bool:

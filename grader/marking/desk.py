@@ -19,6 +19,8 @@ from grader.sandbox.job import CallBatch
 READ_THE_CODE = "Read the student's code, and give the marks if it does this."
 #: Begins the cause of a point for which the program has no code, so that no edit can win it.
 UNWRITTEN = "unwritten:"
+#: Begins the cause of a point whose code is there, but is never called.
+NEVER_RUNS = "never runs:"
 _BEYOND_THE_GRADER = ("newer python", "too big", "too complex")
 
 
@@ -38,6 +40,8 @@ class Finding(Struct, frozen=True):
     questions: tuple[str, ...] = ()
     #: Missed only because an earlier mistake kept every run from reaching it.
     untested: bool = False
+    #: How much of its marks a missed point keeps.
+    share: float = 0
 
 
 EARNED = Finding("earned")

@@ -166,7 +166,7 @@ def _point_result(point: Point, finding: Finding, screens: tuple[Screen, ...] = 
         item=point.item,
         for_=point.for_,
         outcome=finding.outcome,
-        marks=point.marks if finding.outcome == "earned" else 0,
+        marks=point.marks if finding.outcome == "earned" else int(point.marks * finding.share),
         out_of=point.marks,
         reason=finding.reason,
         advice=finding.advice,

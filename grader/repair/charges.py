@@ -90,7 +90,7 @@ def charged_for_mistakes(
             kept[point.id] -= paid
             owed -= paid
     points = (followed_through(n, kept[n.id]) if n.id in won else n for n in result.points)
-    return totalled(result, points)
+    return max(totalled(result, points), result, key=lambda each: each.marks)
 
 
 def followed_through(point: PointResult, marks: int) -> PointResult:
@@ -128,6 +128,7 @@ def _referred(point: PointResult) -> PointResult:
     return replace(
         point,
         outcome="review",
+        marks=0,
         reason=f"{point.reason} The grader found no sure way to mend the program.",
         advice="Read the student's code, and give the marks if this part is written. The error "
         "itself has been charged for.",

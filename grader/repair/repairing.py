@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from grader.marking.desk import Desk
+from grader.marking.desk import NEVER_RUNS, Desk
 from grader.marking.question import Marked, Settings, mark_question
 from grader.model.result import PointResult, QuestionResult
 from grader.python.source.text import SourceText
@@ -14,7 +14,7 @@ from grader.repair.charges import charge, charged_for_mistakes, followed_through
 if TYPE_CHECKING:  # the searches are imported on use, as a right answer needs none of them
     from grader.repair.fixing.fixer import Draft
 
-_STOPS = ("crash ", "limit ")
+_STOPS = ("crash ", "limit ", NEVER_RUNS)
 
 
 def repaired(desk: Desk, file: str, settings: Settings) -> QuestionResult:
@@ -117,7 +117,7 @@ def _with_held_back(shown: QuestionResult, whole: Marked, fix: "Draft | None") -
         elif point.outcome == "missed" and fixed and mistakes and point.id in fixed.earned:
             point = followed_through(replace(point, cause=mistakes[0].cause), point.out_of)
         elif point.outcome == "missed" and point.cause in doubts:
-            point = replace(point, outcome="review", advice=doubts[point.cause].advice)
+            point = replace(point, outcome="review", marks=0, advice=doubts[point.cause].advice)
         elif point.outcome == "missed" and point.id in made_up and shown_share < 1:
             # It is there to catch a look-up table, and not to charge again for an open fault.
             point = replace(point, marks=round(point.out_of * shown_share - 0.01))

@@ -138,11 +138,22 @@ class Rules:
             doubt = doubt or "the model answer refuses an input in a way that no test shows"
         if play.transcript.inputs[:1] == (END_OF_INPUT,):
             doubt = doubt or "there is no input at all"
+        if self._skips_its_work(play) and not any(map(self._skips_its_work, self._tests)):
+            doubt = doubt or "the model answer's loop does nothing, and it shows no result"
         if self._ties_in(play) - self._ties:
             doubt = doubt or A_TIE
         if self._repeats_a_word(play) and not self._has_repeats:
             doubt = doubt or A_REPEAT
         return Standing(doubt, reach)
+
+    def _skips_its_work(self, play: Play) -> bool:
+        """Whether it ends in silence, for no better reason than that a loop never went round."""
+        turns = play.transcript.turns
+        if play.transcript.ending.kind != "finished" or any(n.output.strip() for n in turns[1:]):
+            return False
+        entered = {goal.probe for goal in play.covered.goals if goal.way == "B"}
+        loops = {at for at, probe in enumerate(self._probed.probes) if probe.is_a_loop}
+        return bool(loops) and loops.isdisjoint(entered)
 
     def _standing_of(self, play: Play, at: int, shown: str) -> Standing:
         asker, text = play.plan[at]

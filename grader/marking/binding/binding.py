@@ -55,6 +55,8 @@ class Link(NamedTuple):
     #: The student's order for the draws of one turn, and how many they make for each.
     order: tuple[int, ...] = ()
     repeats: int = 1
+    #: The student draws for every move, even one that is refused.
+    is_wasteful: bool = False
 
 
 class Binding(NamedTuple):

@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, permutations
 
+from msgspec.structs import replace
+
 from grader.marking.binding.binding import Binding, Link
 from grader.model.transcript import Draw, Drawn
 from grader.sandbox.job import ANY_DOMAIN, Feed
@@ -15,15 +17,33 @@ _MOST_DOMAINS = 3
 _MOST_IN_A_TABLE = 3
 
 
-def feeds_for(due: Sequence[Draw], links: Sequence[Link]) -> tuple[Feed, ...]:
-    """A domain that no link takes is fed the model answer's draws from that same domain."""
-    feeds = [Feed(link.domains, tuple(_linked(due, link))) for link in links]
+def feeds_for(due: Sequence[Draw], links: Sequence[Link], asked: Sequence[str]) -> tuple[Feed, ...]:
+    """A domain that no link takes is fed the model answer's draws from that same domain.
+
+    `asked` has the question that each input answers.
+    """
+    feeds = [
+        Feed(n.domains, tuple(_linked(_with_spares(due, asked) if n.is_wasteful else due, n)))
+        for n in links
+    ]
     taken = {domain for link in links for domain in link.domains}
     by_domain: dict[str, list[Drawn]] = defaultdict(list)
     for draw in due if ANY_DOMAIN not in taken else ():
         by_domain[draw.domain].append(draw.value)
     feeds += [Feed((name,), tuple(own)) for name, own in by_domain.items() if name not in taken]
     return tuple(feeds)
+
+
+def _with_spares(due: Sequence[Draw], asked: Sequence[str]) -> list[Draw]:
+    """With a draw to throw away for each move after which the model answer drew nothing."""
+    turns = {draw.turn for draw in due}
+    drawing = {question for turn, question in enumerate(asked, start=1) if turn in turns}
+    idle = [
+        n for n, question in enumerate(asked, start=1) if question in drawing and n not in turns
+    ]
+    first = [draw for draw in due if draw.turn == due[0].turn]
+    spares = [replace(draw, turn=turn) for turn in idle for draw in first]
+    return sorted([*due, *spares], key=lambda draw: draw.turn)
 
 
 def _linked(due: Sequence[Draw], link: Link) -> Iterator[Drawn]:
@@ -143,10 +163,12 @@ def _variants(link: Link, pairs: Sequence[Pair]) -> Iterator[Link]:
     for size in (2, 3):
         if any(each % size == 0 for each in sizes):
             yield from (link._replace(order=order) for order in [*permutations(range(size))][1:])
-    counts = (
+    counts = [
         (len(ours), sum(draw.domain in link.domains for draw in own))
         for ours, (_, own) in zip(due, pairs, strict=True)
-    )
+    ]
+    if any(theirs > ours > 0 for ours, theirs in counts):
+        yield link._replace(is_wasteful=True)
     ratios = {theirs / ours for ours, theirs in counts if ours and theirs}
     if len(ratios) == 1 and (ratio := ratios.pop()) > 1 and ratio.is_integer():
         yield link._replace(repeats=int(ratio))

@@ -78,7 +78,7 @@ def _asking_first(trial: Trial, turn: Turn) -> Iterator[Binding]:
 def _getting_past(trial: Trial, script: Script, turn: Turn, depth: int) -> Iterator[Binding]:
     """One reply for each place that the program can go on to from here."""
     role, ways = role_at(turn, trial), dict[object, tuple[Binding, Turn]]()
-    for reply in (each for each in _replies(turn, trial) if not _is_a_move(each, role, trial)):
+    for reply in (each for each in _replies(turn, trial) if not _is_a_move(each, turn, trial)):
         binding = trial.binding.with_role(role._replace(reply=reply, question=""))
         transcript = trial.under(binding).play(script).transcript
         following = _after(transcript, role)
@@ -97,14 +97,17 @@ def _getting_past(trial: Trial, script: Script, turn: Turn, depth: int) -> Itera
             yield from _getting_past(further, script, following, depth - 1)
 
 
-def _is_a_move(reply: str, role: Role, trial: Trial) -> bool:
+def _is_a_move(reply: str, turn: Turn, trial: Trial) -> bool:
     """Whether a reply would answer one of the model answer's own questions, and so be no extra."""
-    expected = trial.expected
-    return reply.isalpha() and any(
-        reply.casefold() in map(str.casefold, moves)
-        and (len(moves) > 2 or likeness(role.prompt, expected.asking[question].prompt) > 0.5)
-        for question, moves in expected.moves.items()
-    )
+    expected, lines = trial.expected, _lines(turn)
+    is_on_a_menu = reply in menu_keys(lines)
+    asks = " ".join(lines[-1 - len(menu_keys(lines)) - is_on_a_menu :])
+    for question, moves in expected.moves.items() if reply.isalpha() else ():
+        is_alike = likeness(asks, expected.asking[question].prompt) > 0.5
+        is_one_of_many = len(moves) > 2 and not is_on_a_menu
+        if reply.casefold() in map(str.casefold, moves) and (is_alike or is_one_of_many):
+            return True
+    return False
 
 
 def _lines(turn: Turn) -> tuple[str, ...]:

@@ -32,6 +32,7 @@ def choice_questions(trial: Trial) -> Iterator[tuple[str, list[str], Step]]:
 def evident_spellings(trial: Trial) -> Iterator[Binding]:
     """Those that the source or a menu gives grounds for."""
     compared = trial.desk.code.compared
+    yield from _all_in_other_capitals(trial)
     for question, moves, step in choice_questions(trial):
         offered = choices_at(step.turns[-1], compared)
         by_words = _by_descriptions(moves, trial.expected.asking[question], offered, step)
@@ -39,6 +40,20 @@ def evident_spellings(trial: Trial) -> Iterator[Binding]:
         for table in (by_words, *_by_kinship(moves, known)):
             if any(move != spelt for move, spelt in table.items()):
                 yield _respelt(trial.binding, question, table, is_a_guess=False)
+
+
+def _all_in_other_capitals(trial: Trial) -> Iterator[Binding]:
+    """A program that wants capitals at one menu wants them at all, which it may not yet reach."""
+    compared, expected = trial.desk.code.compared, trial.expected
+    for style in _CAPITALS[:2]:
+        binding = trial.binding
+        for question, moves in expected.moves.items():
+            keys = menu_keys(expected.asking[question].lines)
+            table = {n: style(n) for n in keys if n not in compared and style(n) in compared}
+            if table and set(table.values()).isdisjoint(moves):
+                binding = _respelt(binding, question, table, is_a_guess=False)
+        if binding != trial.binding:
+            yield binding
 
 
 def _by_kinship(moves: Sequence[str], known: Sequence[str]) -> Iterator[dict[str, str]]:

@@ -77,7 +77,8 @@ class Trial:
 
     def play(self, script: Script) -> Played:
         binding, runner = self.binding, self.desk.runner
-        plan = Plan(feeds_for(self.draws_due(script), binding.links), binding.free_lines)
+        asked = self.expected.questions_in(script) if binding.links else ()
+        plan = Plan(feeds_for(self.draws_due(script), binding.links, asked), binding.free_lines)
         played = structs.replace(script, seed=script.seed + self.reseeded)
         if binding.roles or binding.spellings or binding.unasked:
             questions = tuple(self.expected.questions_in(script))

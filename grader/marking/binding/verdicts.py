@@ -1,6 +1,6 @@
 """A bound trial's verdict on each point, allowing for all that the binding leaves in doubt."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
@@ -51,6 +51,35 @@ class Verdicts:
         if point.focus.is_lenient:
             found.sort(key=lambda each: each[1].step)
         return next((each for each in found if not each[1].unsure), found[0] if found else None)
+
+    def share_kept(self, point: Point) -> float:
+        """Of a failed requirement's marks: all if others' faults come first, half if mostly met."""
+        expected, met, due, is_its_own = self.trial.expected, 0, 0, False
+        for script in (each for each in point.scripts if each in self.differences):
+            found, own = self.differences[script], self._against(point, script)
+            if own or any(point.focus.only & step.labels for step in expected.runs[script]):
+                due += 1
+                met += not own and not any(each.derails for each in found)
+            first = min(
+                (each for each in found if not each.unsure),
+                key=self._place_in(script),
+                default=None,
+            )
+            is_its_own |= bool(own) and (first is None or first in own)
+        if not (point.focus.is_lenient and met):
+            return 0
+        return 1 if not is_its_own else 0.5 if 2 * met >= due else 0
+
+    def _place_in(self, script: Script) -> Callable[[Difference], tuple[int, int]]:
+        """Orders a run's differences as the model answer shows what they are about."""
+        run = self.trial.expected.runs[script]
+
+        def place(difference: Difference) -> tuple[int, int]:
+            labels = [each.label for each in run[min(difference.step, len(run) - 1)].shown]
+            is_due = difference.label in labels
+            return difference.step, labels.index(difference.label) if is_due else len(labels)
+
+        return place
 
     def questions(self, point: Point) -> list[str]:
         """All that the teacher would have to answer to settle a point."""
@@ -242,17 +271,14 @@ class Verdicts:
         if foreign and transcript.ending.name in _LOOKUP_ERRORS:
             self._is_chance_bound = False
             return self._chance_doubt(script, foreign[0])
-        loose = next((each for each in draws if not self._is_accounted_for(each, draws)), None)
+        # To draw again on a later turn, where the model answer keeps its secret, is a fault.
+        is_once = all(len({each.turn for each in due}) < 2 for due, _ in self.trial.draws())
+        loose = next(
+            (n for n in draws if not (n.forced or (is_once and _is_again(n, draws)))), None
+        )
         if loose and not self._is_inert_in(script, found):
             return self._chance_doubt(script, loose)
         return None
-
-    def _is_accounted_for(self, draw: Draw, draws: tuple[Draw, ...]) -> bool:
-        """A place that draws again on a later turn, when the model answer does not, is at fault."""
-        if draw.forced:
-            return True
-        own = (each for each in draws if each.line == draw.line and each.forced)
-        return any(each.turn < draw.turn for each in own) and len(draws) < 200
 
     def _is_inert_in(self, script: Script, found: list[Difference]) -> bool:
         return all(each.judgement.differences.get(script) == found for each in self._reseeded)
@@ -329,6 +355,11 @@ class Verdicts:
             yield "answered the questions in the program's own order"
         if binding.links or binding.free_lines:
             yield "made its random choices match the model answer's"
+
+
+def _is_again(draw: Draw, draws: tuple[Draw, ...]) -> bool:
+    own = (each for each in draws if each.line == draw.line and each.forced)
+    return any(each.turn < draw.turn for each in own) and len(draws) < 200
 
 
 def _course(trial: Trial) -> list[tuple[str, int]]:

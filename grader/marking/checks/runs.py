@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from grader.compare.looks import first_misformed
 from grader.marking.binding.binding import Binding
 from grader.marking.binding.chance import strays, wrong_range
@@ -94,7 +96,10 @@ class RunChecks:
             return self._desk.unrunnable(self._code.source.problem)
         fairest = max(failures, key=lambda each: each.reach(point))
         self._judged_on[point.id] = fairest.verdicts
-        return explained(point, fairest)
+        finding = explained(point, fairest)
+        if finding.outcome == "missed" and self._question.mistake_cost:
+            return replace(finding, share=fairest.verdicts.share_kept(point))
+        return finding
 
     def best_build(self, point: Point) -> Verdicts | None:
         """The one on which fewest of the question's runs go wrong."""

@@ -8,7 +8,7 @@ from grader.compare.screen import pattern_of
 from grader.compare.text import words
 from grader.compare.watching import Watches
 from grader.marking.binding.verdicts import Verdicts
-from grader.marking.desk import UNWRITTEN, Desk, Finding
+from grader.marking.desk import NEVER_RUNS, UNWRITTEN, Desk, Finding
 from grader.marking.explanations.endings import stop_of
 from grader.marking.explanations.evidence import evidence_of
 from grader.marking.explanations.sentences import after_typing, quoted, what_happened, what_was_due
@@ -59,7 +59,9 @@ def explained(point: Point, failure: Failure) -> Finding:
     advice = _never_called(failure, desk) or point.hint
     place = None
     unshown = [text for text in verdicts.judgement.unshown if shares_a_word(text, label)]
-    if difference.is_never_shown and not unshown:
+    if _never_starts(failure):
+        cause = f"{NEVER_RUNS} {desk.question.id}"
+    elif difference.is_never_shown and not unshown:
         part = quoted(label.replace("{}", "...").replace("*", "..."))
         part = f"anything like {part}" if words(label) else "the result"
         reason = f"A part is missing: your program never shows {part}. {reason}"
@@ -70,6 +72,14 @@ def explained(point: Point, failure: Failure) -> Finding:
         reason += f" Line {place.line} shows it, though the cause may lie earlier." if place else ""
     untested = difference.is_in_the_way
     return Finding("missed", reason, advice, printable(cause), place, evidence, untested=untested)
+
+
+def _never_starts(failure: Failure) -> bool:
+    """Whether it ends before it asks anything, though it has code that asks."""
+    judgement, code = failure.verdicts.judgement, failure.verdicts.trial.desk.code
+    is_idle = all(len(run.transcript.turns) == 1 for run in judgement.runs.values())
+    asks = any(code.line_using(name, ()) for name in ("input", "raw_input"))
+    return is_idle and asks and bool(judgement.expected.asking) and judgement.leaves_much_unshown
 
 
 def _has_no_means(failure: Failure) -> bool:

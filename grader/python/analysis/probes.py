@@ -76,6 +76,7 @@ class Probe(NamedTuple):
     line: int
     #: The lines that a branch or a handler holds.
     lines: range = range(0)
+    is_a_loop: bool = False
 
 
 class Note(NamedTuple):
@@ -141,14 +142,20 @@ class _Prober(ast.NodeTransformer):
             if isinstance(target, ast.Name)
         }
 
-    def _new(self, kind: Any, node: ast.expr | ast.stmt, lines: range = range(0)) -> int:
-        self.probes.append(Probe(kind, node.lineno, lines))
+    def _new(self, kind: Any, node: ast.expr | ast.stmt) -> int:
+        self.probes.append(Probe(kind, node.lineno))
+        return len(self.probes) - 1
+
+    def _new_block(self, owner: ast.AST, block: list[ast.stmt]) -> int:
+        kind: Any = "handler" if isinstance(owner, ast.ExceptHandler) else "branch"
+        first, last = block[0].lineno, block[-1].end_lineno or 0
+        is_a_loop = isinstance(owner, ast.For | ast.While)
+        self.probes.append(Probe(kind, first, range(first, last + 1), is_a_loop))
         return len(self.probes) - 1
 
     def generic_visit(self, node: ast.AST) -> ast.AST:
         blocks = [
-            (name, self._new(kind, block[0], range(block[0].lineno, block[-1].end_lineno + 1)))
-            for kind in ["handler" if isinstance(node, ast.ExceptHandler) else "branch"]
+            (name, self._new_block(node, block))
             for name in ("body", "orelse")
             if isinstance(block := getattr(node, name, None), list)
             and block
