@@ -9,7 +9,9 @@ from grader.compare.meaning import Terms, stems
 _MOST_LINES = 14
 _KEY = r"[(\[]?(\d{1,2}|[^\W\d_])[.):\]]+"
 #: A line or a clause that starts with a key, such as "2) Load", "(Q)uit" or "H - help".
-_ENTRY = re.compile(rf"\W*?(?:{_KEY}|(\d{{1,2}}|[^\W\d_])\s*[-=>]+)\s*[^\W\d]")
+_ENTRY = re.compile(
+    rf"\W*?(?:{_KEY}|(\d{{1,2}}|[^\W\d_])\s*[-=>]+)\s*(?:[^\W\d]|(?<=[^\W\d][)\]] )\d)"
+)
 _TOKEN = re.compile(r"[^\W_]+|[-+*/%^]")
 
 

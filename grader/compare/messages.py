@@ -96,7 +96,8 @@ class Message:
         if not (line.wording or saying.telling or saying.details or is_picture(line.text)):
             return ()
         is_a_prompt = all(turn.step.request == self._text(turn, saying) for turn in seen)
-        if is_a_prompt and not self.leans(line) and not any(n for _, n in self._contexts):
+        is_its_own = self.leans(line) and all(turn.at for turn in seen)
+        if is_a_prompt and not is_its_own and not any(n for _, n in self._contexts):
             return ()
         strays = [turn for turn in self._others if turn in seen]
         is_pure = not any(turn.context in self._contexts for turn in strays)
