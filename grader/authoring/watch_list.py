@@ -240,9 +240,9 @@ def _telling(
         # A refusal, too, may have a prompt of its own, but that prompt asks an earlier one again.
         nexts = {each.before for each in own}
         is_a_menu = all(each is not None and before[each] <= where[text] for each in nexts)
-        is_a_refusal = any(each.after == each.before for each in own) and all(
-            each.step for each in own
-        )
+        is_unavoidable = {run for run, _ in before[None]} <= {each.run for each in own}
+        is_a_refusal = any(each.after == each.before for each in own) and all(n.step for n in own)
+        is_a_refusal = is_a_refusal and not (before[None] and is_unavoidable)
         return not is_always and not (is_a_menu and not is_a_refusal)
 
     def is_a_farewell(text: str) -> bool:

@@ -124,7 +124,7 @@ class Message:
         beside = [turn for turn in self._turns if question_of(turn.context[1]) in leads_to]
         others = [turn for turn in beside if self.part not in turn.due]
         if is_exact:
-            others = [turn for turn in others if not turn.at]
+            others = [turn for turn in others if not (turn.at and self._could_be(turn))]
         return bool(others) and seen.issuperset(others) and seen.issuperset(self.due)
 
     def quotes(self, line: Line) -> bool:

@@ -10,7 +10,7 @@ from grader.compare.alignment import Turn
 from grader.compare.columns import Values
 from grader.compare.difference import Difference, Kind
 from grader.compare.expected import Expected
-from grader.compare.meaning import contrast, lean
+from grader.compare.meaning import contrast, lean, shares_a_word
 from grader.compare.messages import Message, misworded
 from grader.compare.numbers import numbers
 from grader.compare.parts import Part, Value
@@ -177,6 +177,7 @@ class Results:
             used |= {len(turn.lines) - 1} if turn.step.request else set()
             for column in (each for each in columns if each not in opening):
                 shown = tuple(n for n in quantity.read(turn).get(column, ()) if n.at[0] not in used)
+                shown = tuple(each for each in shown if each.text.strip(" :.!"))
                 last = quantity.last_due_before(turn) if shown and turn.due else ()
                 if not shown or (last and quantity.columns.match(turn, last, shown)):
                     continue
@@ -245,6 +246,8 @@ class Results:
             elif unexplained := self._unexplained(turn, self._due_in_its_place(message)):
                 found = replace(found, actual=unexplained[0].text.strip())
                 yield turn, found if contexts else self._may_mean(found, found.actual, part.label)
+            elif not contexts and (varying := self._varying(turn)):
+                yield turn, self._may_mean(found, varying[0].text, part.label)
             elif not contexts and message.is_shown_late():
                 yield turn, found.in_doubt(f"May {_quoted(part.label)} be shown a turn later?")
             else:
@@ -261,7 +264,8 @@ class Results:
         for rival in self._rivals_of(message.label):
             for value in rival.shown(turn):
                 line = self._screen.line(value.line)
-                if rival.leans(line) and rival.label not in self._valued:
+                is_its_own = rival.quotes(line) or shares_a_word(line.text, rival.label)
+                if rival.leans(line) and is_its_own and rival.label not in self._valued:
                     return False
         return True
 
@@ -321,6 +325,18 @@ class Results:
             if at not in used
             and (line.shape or line.text) not in usual
             and line.text.strip() not in (turn.step.request, *turn.script.inputs)
+        ]
+
+    def _varying(self, turn: Turn) -> list[Line]:
+        """A turn's lines that give no result, though they are not the same on all such turns."""
+        used = {value.at[0] for part in self._expected.values for value in self.shown(part, turn)}
+        alike = [each for each in self._turns if each.context == turn.context]
+        return [
+            line
+            for at, line in enumerate(turn.lines)
+            if at not in used and line.text.strip() != turn.step.request
+            if not all(line.shape in (n.shape for n in each.lines) for each in alike)
+            if not self._expected.watches.in_line(line.text)
         ]
 
     def _unexplained_on_its_turns(self, quantity: Quantity, turn: Turn) -> list[Line]:

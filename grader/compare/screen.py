@@ -15,6 +15,7 @@ NUMBERS = "#"
 NAMES = ("Sam", "Kim", "Lee", "Max", "Jo")
 
 _WORD = re.compile(r"[^\W\d_]+")
+_WORD_OR_EMOJI = re.compile(r"[^\W\d_]+|[\u2600-\u27bf\U0001f300-\U0001faff]")
 _NAME = re.compile(rf"\b(?:{'|'.join(NAMES)})\b", re.IGNORECASE)
 _LONGEST_LINE = 2000
 
@@ -90,7 +91,7 @@ class Screen:
 
 
 def _words(text: str) -> list[str]:
-    return _WORD.findall(text.casefold())
+    return _WORD_OR_EMOJI.findall(text.casefold())
 
 
 def pattern_of(text: str) -> str:

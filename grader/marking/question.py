@@ -72,6 +72,9 @@ def _findings(desk: Desk, runs: RunChecks, *, until_a_miss: bool = False) -> dic
         found[point.id] = _checked(point, desk, runs, calls)
         if until_a_miss and found[point.id].outcome == "missed":
             return found
+    missed = [each for each in found if found[each].outcome == "missed"]
+    if missed and all(found[each].share == 1 for each in missed):
+        found[missed[0]] = replace(found[missed[0]], share=0)  # a fault always costs something
     called = [point.id for point in points if point.call]
     # A program that works, though no call does, is built in some unforeseen way.
     works = any(found[point.id] == EARNED and point.scripts for point in points)

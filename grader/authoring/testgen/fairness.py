@@ -160,6 +160,8 @@ class Rules:
         moves, reply = self.moves(asker), self.reply(play, at)
         if doubt := self._unlike_the_draws(play, moves, reply):
             return Standing(doubt, 2)
+        if text != text.strip() and text not in moves.examples and self._minds_spaces(play, at):
+            return Standing("has spaces that an answer might fairly take off", 2)
         own = moves.standing(
             reply, play.covered.at_limits(self._literals.limits), play.covered.matched
         )
@@ -171,6 +173,10 @@ class Rules:
         if is_plain and own.reach == 1 and (asker, shown) in self._said and moves.limits:
             return Standing(reach=1)
         return own
+
+    def _minds_spaces(self, play: Play, at: int) -> bool:
+        tidied = self._replay(play, at, play.plan[at][1].strip())
+        return not tidied.transcript.looks_like(play.transcript)
 
     def has_an_unfair_secret(self, play: Play) -> bool:
         places = (

@@ -6,6 +6,7 @@ The search is bounded by a count of runs, and is the same every time.
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
+from itertools import islice, permutations
 from random import Random
 
 from msgspec.structs import replace
@@ -28,6 +29,7 @@ _AIMED_RUNS, _MORE_FOR_EACH_PROBE = 400, 6
 _INPUTS_BEYOND_A_TEST = 12
 _MOST_PLACES_AIMED = 12
 _MOST_DRAWS_FORCED = 6
+_MOST_SPLICES = 12
 _MOST_TIME_OUTS = 5
 _STEERING_PASSES = 3
 _SEEDS = 200
@@ -64,6 +66,8 @@ class Explorer:
             self._foreign -= self._branches_in(play)
             self._keep(play)
             self._novel.append(play)
+        for first, second in islice(permutations(own, 2), _MOST_SPLICES):
+            self._splice(first, second)
         budget = effort * (_AIMED_RUNS + _MORE_FOR_EACH_PROBE * len(self.probed.probes))
         for number in range(effort * _RANDOM_RUNS if own else 0):
             while self._novel and self._runs - 2 * number < budget:
@@ -141,6 +145,14 @@ class Explorer:
                 if self._runs < budget and self._is_new((draw.line, why)):
                     forced = (*(each.value for each in base.transcript.draws[:at]), value)
                     self._play(replace(base.script, draws=forced), base.plan)
+
+    def _splice(self, first: Play, second: Play) -> None:
+        """One test's last round in place of each of another's, as when a win comes late."""
+        asked = [self.rules.question(asker) for asker, _ in second.plan]
+        for at, (asker, _) in enumerate(first.plan[: 2 * _MOST_PLACES_AIMED]):
+            if at and (question := self.rules.question(asker)) in asked:
+                last = len(asked) - 1 - asked[::-1].index(question)
+                self._play(first.script, [*first.plan[:at], *second.plan[last:]])
 
     def _aim_input(self, base: Play, at: int) -> None:
         asker, text = base.plan[at]

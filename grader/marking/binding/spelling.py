@@ -34,12 +34,18 @@ def evident_spellings(trial: Trial) -> Iterator[Binding]:
     compared = trial.desk.code.compared
     yield from _all_in_other_capitals(trial)
     for question, moves, step in choice_questions(trial):
-        offered = choices_at(step.turns[-1], compared)
+        offered = _offered(step, compared)
         by_words = _by_descriptions(moves, trial.expected.asking[question], offered, step)
         known = [*offered, *compared, *tokens_in(step.lines[-1:])]
         for table in (by_words, *_by_kinship(moves, known)):
             if any(move != spelt for move, spelt in table.items()):
                 yield _respelt(trial.binding, question, table, is_a_guess=False)
+
+
+def _offered(step: Step, compared: Sequence[str]) -> list[str]:
+    """A prompt's choices or, failing those, the commands that the lines above it name."""
+    named = [each for each in tokens_in(step.lines) if each in compared and each.isalpha()]
+    return max(choices_at(step.turns[-1], compared), named[:_MOST_MOVES], key=len)
 
 
 def _all_in_other_capitals(trial: Trial) -> Iterator[Binding]:
@@ -111,12 +117,13 @@ def guessed_spellings(trial: Trial) -> Iterator[Binding]:
         if len(moves) > 3:
             continue
         now = {move: binding.spelt(question, move) for move in moves}
-        known = _known_at(step, compared)
+        known, offered = _known_at(step, compared), _offered(step, compared)
+        described = _by_descriptions(moves, trial.expected.asking[question], offered, step)
         for move in (each for each in moves if now[each].casefold() not in known):
-            for choice in (*choices_at(step.turns[-1], compared), ""):
+            for choice in (*offered, ""):
                 if choice not in now.values():
                     is_anothers = any(n[0].casefold() == choice[:1].casefold() for n in moves)
-                    is_a_guess = is_anothers or len(moves) > 2
+                    is_a_guess = (is_anothers or len(moves) > 2) and described.get(move) != choice
                     yield _respelt(binding, question, {move: choice}, is_a_guess=is_a_guess)
         has_own_words = not trial.judgement.alignment.named(step)
         if len(moves) == 2 and has_own_words and step.prompt and all(map(str.isalpha, moves)):
@@ -156,7 +163,7 @@ def unknown_moves(trial: Trial) -> dict[tuple[str, str], Step]:
         has_own_choices = known.isdisjoint(move.casefold() for move in moves)
         ours = {each.casefold() for each in tokens_in(trial.expected.asking[question].lines)}
         is_a_choice = not ours.isdisjoint(move.casefold() for move in moves)
-        if is_a_choice and has_own_choices and choices_at(step.turns[-1], compared):
+        if is_a_choice and has_own_choices and _offered(step, compared):
             for move in moves:
                 spelt = trial.binding.spelt(question, move)
                 if spelt == move:

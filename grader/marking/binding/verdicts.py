@@ -191,7 +191,7 @@ class Verdicts:
         judgement, binding = self.judgement, self.trial.binding
         if judgement.proves_a_result:
             return True
-        if binding.free_lines or binding.spellings or binding.unasked:
+        if binding.free_lines or binding.spellings or binding.unasked or self.assumptions:
             return False
         if any(not run.transcript.ending.normal for run in judgement.runs.values()):
             return True
