@@ -74,6 +74,16 @@ class Message:
                 bound.append(max(sayings, key=ranks.__getitem__))
         return list(dict.fromkeys(bound))
 
+    def yield_to(self, rivals: Sequence["Message"]) -> None:
+        """Having a line in its own words, it gives up any other that is all that a rival has."""
+        if any(self.quotes(self.examples[each]) for each in self.bound):
+            theirs = [n.examples[n.bound[0]].shape for n in rivals if len(n.bound) == 1]
+            self.bound = [
+                each
+                for each in self.bound
+                if self.quotes(self.examples[each]) or self.examples[each].shape not in theirs
+            ]
+
     def _rank(self, saying: Saying) -> tuple[float, ...]:
         """Higher for a likelier saying, and empty for one that cannot be this message."""
         line, seen = self.examples[saying], self._seen[saying]
@@ -86,7 +96,8 @@ class Message:
         if not (line.wording or saying.telling or saying.details or is_picture(line.text)):
             return ()
         is_a_prompt = all(turn.step.request == self._text(turn, saying) for turn in seen)
-        if is_a_prompt and not self.leans(line) and not any(n for _, n in self._contexts):
+        is_its_own = self.leans(line) and all(turn.at for turn in seen)
+        if is_a_prompt and not is_its_own and not any(n for _, n in self._contexts):
             return ()
         strays = [turn for turn in self._others if turn in seen]
         is_pure = not any(turn.context in self._contexts for turn in strays)
@@ -113,7 +124,7 @@ class Message:
         beside = [turn for turn in self._turns if question_of(turn.context[1]) in leads_to]
         others = [turn for turn in beside if self.part not in turn.due]
         if is_exact:
-            others = [turn for turn in others if not turn.at]
+            others = [turn for turn in others if not (turn.at and self._could_be(turn))]
         return bool(others) and seen.issuperset(others) and seen.issuperset(self.due)
 
     def quotes(self, line: Line) -> bool:

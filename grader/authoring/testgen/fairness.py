@@ -138,17 +138,30 @@ class Rules:
             doubt = doubt or "the model answer refuses an input in a way that no test shows"
         if play.transcript.inputs[:1] == (END_OF_INPUT,):
             doubt = doubt or "there is no input at all"
+        if self._skips_its_work(play) and not any(map(self._skips_its_work, self._tests)):
+            doubt = doubt or "the model answer's loop does nothing, and it shows no result"
         if self._ties_in(play) - self._ties:
             doubt = doubt or A_TIE
         if self._repeats_a_word(play) and not self._has_repeats:
             doubt = doubt or A_REPEAT
         return Standing(doubt, reach)
 
+    def _skips_its_work(self, play: Play) -> bool:
+        """Whether it ends in silence, for no better reason than that a loop never went round."""
+        turns = play.transcript.turns
+        if play.transcript.ending.kind != "finished" or any(n.output.strip() for n in turns[1:]):
+            return False
+        entered = {goal.probe for goal in play.covered.goals if goal.way == "B"}
+        loops = {at for at, probe in enumerate(self._probed.probes) if probe.is_a_loop}
+        return bool(loops) and loops.isdisjoint(entered)
+
     def _standing_of(self, play: Play, at: int, shown: str) -> Standing:
         asker, text = play.plan[at]
         moves, reply = self.moves(asker), self.reply(play, at)
         if doubt := self._unlike_the_draws(play, moves, reply):
             return Standing(doubt, 2)
+        if text != text.strip() and text not in moves.examples and self._minds_spaces(play, at):
+            return Standing("has spaces that an answer might fairly take off", 2)
         own = moves.standing(
             reply, play.covered.at_limits(self._literals.limits), play.covered.matched
         )
@@ -160,6 +173,10 @@ class Rules:
         if is_plain and own.reach == 1 and (asker, shown) in self._said and moves.limits:
             return Standing(reach=1)
         return own
+
+    def _minds_spaces(self, play: Play, at: int) -> bool:
+        tidied = self._replay(play, at, play.plan[at][1].strip())
+        return not tidied.transcript.looks_like(play.transcript)
 
     def has_an_unfair_secret(self, play: Play) -> bool:
         places = (
