@@ -1,8 +1,7 @@
 """Drives one program in a process of its own, turn by turn, and records its transcript."""
 
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from time import monotonic
 from typing import Protocol
@@ -69,33 +68,36 @@ class Driver:
         self._route.close()
 
     def run(self, job: Job, typist: Typist) -> Transcript:
-        dialogue = Dialogue(job, typist)
-        with self._started(job) as run:
-            run.follow(dialogue)
-        if run.inbox.was_cut_off and job.typed_ahead and job.build.repeatable:
+        dialogue, inbox = self._play(job, typist)
+        if inbox.was_cut_off and job.typed_ahead and job.build.repeatable:
             # It may have died with turns that it had yet to tell of.
             return self.run(replace(job, typed_ahead=()), dialogue.from_the_start())
         return dialogue.transcript()
 
     def call(self, job: Job) -> CallResults:
-        dialogue = Dialogue(job, no_typist)
-        with self._started(job) as run:
-            run.follow(dialogue)
+        dialogue, _ = self._play(job, no_typist)
         return dialogue.call_results()
 
-    @contextmanager
-    def _started(self, job: Job) -> Iterator["_Run"]:
-        run, self._kept = self._kept, None
-        if run and not run.begin_again(job):
-            run.stop()
-            run = None
-        run = run or _Run(self._route, job)
+    def _play(self, job: Job, typist: Typist) -> tuple[Dialogue, Inbox]:
+        """In the last run's process, if that will start again, or else in a new one."""
+        kept, self._kept = self._kept, None
+        if kept and kept.begin_again(job):
+            dialogue = self._follow(kept, Dialogue(job, typist))
+            if kept.inbox.has_begun:
+                return dialogue, kept.inbox
+        elif kept:
+            kept.stop()
+        run = _Run(self._route, job)
+        return self._follow(run, Dialogue(job, typist)), run.inbox
+
+    def _follow(self, run: "_Run", dialogue: Dialogue) -> Dialogue:
         try:
-            yield run
+            run.follow(dialogue)
             self._kept = run if run.inbox.is_reusable else None
         finally:
             if self._kept is None:
                 run.stop()
+        return dialogue
 
 
 class _Run:

@@ -25,6 +25,8 @@ class Message(msgspec.Struct, frozen=True):
     reads_to_end: bool = False
     #: The run is over, but its process can be used again.
     stays: bool = False
+    #: It is from the run before, whose program caught the signal to start again.
+    stale: bool = False
     #: Since the last message. A note is a case, a key and a value.
     draws: tuple[Draw, ...] = ()
     notes: tuple[tuple[int, str, Any], ...] = ()
@@ -48,6 +50,8 @@ class Inbox:
         # The launcher applies the limits and can name the line. This stands behind it.
         self._room = self._job.limits.output_kb * 1000 + 1000
         self._stays = False
+        #: A message has come from this run, and not from one that would not make way for it.
+        self.has_begun = False
 
     def can_run_again(self, job: Job) -> bool:
         """Whether the process awaits another run, and `job` asks for the very same build."""
@@ -82,6 +86,9 @@ class Inbox:
             message = _decode_message(body)
         except (msgspec.DecodeError, RecursionError):
             message = Message(Ending("blocked", "system"))
+        if message.stale:
+            return self.cut_off(Ending("blocked", "system"))
+        self.has_begun = True
         self._stays = message.stays or message.ending.kind == "waiting"
         return screen_text(output), message
 

@@ -10,7 +10,7 @@ from programs import typing_in
 from grader.model.limits import Limits
 from grader.model.transcript import END_OF_INPUT, Draw, Ending
 from grader.sandbox.driver import Driver
-from grader.sandbox.job import ANY_DOMAIN, Build, CallBatch, Feed, Job, Part
+from grader.sandbox.job import ANY_DOMAIN, Build, CallBatch, Feed, Job, Part, Tryout
 
 
 @pytest.fixture(scope="module", params=["pipes"] if WINDOWS else ["terminal", "pipes"])
@@ -189,3 +189,13 @@ f = lambda x: eval(x)
     assert len(results.shown[5]) == 200
     large = call(driver, "f = abs", tuple(range(2001)))
     assert (len(large.values), large.types, large.shown) == (2001, [], [])
+
+
+@pytest.mark.parametrize("handling", ["pass", "print('Oops')", "break", "n = [*iter(int, 1)]"])
+def test_a_program_that_swallows_the_signal_to_start_again_is_started_afresh(driver, handling):
+    text = f"while True:\n try: input('Go: ')\n except (BaseException,): {handling}"
+    build = built(text, repeatable=True)
+    for typed in (("a",), ("b", "c"), ()):
+        transcript = run(driver, build, *typed, typed_ahead=typed, tryout=Tryout({}, 3000))
+        assert shown(transcript) == ["Go: "] * (len(typed) + 1)
+        assert transcript.ending == Ending("waiting")

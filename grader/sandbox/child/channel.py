@@ -74,6 +74,8 @@ class Channel:
         self._repeatable: bool = job["build"]["repeatable"]
         self.waiting = False
         self.waits = 0
+        #: It has been sent `RunAgain`. If it is heard from before the next run, it caught that.
+        self._is_dismissed = False
         #: What is said at each place that waits, and the code whose ids are in its key.
         self._said: dict[tuple[int, ...], tuple[str, list[CodeType]]] = {}
         #: While a message is being made, output is held here so that both go in one write.
@@ -90,7 +92,7 @@ class Channel:
         self.notes: list[tuple[int, str, object]] = []
 
     def begin(self, typed_ahead: list[str]) -> None:
-        self.calls, self.waits = None, 0
+        self.calls, self.waits, self._is_dismissed = None, 0, False
         self._typed_ahead = [
             b"" if each == END_OF_INPUT else f"{each}\n".encode("utf-8", "replace")
             for each in reversed(typed_ahead)
@@ -178,6 +180,7 @@ class Channel:
         if data == self.marker + b"\n":
             return b""
         if data.startswith(self.marker):
+            self._is_dismissed, self.waiting = True, False
             raise RunAgain(bytes.fromhex(data[len(self.marker) :].decode()))
         return data
 
@@ -186,6 +189,8 @@ class Channel:
         self.held = []
         self.flush()
         output, self.held = b"".join(self.held), None
+        if self._is_dismissed:
+            members += ',"stale":true'
         if self.by_chance():
             members += ',"by_chance":true'
         if self.draws or self.notes:
