@@ -43,7 +43,7 @@ def papers(paper: str | None, check: bool) -> None:
     show(canvas, console)
 
 
-@click.command(short_help="Write a paper's starter files.")
+@click.command(short_help="Write a paper's starter files and practice page.")
 @click.argument("paper", shell_complete=complete_paper)
 @click.argument("folder", metavar="[DIR]", type=PATH, default=".")
 @click.option(
@@ -65,21 +65,41 @@ def papers(paper: str | None, check: bool) -> None:
     type=click.FloatRange(0, 100),
     help="The pass mark on GitHub or GitLab. The default is 100.",
 )
+@click.option(
+    "--offline",
+    is_flag=True,
+    help="Download the practice page's Python, Pyodide, and put it beside the page.",
+)
+@click.option(
+    "--pyodide-from",
+    metavar="FOLDER_OR_URL",
+    help="As --offline, but take Pyodide from here.",
+)
 def start(
-    paper: str, folder: Path, service: str | None, install_from: str | None, pass_mark: float | None
+    paper: str,
+    folder: Path,
+    service: str | None,
+    install_from: str | None,
+    pass_mark: float | None,
+    offline: bool,
+    pyodide_from: str | None,
 ) -> None:
-    """Write PAPER's starter files and its questions in DIR. Nobody's work is ever overwritten.
+    """Write PAPER's starter files, its questions and practice.html in DIR.
 
-    Your own paper is written as a student edition, which marks without your model answer.
+    That page runs and marks a student's work in a browser, with nothing to install. Your own paper
+    is written as a student edition, which marks without your model answer. Nobody's work is ever
+    overwritten.
 
     \b
     Examples:
       grader start comp1-2017 practice
       grader start quiz.toml for-students
+      grader start quiz.toml for-students --offline
       grader start comp1-2010 --ci github --install-from GIT_URL
     """
     from grader.paper.finding import find_whole_paper
-    from grader.report.handing_out import Service, hand_out
+    from grader.practice.handing_out import Service, hand_out
+    from grader.practice.runtime import ADDRESS
 
     if service and not install_from:
         raise GraderError("--ci needs --install-from, with the grader's git URL or a wheel of it.")
@@ -87,8 +107,12 @@ def start(
         raise GraderError("--install-from is for use with --ci github, gitlab or gradescope.")
     if pass_mark is not None and service not in ("github", "gitlab"):
         raise GraderError("--fail-under is for use with --ci github or gitlab.")
+    if offline:
+        pyodide_from = pyodide_from or ADDRESS
+    if pyodide_from and service == "gradescope":
+        raise GraderError("A folder for Gradescope has no practice page, so it needs no Pyodide.")
     ci = None
     if service and install_from:
         ci = Service(service, install_from, 100 if pass_mark is None else pass_mark)
-    for line in hand_out(find_whole_paper(paper), folder, ci):
+    for line in hand_out(find_whole_paper(paper), folder, ci, pyodide_from):
         click.echo(printable(line))

@@ -6,7 +6,7 @@ from pathlib import Path, PureWindowsPath
 
 from grader.files import path_from, read_bytes, write_atomically
 from grader.model.errors import GraderError
-from grader.model.paper import Paper
+from grader.model.paper import Paper, Program
 from grader.model.wording import listed
 from grader.report.paper_text import questions_document
 
@@ -17,11 +17,16 @@ WHOLE_PAPER = "teachers-paper"
 def starter_files(paper: Paper) -> dict[str, bytes]:
     files = {"QUESTIONS.md": questions_document(paper).encode()}
     for program in paper.programs.values():
-        questions = listed(question.id for question in paper.questions_on(program))
-        blank = f"# Write your answer to Question {questions} here. See QUESTIONS.md.\n"
-        files[program.file_name] = (program.skeleton or blank).encode("utf-8", "replace")
+        text = first_text(paper, program, " See QUESTIONS.md.")
+        files[program.file_name] = text.encode("utf-8", "replace")
         files |= program.data
     return files
+
+
+def first_text(paper: Paper, program: Program, pointer: str = "") -> str:
+    """The skeleton, or else a comment that says what goes in the file, and ends in `pointer`."""
+    questions = listed(question.id for question in paper.questions_on(program))
+    return program.skeleton or f"# Write your answer to Question {questions} here.{pointer}\n"
 
 
 def whole_paper(paper: Paper) -> tuple[str, dict[str, bytes]]:

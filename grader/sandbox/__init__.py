@@ -1,1 +1,1 @@
-"""Runs programs in contained processes. Nothing else in the package starts a process."""
+"""Runs programs, contained, in processes or a web page. Nothing else starts a process."""

@@ -51,11 +51,27 @@ def environment() -> dict[str, str]:
 
 def run_again(job: Job, marker: bytes) -> bytes:
     """The line that makes a process start its program afresh, with this job's settings."""
-    settings = {name: getattr(job, name) for name in _SET_FOR_EACH_RUN}
-    data = marshal.dumps(msgspec.to_builtins(settings, builtin_types=[bytes]))
-    return marker + data.hex().encode() + b"\n"
+    return marker + _settings(job).hex().encode() + b"\n"
+
+
+def make_way(marker: bytes) -> bytes:
+    """The line that ends a run in a browser, where the next one's settings come later."""
+    return marker + b"00\n"
 
 
 def packed(job: Job, marker: bytes) -> bytes:
-    data = marshal.dumps(msgspec.to_builtins(job, builtin_types=[bytes]) | {"marker": marker})
+    plain = msgspec.to_builtins(job, builtin_types=[bytes])
+    return _with_length(marshal.dumps(plain | {"marker": marker}))
+
+
+def packed_settings(job: Job) -> bytes:
+    return _with_length(_settings(job))
+
+
+def _settings(job: Job) -> bytes:
+    settings = {name: getattr(job, name) for name in _SET_FOR_EACH_RUN}
+    return marshal.dumps(msgspec.to_builtins(settings, builtin_types=[bytes]))
+
+
+def _with_length(data: bytes) -> bytes:
     return len(data).to_bytes(8, "big") + data

@@ -63,6 +63,10 @@ class Inbox:
     def is_reusable(self) -> bool:
         return self._stays and _is_repeatable(self._job)
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._unread
+
     def add(self, data: bytes) -> None:
         self._unread += data
 

@@ -1,6 +1,7 @@
 """What a job can set and see: end of input, arguments, draws, notes, steps and calls."""
 
 import marshal
+import sys
 from contextlib import closing
 
 import pytest
@@ -9,14 +10,23 @@ from programs import typing_in
 
 from grader.model.limits import Limits
 from grader.model.transcript import END_OF_INPUT, Draw, Ending
+from grader.sandbox.browser import BrowserExecutor
 from grader.sandbox.driver import Driver
 from grader.sandbox.job import ANY_DOMAIN, Build, CallBatch, Feed, Job, Part, Tryout
 
+# test_browser.py runs this file again, inside Pyodide.
+ROUTES = {"win32": ["pipes"], "emscripten": ["browser"]}.get(sys.platform, ["terminal", "pipes"])
 
-@pytest.fixture(scope="module", params=["pipes"] if WINDOWS else ["terminal", "pipes"])
+
+@pytest.fixture(scope="module", params=ROUTES)
 def driver(request):
-    with closing(Driver(pipes=request.param == "pipes")) as driver:
-        yield driver
+    if request.param == "browser":
+        from page import process
+
+        yield BrowserExecutor(process)
+    else:
+        with closing(Driver(pipes=request.param == "pipes")) as driver:
+            yield driver
 
 
 def compiled(text, name="p.py"):
@@ -191,11 +201,85 @@ f = lambda x: eval(x)
     assert (len(large.values), large.types, large.shown) == (2001, [], [])
 
 
-@pytest.mark.parametrize("handling", ["pass", "print('Oops')", "break", "n = [*iter(int, 1)]"])
+BRIEF = Limits(cpu_seconds=0.2, memory_mb=40)
+SPIN = """
+def spin():
+    while True:
+        try:
+            while True: pass
+        except BaseException: pass
+"""
+
+
+@pytest.mark.parametrize("handling", ["pass", "print('Oops')", "break", "spin()"])
 def test_a_program_that_swallows_the_signal_to_start_again_is_started_afresh(driver, handling):
     text = f"while True:\n try: input('Go: ')\n except (BaseException,): {handling}"
-    build = built(text, repeatable=True)
+    build = built(SPIN, text, repeatable=True)
     for typed in (("a",), ("b", "c"), ()):
-        transcript = run(driver, build, *typed, typed_ahead=typed, tryout=Tryout({}, 3000))
+        job = Job(build, BRIEF, typed_ahead=typed, tryout=Tryout({}, 3000))
+        transcript = driver.run(job, typing_in(typed))
         assert shown(transcript) == ["Go: "] * (len(typed) + 1)
         assert transcript.ending == Ending("waiting")
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "name"),
+    [
+        ("spin()", "limit", "cpu_seconds"),
+        ("import signal\nsignal.signal(14, signal.SIG_IGN)\nspin()", "limit", "cpu_seconds"),
+        ("while True:\n try: print('x' * 99)\n except: pass", "limit", "output_kb"),
+        ("import os\nwhile True: os.write(1, b'x' * 999)", "limit", "output_kb"),
+        ("x = [0] * 10**8", "limit", "memory_mb"),
+        ("f = open('a', 'w')\nwhile True: f.write('x' * 99999)", "limit", "file_kb"),
+        ("def f(): f()\nf()", "crashed", "RecursionError"),
+        ("class A:\n def __str__(s): return str(s)\nprint(A())", "crashed", "RecursionError"),
+        ("open('/elsewhere', 'w')", "blocked", "file"),
+        ("import js", "crashed", "ModuleNotFoundError"),
+        ("import turtle\nturtle.forward(1)", "unsupported", "turtle"),
+        ("import os\nos._exit(0)", "finished", ""),
+    ],
+)
+def test_a_run_is_ended_and_the_next_is_none_the_worse(driver, text, kind, name):
+    if WINDOWS and "signal" in text:
+        pytest.skip("Windows has no such signal")
+    ending = driver.run(Job(built(SPIN, text), BRIEF), typing_in([])).ending
+    assert (ending.kind, ending.name) == (kind, name)
+    assert shown(run(driver, "print(input('Go: ') * 2)", "ab")) == ["Go: ", "abab\n"]
+
+
+def test_a_tryout_runs_its_own_parts_notes_their_lines_and_cannot_go_on_for_ever(driver):
+    build = built("n = 1", "print(n)", repeatable=True)
+    edited = run(driver, build, tryout=Tryout({0: compiled("\n\nn = 2")}, 100, notes_lines=True))
+    assert shown(edited) == ["2\n"]
+    assert "3" in edited.notes
+    endless = run(driver, build, tryout=Tryout({0: compiled("while True: n = 3")}, 100))
+    assert endless.ending.name == "EndlessError"
+    assert shown(run(driver, build)) == ["1\n"]
+
+
+def test_nothing_of_one_run_reaches_the_next(driver):
+    text = """
+import math, os, statistics
+print(hasattr(math, 'kept'), os.listdir(), statistics.mean([1, 3]))
+math.kept = open('left', 'w')
+os.mkdir('inner'); os.chdir('inner')
+"""
+    assert [shown(run(driver, text)) for _ in range(2)] == [["False [] 2\n"]] * 2
+
+
+def test_the_clock_and_students_habits_are_the_same_everywhere(driver):
+    text = """
+import datetime, os, subprocess, time
+os.system('cls'); subprocess.run('clear'); time.sleep(3600)
+print(datetime.datetime.now().strftime('%d %B %H:%M'), time.strftime('%H'))
+"""
+    assert shown(run(driver, text)) == ["15 June 11:30 11\n"]
+
+
+@pytest.mark.skipif(sys.platform != "emscripten", reason="a computer has threads")
+@pytest.mark.parametrize(
+    ("module", "use"), [("threading", "Thread(target=print).start()"), ("asyncio", "run(None)")]
+)
+def test_what_a_browser_lacks_is_not_the_students_crash(driver, module, use):
+    ending = run(driver, f"import {module}\n{module}.{use}").ending
+    assert (ending.kind, ending.name, ending.line) == ("unsupported", module, 2)

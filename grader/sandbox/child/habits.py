@@ -86,6 +86,8 @@ class Habits:
             _exit=lambda _status: self.channel.finish({"kind": "finished"}),
         )
         sys.meta_path.insert(0, self)
+        for name in self._patches.keys() & sys.modules.keys():  # Pyodide starts with several
+            self._patches[name](sys.modules[name])
 
     def find_spec(self, name: str, path: Any = None, _target: Any = None) -> ModuleSpec | None:
         if name == "curses.ascii":  # which has nothing to do with the terminal
@@ -165,7 +167,8 @@ def _patched_after_import(name: str, path: Any, patch: Callable[[Any], None]) ->
 
         def load_and_patch(module: ModuleType) -> None:
             load(module)
-            patch(module)
+            if module.__name__ == name:  # all the modules in a zip share a loader
+                patch(module)
 
         loader.exec_module = load_and_patch
     return spec

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 else:
     import _signal as signal  # `signal` itself imports `enum`
 
-if sys.platform != "win32":
+if sys.platform != "win32" and sys.platform != "emscripten":
     import resource
 
 _TICK_SECONDS = 0.02

@@ -23,7 +23,12 @@ from grader.sandbox.child.subroutines import adapter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, NoReturn
+    from collections.abc import Callable
+    from typing import Any, NoReturn, Protocol
+
+    class Timekeeper(Protocol):
+        def restart(self) -> None: ...
+
 
 _RESERVE_BYTES = 4_000_000
 _TIME_ZONES = ("/usr/share/zoneinfo", os.path.join(sys.base_prefix, "share", "zoneinfo"))
@@ -75,6 +80,13 @@ class Stage:
         self._reserve: bytes | None = bytes(_RESERVE_BYTES)
 
     def perform(self, job: dict[str, Any]) -> NoReturn:
+        self.take_on(job, limits.impose)
+        while True:
+            self.begin_again(marshal.loads(self.play()))
+
+    def take_on(
+        self, job: dict[str, Any], impose_limits: Callable[[Channel, dict[str, Any]], Timekeeper]
+    ) -> None:
         self._job, self._build = job, job["build"]
         self._own_parts = [
             (marshal.loads(each["code"]), each["optional"]) for each in self._build["parts"]
@@ -83,17 +95,21 @@ class Stage:
         self._enter(self._folder)
         channel.by_chance = self._chance.was_used
         self._begin(job)
-        watchdog = limits.impose(channel, job["limits"])
+        self._timekeeper = impose_limits(channel, job["limits"])
         self._guard.switch_on(channel, job["limits"]["processes"])
-        while True:
-            try:
-                channel.finish_and_stay(self._run())
-            except RunAgain as request:
-                settings = marshal.loads(request.args[0])
-            self._namespace.clear()
-            self._begin(settings)
-            watchdog.restart()
-            channel.waiting = False
+
+    def play(self) -> bytes:
+        """Run the job. This returns only if the grader wants another run, with what it sent."""
+        try:
+            self._channel.finish_and_stay(self._run())
+        except RunAgain as request:
+            return bytes(request.args[0])
+
+    def begin_again(self, settings: dict[str, Any]) -> None:
+        self._namespace.clear()
+        self._begin(settings)
+        self._timekeeper.restart()
+        self._channel.waiting = False
 
     def _run(self) -> dict[str, Any]:
         try:
