@@ -111,6 +111,12 @@ def _size(value: Value) -> float:
     return value.number.value if value.number else 0
 
 
+@lru_cache(maxsize=4000)
+def _wording_in(text: str, wording: frozenset[str]) -> tuple[list[re.Match[str]], Words]:
+    found = [match for match in _WORD.finditer(text) if match[0].casefold() in wording]
+    return found, tuple(match[0].casefold() for match in found)
+
+
 class TextColumns(Columns):
     """Text may hold the program's own words, so its columns are learnt from where it is right."""
 
@@ -124,6 +130,10 @@ class TextColumns(Columns):
         frames = Counter(frame for turn in self.due for frame in set(self._frames_on(turn)))
         self._frames = [((), ()), *(frame for frame, _ in frames.most_common(_MOST_PLACES))]
         self._frames += self._frames_like_the_label()
+        #: Each value is some of the program's own words, such as a size or a colour.
+        self.is_set_text = screen.wording.issuperset(self._own_words) and all(
+            len(text) > 1 and not is_picture(text) for text in texts
+        )
         self._spans: dict[str, list[tuple[Column, tuple[int, int]]]] = {}
 
     def _frames_on(self, turn: Turn) -> Iterator[tuple[Words, Words]]:
@@ -163,12 +173,29 @@ class TextColumns(Columns):
         for at, line in enumerate(turn.lines):
             for column, span in self._spans_in(line):
                 found[column].append(Value(line.text[slice(*span)], line.text, (at, span[0])))
+            if self.is_set_text and (among := self._among_other_words(line, at)):
+                found[among[0]].append(among[1])
         return _each_line_apart({column: tuple(values) for column, values in found.items()})
+
+    def _among_other_words(self, line: Line, at: int) -> tuple[Column, Value] | None:
+        """Set text may have more of the program's wording in and after it, but no denial."""
+        own = [n for n in _WORD.finditer(line.text) if n[0].casefold() in self._own_words]
+        if not own or ("not" in words(line.text) and "not" not in self._own_words):
+            return None
+        start, end = own[0].start(), own[-1].end()
+        text = _WORD.sub(
+            lambda n: n[0] * (n[0].casefold() in self._own_words), line.text[start:end]
+        )
+        before = self._screen.wording_in(line.text[:start])
+        return (
+            (Column((*before, ""), "words"), Value(text, line.text, (at, start)))
+            if before
+            else None
+        )
 
     def _inside(self, line: Line, before: Words, after: Words) -> tuple[int, int] | None:
         """What a line holds between some wording, if it has that wording and no other."""
-        found = [match for match in _WORD.finditer(line.text) if self._is_wording(match[0])]
-        own = tuple(match[0].casefold() for match in found)
+        found, own = _wording_in(line.text, self._screen.wording)
         last = len(own) - len(after)
         if last < len(before) or own[: len(before)] != before or own[last:] != after:
             return None
@@ -209,6 +236,8 @@ class TextColumns(Columns):
             is_another = (is_framed and not is_picture(row)) or not self._own_marks.isdisjoint(row)
             if is_a_list and "\0" not in row and is_another:
                 return True
+            if "\0" not in row and is_framed and any(map(str.isalpha, row)):
+                return True  # the same words with another value, as when both players are named
         if due and all(is_a_row(each.text) for each in due):
             cells = re.sub(rf"[\s{re.escape(LAYOUT)}]", "", left.replace("\n", "a"))
             if any(f"{n}\0" in cells or f"\0{n}" in cells for n in self._own_marks):

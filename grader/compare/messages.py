@@ -74,12 +74,24 @@ class Message:
                 bound.append(max(sayings, key=ranks.__getitem__))
         return list(dict.fromkeys(bound))
 
+    def yield_to(self, rivals: Sequence["Message"]) -> None:
+        """Having a line in its own words, it gives up any other that is all that a rival has."""
+        if any(self.quotes(self.examples[each]) for each in self.bound):
+            theirs = [n.examples[n.bound[0]].shape for n in rivals if len(n.bound) == 1]
+            self.bound = [
+                each
+                for each in self.bound
+                if self.quotes(self.examples[each]) or self.examples[each].shape not in theirs
+            ]
+
     def _rank(self, saying: Saying) -> tuple[float, ...]:
         """Higher for a likelier saying, and empty for one that cannot be this message."""
         line, seen = self.examples[saying], self._seen[saying]
         hits = sum(turn in seen for turn in self.due)
         is_exact = self.is_exactly(line)
         if not (hits or is_exact) or self._is_furniture(seen, is_exact):
+            return ()
+        if not is_exact and self._is_another_message(line):
             return ()
         if not (line.wording or saying.telling or saying.details or is_picture(line.text)):
             return ()
@@ -93,6 +105,13 @@ class Message:
         if is_exact or not strays or (leans and gain > 0) or gain >= 0.5:
             return is_exact, is_pure and leans, not strays, leans, gain
         return ()
+
+    def _is_another_message(self, line: Line) -> bool:
+        """Whether a line is just the words of a result that the model answer shows beside this."""
+        found = self._expected.watches.in_line(line.text)
+        others = found.keys() - self._expected.prompts - {self.label, *self._rivals}
+        size = len(words(line.text))
+        return any(found[each].end - found[each].start == size > 1 for each in others)
 
     def _text(self, turn: Turn, saying: Saying) -> str:
         return next(line.text.strip() for line in turn.lines if self._saying(line) == saying)

@@ -3,10 +3,12 @@
 from typing import NamedTuple
 
 from grader.compare.difference import Difference
+from grader.compare.meaning import shares_a_word
 from grader.compare.screen import pattern_of
+from grader.compare.text import words
 from grader.compare.watching import Watches
 from grader.marking.binding.verdicts import Verdicts
-from grader.marking.desk import Desk, Finding
+from grader.marking.desk import NEVER_RUNS, UNWRITTEN, Desk, Finding
 from grader.marking.explanations.endings import stop_of
 from grader.marking.explanations.evidence import evidence_of
 from grader.marking.explanations.sentences import after_typing, quoted, what_happened, what_was_due
@@ -55,8 +57,37 @@ def explained(point: Point, failure: Failure) -> Finding:
     instead = difference.instead if difference.instead.isprintable() else ""
     cause = f"{desk.question.id} {difference.kind} {label} / {instead or difference.question}"
     advice = _never_called(failure, desk) or point.hint
+    place = None
+    unshown = [text for text in verdicts.judgement.unshown if shares_a_word(text, label)]
+    if _never_starts(failure):
+        cause = f"{NEVER_RUNS} {desk.question.id}"
+    elif difference.is_never_shown and not unshown:
+        part = quoted(label.replace("{}", "...").replace("*", "..."))
+        part = f"anything like {part}" if words(label) else "the result"
+        reason = f"A part is missing: your program never shows {part}. {reason}"
+        cause = f"{UNWRITTEN} {cause}" if _has_no_means(failure) else cause
+    elif difference.kind in ("value", "unexpected") and difference.actual:
+        wording = verdicts.judgement.screen.line(difference.actual).wording
+        place = desk.code.place(facts.line_showing(desk.code.outline, wording))
+        reason += f" Line {place.line} shows it, though the cause may lie earlier." if place else ""
     untested = difference.is_in_the_way
-    return Finding("missed", reason, advice, printable(cause), evidence=evidence, untested=untested)
+    return Finding("missed", reason, advice, printable(cause), place, evidence, untested=untested)
+
+
+def _never_starts(failure: Failure) -> bool:
+    """Whether it ends before it asks anything, though it has code that asks."""
+    judgement, code = failure.verdicts.judgement, failure.verdicts.trial.desk.code
+    is_idle = all(len(run.transcript.turns) == 1 for run in judgement.runs.values())
+    asks = any(code.line_using(name, ()) for name in ("input", "raw_input"))
+    return is_idle and asks and bool(judgement.expected.asking) and judgement.leaves_much_unshown
+
+
+def _has_no_means(failure: Failure) -> bool:
+    """Whether a message is missing from a program that has shown all the text that it has."""
+    judgement, code = failure.verdicts.judgement, failure.verdicts.trial.desk.code
+    texts = (text for text in judgement.unshown if text not in code.compared)
+    could_be_shown = any(" " in text or (text.isalpha() and len(text) > 2) for text in texts)
+    return not could_be_shown and bool(words(failure.difference.label))
 
 
 def _evidence(failure: Failure) -> Evidence:
