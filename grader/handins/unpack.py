@@ -47,6 +47,7 @@ _LITTER = re.compile(
     | thumbs\.db | desktop\.ini | icon\r | .*[:_]zone\.identifier | tempcoderunnerfile\.py
     # What `grader start` writes.
     | questions\.md | grader-edition\.json | test_marks\.py | run_autograder | setup\.sh
+    | practice\.html | practice-pyodide-[\d.]+\.js
     """,
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )

@@ -43,11 +43,14 @@ def hand_out(
     where = "" if folder == Path() else f" in {folder}"
     if bundled_paths().get(paper.id) == paper.path:
         files = starter_files(paper) | (service.files(paper, paper.id) if service else {})
-        page = _page_files(_abridged(paper).contents.text(), folder, pyodide_from)
+        contents = _abridged(paper).contents
+        page = _page_files(contents.text(), folder, pyodide_from)
         for name, data in files.items():
             yield refresh(folder / name, data, None, is_work=_is_program(name, paper))
         yield from _write_page(page, folder)
         yield f"To practise in a browser, open {folder / PAGE_FILE}."
+        if held := sum(it.marks for each in contents.questions for it in each.question.withheld):
+            yield f"The page has no model answer, so it leaves {counted(held, 'mark')} untested."
         yield f"Read QUESTIONS.md, write your answers, and then run{where}: grader mark"
     elif service and service.name == "gradescope":
         yield from _autograder(paper, folder, service)

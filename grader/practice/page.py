@@ -69,10 +69,11 @@ def _joined(*names: str) -> str:
 def _policy(script: str, address: str | None) -> str:
     """The browser holds the page and its worker to this, so a student's code can go nowhere."""
     own = f"'{runtime.integrity(script.encode())}' 'wasm-unsafe-eval' blob:"
+    downloads = [address + name for name in runtime.HASHES] if address else []
     rules = {
         "default-src": "'none'",
         "script-src": own if address else f"{own} 'self' file:",
-        "connect-src": " ".join(address + name for name in runtime.HASHES) if address else "'none'",
+        "connect-src": " ".join(["blob:", *downloads]),
         "worker-src": "blob:",
         "style-src": "'unsafe-inline'",
         "img-src": "data:",

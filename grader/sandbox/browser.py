@@ -18,6 +18,10 @@ _ENDINGS = {
 _BROKEN = Ending("crashed", "SystemError", "Python itself stopped")
 
 
+class InterruptError(BaseException):
+    """The user wants no more of what is being run or marked. No marking code may catch this."""
+
+
 class Output(Protocol):
     def to_bytes(self) -> bytes: ...
 
@@ -71,6 +75,8 @@ class BrowserExecutor:
             memory_mb=job.limits.memory_mb,
             file_kb=job.limits.file_kb,
         )
+        if outcome == "interrupted":
+            raise InterruptError
         if not dialogue.is_over:
             dialogue.hear(*inbox.cut_off(_ENDINGS.get(outcome, _BROKEN)), inbox.marker)
         elif outcome == "ready":

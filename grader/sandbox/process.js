@@ -5,8 +5,8 @@
 // through the interpreter, which no Python code can catch. browser.py is the other end.
 
 // `loadPython(hooks)` gives a new Pyodide, with the given functions in place of its own imports.
-// `sources` is a zip that holds the package.
-async function startProcess(loadPython, sources) {
+// `sources` is a zip that holds the package. `isInterrupted` is asked often while programs run.
+async function startProcess(loadPython, sources, isInterrupted = () => false) {
   const FOLDER = "/run";
   const SIGALRM = 14;
   const [EFBIG, ESPIPE] = [22, 70];
@@ -64,6 +64,7 @@ launcher.addresses()`).split(" ").map(Number);
 
   function signalDue() {
     const now = performance.now();
+    if (isInterrupted(now)) throw new Ended("interrupted");
     run.spent += Math.min(now - run.lastLook, LONGEST_GAP_MS);
     run.lastLook = now;
     // As on a computer, a program that ignores the signal is ended a little later.
@@ -126,6 +127,7 @@ launcher.addresses()`).split(" ").map(Number);
 
   return {
     run(job, hear, { afresh, cpu_seconds, memory_mb, file_kb }) {
+      if (isInterrupted(performance.now())) return "interrupted";
       if (afresh) restore();
       run = {
         hear,

@@ -4,6 +4,8 @@ class Stopped extends Error {}
 // Its message is for the student.
 class Unavailable extends Error {}
 
+const PATIENCE_MS = 1000;
+
 class Python {
   #data;
   #files = null;
@@ -12,6 +14,7 @@ class Python {
   #worker = null;
   #ready = null;
   #waiting = null;
+  #permit;
   #isWorking = false;
   #turn = 0;
 
@@ -46,14 +49,22 @@ class Python {
     }
   }
 
-  // A busy worker hears no message, so it is ended and another is started.
+  // A worker that does not soon give up is ended, and another is started.
   stop() {
     this.#turn++;
     if (!this.#isWorking) return;
     this.#isWorking = false;
     this.#waiting.reject(new Stopped());
-    this.#discard();
-    this.ready().catch(() => {}); // whoever next asks will be told
+    URL.revokeObjectURL(this.#permit);
+    const givenUp = new Promise((resolve, reject) => {
+      this.#waiting = { resolve, reject };
+      setTimeout(reject, PATIENCE_MS);
+    });
+    this.#ready = givenUp.catch(() => {
+      this.#discard();
+      return this.ready();
+    });
+    this.#ready.catch(() => {}); // whoever next asks will be told
   }
 
   #discard() {
@@ -83,7 +94,9 @@ class Python {
   #send(message) {
     return new Promise((resolve, reject) => {
       this.#waiting = { resolve, reject };
-      this.#worker.postMessage(message);
+      URL.revokeObjectURL(this.#permit);
+      this.#permit = URL.createObjectURL(new Blob());
+      this.#worker.postMessage({ ...message, permit: this.#permit });
     });
   }
 }

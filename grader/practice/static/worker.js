@@ -3,14 +3,38 @@
 // Pyodide refuses a classic worker, which it knows by this. A page on disk can start no other kind.
 globalThis.importScripts = undefined;
 
-let session, programs;
+const LOOK_EVERY_MS = 100;
+
+let session, programs, canBeInterrupted;
+// A busy worker hears no message, and memory cannot be shared without special headers. So each
+// request comes with the address of an empty blob, which the page revokes to withdraw it.
+let permit;
+let nextLook = 0;
+
+function exists(blobAddress) {
+  try {
+    const request = new XMLHttpRequest();
+    request.open("GET", blobAddress, false);
+    request.send();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function isInterrupted(now) {
+  if (!canBeInterrupted || now < nextLook) return false;
+  nextLook = now + LOOK_EVERY_MS;
+  return !exists(permit);
+}
 
 async function start({ files, sources, edition, snapshot }) {
+  canBeInterrupted = exists(permit);
   const importModule = (name) =>
     import(URL.createObjectURL(new Blob([files[name]], { type: "text/javascript" })));
   const loader = await pythonLoader(files, importModule, snapshot);
   const python = await loader.load();
-  programs = await startProcess(loader.load, sources);
+  programs = await startProcess(loader.load, sources, isInterrupted);
   python.unpackArchive(sources, "zip", { extractDir: "/bundle" });
   const makeSession = python.runPython(`
 import sys
@@ -29,9 +53,10 @@ const actions = {
 };
 
 onmessage = async ({ data }) => {
+  permit = data.permit;
   try {
     postMessage(await actions[data.action](data));
   } catch (error) {
-    postMessage({ error: String(error) });
+    postMessage(error.type === "InterruptError" ? {} : { error: String(error) });
   }
 };
