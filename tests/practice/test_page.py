@@ -93,22 +93,19 @@ def test_marks_come_with_both_dialogues_and_then_the_line_to_change(student):
     assert student.page.locator(".at-fault, #stale:visible").count() == 0
 
 
-@pytest.mark.parametrize(
-    ("loop", "needs_a_new_worker"),
-    [("while True:\n    try: x = 1\n    except: pass\n", False), ("sum(iter(int, 1))\n", True)],
-)
-def test_an_endless_loop_can_be_stopped_even_inside_one_call(student, loop, needs_a_new_worker):
+def stop_and_run_again(student, loop):
     student.open(loop)
     student.page.click("#run")
     student.wait_for("Running")
-    (worker,) = student.page.workers
     student.page.wait_for_timeout(300)  # for it to get into the loop
     student.page.click("#stop")
     assert student.text("#status") == "Stopped."
     student.open("print(6 * 7)\n")
-    assert student.run().startswith("42")
-    if needs_a_new_worker:
-        assert student.page.workers[-1] is not worker
+    return student.run()
+
+
+def test_even_an_endless_loop_inside_one_call_can_be_stopped(student):
+    assert stop_and_run_again(student, "sum(iter(int, 1))\n").startswith("42")
 
 
 def test_a_flood_of_output_ends_by_itself(student):
@@ -207,6 +204,8 @@ def test_from_a_static_host_pyodide_is_downloaded_and_checked(chromium, folder, 
         wasm.write_bytes(whole)
         student.open(RIGHT)
         assert student.mark() == "3 / 3"
+        assert page.workers[-1].evaluate("canBeInterrupted")
+        assert stop_and_run_again(student, "while True: pass\n").startswith("42")
         assert page.evaluate(f"fetch('{address}other').then(() => 'sent', () => 'no')") == "no"
 
 

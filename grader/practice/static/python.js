@@ -15,6 +15,7 @@ class Python {
   #ready = null;
   #waiting = null;
   #permit;
+  #patience = 0;
   #isWorking = false;
   #turn = 0;
 
@@ -58,7 +59,7 @@ class Python {
     URL.revokeObjectURL(this.#permit);
     const givenUp = new Promise((resolve, reject) => {
       this.#waiting = { resolve, reject };
-      setTimeout(reject, PATIENCE_MS);
+      setTimeout(reject, this.#patience);
     });
     this.#ready = givenUp.catch(() => {
       this.#discard();
@@ -82,7 +83,9 @@ class Python {
         "error" in data ? this.#waiting.reject(new Error(data.error)) : this.#waiting.resolve(data);
       this.#worker.onerror = (event) => this.#waiting.reject(new Error(event.message));
       const start = { files: this.#files, sources: fromBase64(sources), edition, snapshot: this.#snapshot };
-      this.#snapshot = (await this.#send({ action: "start", ...start })).snapshot;
+      const started = await this.#send({ action: "start", ...start });
+      this.#snapshot = started.snapshot;
+      this.#patience = started.canBeInterrupted ? PATIENCE_MS : 0;
     } catch (error) {
       console.warn(error);
       throw new Unavailable(

@@ -8,6 +8,7 @@ const LOOK_EVERY_MS = 100;
 let session, programs, canBeInterrupted;
 // A busy worker hears no message, and memory cannot be shared without special headers. So each
 // request comes with the address of an empty blob, which the page revokes to withdraw it.
+// Chromium lets no worker see the blobs of a page on disk, and there the worker is ended instead.
 let permit;
 let nextLook = 0;
 
@@ -43,7 +44,7 @@ from grader.practice.session import Session
 from grader.sandbox.browser import BrowserExecutor
 lambda edition, process: Session(edition, BrowserExecutor(process))`);
   session = makeSession(edition, programs);
-  return { snapshot: loader.snapshot };
+  return { snapshot: loader.snapshot, canBeInterrupted };
 }
 
 const actions = {
