@@ -214,6 +214,7 @@ class _Drafter:
     ) -> list[DraftPoint]:
         """Put the runs, and so much of `watching` as they show, into the draft. Give its points."""
         if not tests:
+            self._draft.watching = Watching()
             return []
         order, draft, model = self._order, self._draft, self.model
         made_up = sorted((each.play for each in choices), key=Play.rank)

@@ -255,7 +255,7 @@ class Judgement:
         for script, turns in self.alignment.turns.items():
             is_whole = script not in self.alignment.derailed and not turns[-1].context[1]
             for turn in turns:
-                if self.has_the_words(turn) or (is_whole and len(turns) > 1):
+                if self.has_the_words(turn) or (is_whole and len(turns) > 1 and turn.context[1]):
                     known.add(turn.step.site)
                 if self._gives_a_result(turn):
                     known.update(each.step.site for each in turn.earlier())
@@ -316,7 +316,7 @@ class Judgement:
             }
             score -= sum(costs.values())
             if turn.step.waits and turn.wanted[-1].prompt:
-                score += likeness(turn.step.prompt, turn.wanted[-1].step.prompt)
+                score += likeness(turn.step.prompt, turn.wanted[-1].step.prompt) / 4
         return score
 
     # Boards and files

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from grader.compare.alignment import Turn
 from grader.compare.expected import Expected
-from grader.compare.meaning import Terms, contrast, lean, terms
+from grader.compare.meaning import Terms, contrast, lean, shares_a_word, terms
 from grader.compare.parts import Part, Value
 from grader.compare.screen import Line
 from grader.compare.text import Words, is_picture, words
@@ -96,7 +96,8 @@ class Message:
         if not (line.wording or saying.telling or saying.details or is_picture(line.text)):
             return ()
         is_a_prompt = all(turn.step.request == self._text(turn, saying) for turn in seen)
-        is_its_own = self.leans(line) and all(turn.at for turn in seen)
+        is_alike = self.quotes(line) or (self.leans(line) and shares_a_word(line.text, self.label))
+        is_its_own = is_alike and all(turn.at for turn in seen)
         if is_a_prompt and not is_its_own and not any(n for _, n in self._contexts):
             return ()
         strays = [turn for turn in self._others if turn in seen]

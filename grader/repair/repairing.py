@@ -94,7 +94,9 @@ def _charged(marked: Marked, fix: "Draft", handed_in: SourceText) -> QuestionRes
     won = logic.intersection(fix.earned, missed)
     for_looks = {each.cause for each in result.points if each.id not in logic}
     causes = [n.cause for n in result.mistakes if not n.mended and n.cause not in for_looks]
-    if not causes:
+    given = {row.strip() for row in (question.program.skeleton or "").split("\n")}
+    is_the_task_itself = question.changes and any(n.place.code in given for n in result.mistakes)
+    if not causes or is_the_task_itself:
         return result
     return charged_for_mistakes(result, won, list(dict.fromkeys(causes)), question.mistake_cost)
 
@@ -110,11 +112,12 @@ def _with_held_back(shown: QuestionResult, whole: Marked, fix: "Draft | None") -
     logic = [seen[n.id] for n in question.points if n.id in seen and (n.scripts or n.call)]
     lost = sum(each.out_of - each.marks for each in logic if each.outcome == "missed")
     shown_share = 1 - lost / (sum(each.out_of for each in logic) or 1)
+    is_paid = bool(mistakes) and (not question.changes or shown_share > 0.5)
     points: list[PointResult] = []
     for point in whole.result.paper_points:
         if point.id in seen:
             point = seen[point.id]
-        elif point.outcome == "missed" and fixed and mistakes and point.id in fixed.earned:
+        elif point.outcome == "missed" and is_paid and fixed and point.id in fixed.earned:
             point = followed_through(replace(point, cause=mistakes[0].cause), point.out_of)
         elif point.outcome == "missed" and point.cause in doubts:
             point = replace(point, outcome="review", marks=0, advice=doubts[point.cause].advice)

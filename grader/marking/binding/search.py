@@ -25,7 +25,7 @@ _MOST_FINALISTS = 3
 def bound(trial: Trial) -> Trial:
     """The trial under the binding with which it best agrees with the model answer."""
     limit = trial.desk.runner.budget.spent + _MOST_WORK
-    if trial.judgement.is_all_identical and not _has_loose_draws(trial):
+    if trial.judgement.is_all_identical and not has_loose_draws(trial):
         return trial
     trial = _in_the_order_of_its_words(trial)
     tried = {trial.binding}
@@ -51,7 +51,7 @@ def _faults(trial: Trial, script: Script) -> list[Difference]:
     return [each for each in found if not (each.kind == "wording" and each.unsure)]
 
 
-def _has_loose_draws(trial: Trial) -> bool:
+def has_loose_draws(trial: Trial) -> bool:
     """Whether it draws in a way that nothing has lined up, though the seed may happen to."""
     pairs = trial.draws()
     theirs = {draw.domain for _, own in pairs for draw in own if not draw.forced}
@@ -64,7 +64,7 @@ def _improved(trial: Trial, tried: set[Binding], limit: float) -> Trial | None:
     runs = sorted(trial.judgement.runs, key=lambda script: len(script.inputs))
     failing = [script for script in runs if _faults(trial, script)]
     in_doubt = any(trial.judgement.differences.values())
-    if not (in_doubt or _has_loose_draws(trial)):
+    if not (in_doubt or has_loose_draws(trial)):
         return None
     probes = _probes(runs, failing)
     start = trial.under(trial.binding, probes)
@@ -107,9 +107,9 @@ def _is_better(other: Trial, trial: Trial) -> bool:
     if new.score <= old.score + 0.01:
         return False
     if other.binding.unasked != trial.binding.unasked:
-        return new.proves_a_result
+        return new.proves_a_result and not all(new.differences.values())
     chance = [(each.binding.links, each.binding.free_lines) for each in (other, trial)]
-    if chance[0] != chance[1] and not _has_loose_draws(trial):
+    if chance[0] != chance[1] and not has_loose_draws(trial):
         # Draws that are lined up already can be shuffled into a few lucky turns.
         is_further = len(new.alignment.derailed) < len(old.alignment.derailed) / 2
         return is_further or bool(old.wrong_results - new.wrong_results)
@@ -120,7 +120,7 @@ def _is_better(other: Trial, trial: Trial) -> bool:
 
 
 def _lines_up_chance(other: Trial, trial: Trial) -> bool:
-    return other.judgement.score > trial.judgement.score - 0.01 and not _has_loose_draws(other)
+    return other.judgement.score > trial.judgement.score - 0.01 and not has_loose_draws(other)
 
 
 def _probes(runs: Sequence[Script], failing: Sequence[Script]) -> list[Script]:
@@ -134,9 +134,10 @@ def _proposals(trial: Trial, failing: Sequence[Script]) -> Iterator[tuple[Iterat
     """Kinds of change, the most innocent first, and whether one that gains nothing is taken."""
     judgement = trial.judgement
     if failing:
+        yield _without_a_spelling(trial.binding), False
         yield evident_spellings(trial), False
     if any(draws for draws, _ in trial.draws()):
-        yield chance_bindings(trial.binding, trial.draws()), _has_loose_draws(trial)
+        yield chance_bindings(trial.binding, trial.draws()), has_loose_draws(trial)
     if not failing:
         return
     astray = [script for script in failing if script in judgement.alignment.derailed]
@@ -153,6 +154,13 @@ def _proposals(trial: Trial, failing: Sequence[Script]) -> Iterator[tuple[Iterat
     yield guessed_spellings(trial), False
     if astray:
         yield shortened_bindings(trial, astray[0]), False
+
+
+def _without_a_spelling(binding: Binding) -> Iterator[Binding]:
+    """One may have been found at a place that has since turned out to be an extra."""
+    for question in dict.fromkeys(each.question for each in binding.spellings if binding.roles):
+        others = tuple(each for each in binding.spellings if each.question != question)
+        yield binding._replace(spellings=others)
 
 
 def _unlike(scripts: Sequence[Script]) -> list[Script]:

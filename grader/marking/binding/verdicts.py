@@ -47,7 +47,8 @@ class Verdicts:
                 found.append((script, difference))
         if point.focus.is_lenient and not found:
             found += self._never_reached(point)
-        found += [(point.scripts[0], each) for each in self.assumptions]
+        first = next(n for n in (*point.scripts, *self.differences) if n in self.differences)
+        found += [(first, each) for each in self.assumptions]
         if point.focus.is_lenient:
             found.sort(key=lambda each: each[1].step)
         return next((each for each in found if not each[1].unsure), found[0] if found else None)
@@ -171,6 +172,8 @@ class Verdicts:
             return found
         if not self._is_established:
             return [self._not_established(script, found[0])]
+        if assumed := [each.question for each in self.assumptions if each.unsure]:
+            return [each if each.unsure else each.in_doubt(assumed[0]) for each in found]
         found = self._unless_stricter(script, found)
         doubt = self._unknown_move(script) or self._loose_chance(script, found)
         if not doubt:

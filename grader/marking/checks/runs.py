@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from grader.compare.looks import first_misformed
 from grader.marking.binding.binding import Binding
 from grader.marking.binding.chance import strays, wrong_range
-from grader.marking.binding.search import bound
+from grader.marking.binding.search import bound, has_loose_draws
 from grader.marking.binding.trial import Trial
 from grader.marking.binding.verdicts import Verdicts
 from grader.marking.desk import EARNED, Desk, Finding
@@ -24,7 +24,7 @@ from grader.python.code import Isolation
 
 class RunChecks:
     def __init__(self, desk: Desk, *, binds: bool = True) -> None:
-        """A faulty version of the model answer has its prompts and draws, so needs no search."""
+        """A faulty version of the model answer has its prompts, so seldom needs a search."""
         self._binds = binds
         self._desk, self._question, self._code = desk, desk.question, desk.code
         self._verdicts: dict[tuple[Isolation | None, str], Verdicts] = {}
@@ -62,7 +62,8 @@ class RunChecks:
             keeps_main = whole and not (isolation and isolation.own)
             binding = whole.trial.binding if whole and keeps_main else Binding()
             trial = Trial(self._desk, self._code.build(isolation), way, isolation, binding)
-            self._verdicts[isolation, way] = Verdicts(bound(trial) if self._binds else trial)
+            is_searched = self._binds or has_loose_draws(trial)
+            self._verdicts[isolation, way] = Verdicts(bound(trial) if is_searched else trial)
         return self._verdicts[isolation, way]
 
     def judged_on(self, point: Point) -> Verdicts | None:
@@ -97,7 +98,9 @@ class RunChecks:
         fairest = max(failures, key=lambda each: each.reach(point))
         self._judged_on[point.id] = fairest.verdicts
         finding = explained(point, fairest)
-        if finding.outcome == "missed" and self._question.mistake_cost:
+        # What a skeleton gets right already is no part of an answer.
+        has_part_marks = self._question.mistake_cost and not self._question.changes
+        if finding.outcome == "missed" and has_part_marks:
             return replace(finding, share=fairest.verdicts.share_kept(point))
         return finding
 

@@ -75,10 +75,11 @@ def explained(point: Point, failure: Failure) -> Finding:
 
 
 def _never_starts(failure: Failure) -> bool:
-    """Whether it ends before it asks anything, though it has code that asks."""
+    """Whether it ends before it asks anything, though it has subroutines and code that asks."""
     judgement, code = failure.verdicts.judgement, failure.verdicts.trial.desk.code
     is_idle = all(len(run.transcript.turns) == 1 for run in judgement.runs.values())
     asks = any(code.line_using(name, ()) for name in ("input", "raw_input"))
+    asks = asks and bool(code.outline.definitions)
     return is_idle and asks and bool(judgement.expected.asking) and judgement.leaves_much_unshown
 
 
