@@ -68,6 +68,13 @@ class Message:
         """On each turn on which it is due, the saying that is likeliest to be it."""
         ranks = {saying: self._rank(saying) for saying in self._seen}
         bound = [saying for saying, rank in ranks.items() if rank and rank[0]]
+        if bound:
+            # Beside its very words, a line that also comes at other times is no form of it.
+            ranks |= {
+                saying: ()
+                for saying, rank in ranks.items()
+                if rank and not (rank[2] or self.quotes(self.examples[saying]))
+            }
         for turn in self.due:
             sayings = [saying for saying in map(self._saying, turn.lines) if ranks[saying]]
             if sayings:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.marking.desk import NEVER_RUNS, Desk
 from grader.marking.question import Marked, Settings, mark_question
-from grader.model.result import PointResult, QuestionResult
+from grader.model.result import Place, PointResult, QuestionResult
 from grader.python.source.text import SourceText
 from grader.repair.charges import charge, charged_for_mistakes, followed_through, referred, totalled
 
@@ -94,11 +94,16 @@ def _charged(marked: Marked, fix: "Draft", handed_in: SourceText) -> QuestionRes
     won = logic.intersection(fix.earned, missed)
     for_looks = {each.cause for each in result.points if each.id not in logic}
     causes = [n.cause for n in result.mistakes if not n.mended and n.cause not in for_looks]
-    given = {row.strip() for row in (question.program.skeleton or "").split("\n")}
-    is_the_task_itself = question.changes and any(n.place.code in given for n in result.mistakes)
+    is_the_task_itself = any(_is_given(each.place, marked.desk) for each in result.mistakes)
     if not causes or is_the_task_itself:
         return result
     return charged_for_mistakes(result, won, list(dict.fromkeys(causes)), question.mistake_cost)
+
+
+def _is_given(place: Place | None, desk: Desk) -> bool:
+    """Whether a line is as the skeleton has it."""
+    rows = (desk.question.program.skeleton or "").split("\n")
+    return bool(place and place.code and place.code in map(str.strip, rows))
 
 
 def _with_held_back(shown: QuestionResult, whole: Marked, fix: "Draft | None") -> QuestionResult:
@@ -144,7 +149,7 @@ def _with_held_back(shown: QuestionResult, whole: Marked, fix: "Draft | None") -
 def _unless_it_stops(result: QuestionResult, desk: Desk) -> QuestionResult:
     """Work that cannot be run has parts that cannot be judged, and is never worth full marks."""
     lost = (n for n in result.paper_points if n.outcome == "missed" and not n.is_exam_capture)
-    stopped = [each for each in lost if each.cause.startswith(_STOPS)]
+    stopped = [n for n in lost if n.cause.startswith(_STOPS) and not _is_given(n.place, desk)]
     problem = desk.code.source.problem
     if not (stopped or problem):
         return result

@@ -176,6 +176,12 @@ def _variants(link: Link, pairs: Sequence[Pair]) -> Iterator[Link]:
         yield from _tables(link, link.like)
 
 
+def flipped(link: Link, due: Draw) -> Link:
+    """A link between two tosses, read the other way round."""
+    sides = [_as_drawn(replace(due, value=each), link)[0] for each in due.outcomes]
+    return link._replace(way="table", table=tuple(zip(due.outcomes, sides[::-1], strict=True)))
+
+
 def wrong_range(links: Sequence[Link], pairs: Sequence[Pair]) -> tuple[Draw, Draw] | None:
     """A draw of the model answer's, and the student's for it, which has other outcomes."""
     for link in (each for each in links if each.way not in ("digits", "whole")):

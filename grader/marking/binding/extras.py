@@ -78,15 +78,20 @@ def _asking_first(trial: Trial, turn: Turn) -> Iterator[Binding]:
 def _getting_past(trial: Trial, script: Script, turn: Turn, depth: int) -> Iterator[Binding]:
     """One reply for each place that the program can go on to from here."""
     role, ways = role_at(turn, trial), dict[object, tuple[Binding, Turn]]()
+    # What was spelt for this place, while it was taken for one of the task's, no longer holds.
+    taken_for = trial.judgement.alignment.questions.get(turn.site, ())
+    spellings = tuple(each for each in trial.binding.spellings if each.question not in taken_for)
+    start = trial.binding._replace(spellings=spellings)
     for reply in (each for each in _replies(turn, trial) if not _is_a_move(each, turn, trial)):
-        binding = trial.binding.with_role(role._replace(reply=reply, question=""))
+        binding = start.with_role(role._replace(reply=reply, question=""))
         transcript = trial.under(binding).play(script).transcript
         following = _after(transcript, role)
         if following is None or (reply == A_NAME and not _uses_a_name(transcript)):
             continue
         is_asked_twice = following.waits and words_of(following) == words_of(turn) != ()
         if not is_asked_twice or reply == A_NAME:
-            way = following.site, len(transcript.turns), reply in menu_keys(_lines(turn)) and reply
+            size = len(transcript.turns), following.output.count("\n")
+            way = following.site, size, reply in menu_keys(_lines(turn)) and reply
             ways.setdefault(way if following.waits else "", (binding, following))
         if len(ways) > _MOST_WAYS_ON or (following.waits and reply in (A_NAME, "")):
             break

@@ -134,7 +134,6 @@ def _proposals(trial: Trial, failing: Sequence[Script]) -> Iterator[tuple[Iterat
     """Kinds of change, the most innocent first, and whether one that gains nothing is taken."""
     judgement = trial.judgement
     if failing:
-        yield _without_a_spelling(trial.binding), False
         yield evident_spellings(trial), False
     if any(draws for draws, _ in trial.draws()):
         yield chance_bindings(trial.binding, trial.draws()), has_loose_draws(trial)
@@ -154,13 +153,6 @@ def _proposals(trial: Trial, failing: Sequence[Script]) -> Iterator[tuple[Iterat
     yield guessed_spellings(trial), False
     if astray:
         yield shortened_bindings(trial, astray[0]), False
-
-
-def _without_a_spelling(binding: Binding) -> Iterator[Binding]:
-    """One may have been found at a place that has since turned out to be an extra."""
-    for question in dict.fromkeys(each.question for each in binding.spellings if binding.roles):
-        others = tuple(each for each in binding.spellings if each.question != question)
-        yield binding._replace(spellings=others)
 
 
 def _unlike(scripts: Sequence[Script]) -> list[Script]:

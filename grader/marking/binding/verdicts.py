@@ -12,6 +12,7 @@ from grader.compare.meaning import likeness
 from grader.compare.menus import menu_keys
 from grader.compare.screen import NAMES, pattern_of
 from grader.marking.binding.binding import A_NAME, Role
+from grader.marking.binding.chance import flipped
 from grader.marking.binding.ordering import unsupported_order
 from grader.marking.binding.spelling import unknown_moves
 from grader.marking.binding.trial import Trial
@@ -238,8 +239,23 @@ class Verdicts:
         is_plain = all(link.way in ("value", "digits", "whole") for link in binding.links)
         forced = [draw for _, own in self.trial.draws() for draw in own if draw.forced]
         if forced and (is_plain or 3 * right >= len(runs) or self._has_as_many_outcomes()):
-            return True
+            return is_plain or not self._means_one_thing_or_the_other()
         return not forced and self._is_chance_inert()
+
+    def _means_one_thing_or_the_other(self) -> bool:
+        """Whether the runs that go wrong at once would not with a toss read the other way round.
+
+        Its meaning then hangs on an input, as when the model answer draws a side and it a player.
+        """
+        binding, found = self.trial.binding, self.judgement.differences
+        failing = [script for script in found if found[script]]
+        tosses = [n for n in binding.links if len(n.like.outcomes) == 2 and n.way != "value"]
+        if not tosses or 3 * len(failing) < len(found):
+            return False
+        due = next(n for n, _ in self.trial.draws() if n)[0]
+        other = self.trial.under(binding.with_link(flipped(tosses[0], due))).judgement
+        further = [n for n in failing if _reach(other.differences.get(n, [])) > _reach(found[n])]
+        return 2 * len(further) > len(failing)
 
     def _has_as_many_outcomes(self) -> bool:
         """Whether each link was chosen from among all that there could be."""
@@ -334,9 +350,11 @@ class Verdicts:
         if role.reply != A_NAME and any(likeness(role.prompt, each) > 0.6 for each in prompts):
             return False  # it asks for a move, and throws it away
         probes = list(dict.fromkeys(script for script, _ in met))[:_MOST_PROBES]
-        others = {text for script in probes for text in script.inputs[-1:]} - {role.reply}
+        others = dict.fromkeys(n for each in probes for n in (*each.inputs[:1], *each.inputs[-1:]))
+        for draws in map(self.trial.draws_due, probes[:2]):
+            others = {**{str(each.value): None for each in draws[:1]}, **others}
         before = _course(self.trial.under(self.trial.binding, probes))
-        for reply in sorted(others)[:3] + (["2"] if (role.reply or "").isdigit() else []):
+        for reply in [*others][:_MOST_PROBES] + (["2"] if (role.reply or "").isdigit() else []):
             other = self.trial.under(
                 self.trial.binding.with_role(role._replace(reply=reply)), probes
             )
@@ -360,15 +378,19 @@ class Verdicts:
             yield "made its random choices match the model answer's"
 
 
+def _reach(differences: list[Difference]) -> float:
+    return min((each.step for each in differences if not each.unsure), default=float("inf"))
+
+
 def _is_again(draw: Draw, draws: tuple[Draw, ...]) -> bool:
     own = (each for each in draws if each.line == draw.line and each.forced)
     return any(each.turn < draw.turn for each in own) and len(draws) < 200
 
 
 def _course(trial: Trial) -> list[tuple[str, int]]:
-    """Where its runs go astray, or show wrong numbers."""
+    """Where its runs go astray, or show a wrong result."""
     judgement = trial.judgement
-    found = [n for own in judgement.differences.values() for n in own if n.kind == "value"]
+    found = [n for own in judgement.differences.values() for n in own if not n.unsure]
     return [(each.kind, each.step) for each in (*judgement.alignment.derailed.values(), *found)]
 
 

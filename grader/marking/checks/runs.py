@@ -62,7 +62,9 @@ class RunChecks:
             keeps_main = whole and not (isolation and isolation.own)
             binding = whole.trial.binding if whole and keeps_main else Binding()
             trial = Trial(self._desk, self._code.build(isolation), way, isolation, binding)
-            is_searched = self._binds or has_loose_draws(trial)
+            # With the same main block, and nothing that stopped it, no more can be found.
+            is_known = bool(whole and isolation and keeps_main and _all_end_well(whole))
+            is_searched = (self._binds and not is_known) or has_loose_draws(trial)
             self._verdicts[isolation, way] = Verdicts(bound(trial) if is_searched else trial)
         return self._verdicts[isolation, way]
 
@@ -155,6 +157,11 @@ class RunChecks:
         )
         cause = f"range {_range_fault(ours, theirs)}"
         return Finding("missed", reason, advice, cause, self._code.place(theirs.line))
+
+
+def _all_end_well(verdicts: Verdicts) -> bool:
+    runs = verdicts.judgement.runs.values()
+    return all(run.transcript.ending.normal for run in runs) and verdicts.judgement.proves_a_result
 
 
 def _range_fault(ours: Draw, theirs: Draw) -> str:
