@@ -136,7 +136,6 @@ class ResultsFolder:
                     result = replace(result, revealed=True)
                 marked = set(map(decisions.person, update.marked))
                 notes = list(changes(earlier, result, marked, self.path)) if earlier else []
-                del earlier
                 notes += self._save(register, decisions)
                 notes += self._write_reports(result, marked)
         removed = standing(register, decisions, self.path, removed=True)
@@ -186,7 +185,6 @@ class ResultsFolder:
         if stored is None and results.exists():
             kept = set_aside(results, "damaged")
             notes.append(f"{RESULTS_FILE} was damaged and has been rebuilt. The old one is {kept}.")
-        del stored, shown  # or a large class is held twice while its reports are written
         write_atomically(results, msgspec.json.encode(result))
         notes += self._publisher(result, self.path, set(changed))
         unfinished.unlink()
