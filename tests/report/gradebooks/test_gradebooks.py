@@ -182,7 +182,10 @@ def test_moodles_three_decimals_are_not_thousands(fill, maximum, grade):
 
 
 def test_moodle_gets_the_main_faults_as_text_but_a_teachers_comment_stays(fill, tmp_path):
-    lost = [point(str(n), "missed", n, reason=f'It showed "<b>;={n}".') for n in (1, 4, 2, 3)]
+    lost = [
+        point(str(n), "missed", n, item=str(n), reason=f'It showed "<b>;={n}".')
+        for n in (1, 4, 2, 3)
+    ]
     answers = question(*lost), question(point("n", "missed"), number="9", status="not attempted")
     filled = fill(student("Ada Byron", *answers), student("Zoë O'Neill", *answers))
     ada, zoe = (row[7] for row in read_back(filled.path)[1:3])
