@@ -18,7 +18,7 @@ from grader.model.result import (
     StudentResult,
 )
 from grader.report.folder import open_folder
-from grader.results.register import REGISTER_FILE
+from grader.results.students.register import REGISTER_FILE
 
 
 def point(id="p", outcome="earned", out_of=1, **fields):
@@ -41,6 +41,12 @@ def mistake(line, kind, new, **fields):
         "edits": (Fix("g.py", line, 1, new),),
     }
     return Mistake(place=Place("g.py", line, f"old_{line}"), kind=kind, **defaults | fields)
+
+
+def charge(slip, number=1, question="8"):
+    """What a mended slip costs."""
+    fields = {"for_": f"A slip: {slip.kind}", "item": "", "cause": slip.cause, "charge": True}
+    return point(f"{question}:slip-{number}", "missed", 0, marks=-1, **fields)
 
 
 def question(*points, number="8", status="attempted", **fields):

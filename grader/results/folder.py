@@ -13,17 +13,17 @@ from grader.model.errors import GraderError
 from grader.model.result import Result
 from grader.model.wording import counted, some_of
 from grader.results import work
-from grader.results.attempts import split_off
 from grader.results.cache import CACHE_FOLDER
-from grader.results.changes import changes
+from grader.results.changes import changes, moved_marks
 from grader.results.copying import with_similar
-from grader.results.decisions import DECISIONS_FILE, Change, Decisions, PointMark, Reveal
-from grader.results.edited_sheets import set_aside
 from grader.results.known_paper import paper_name
-from grader.results.overrides import with_questions
-from grader.results.register import STORE_FOLDER, Register
+from grader.results.reviewing.decisions import DECISIONS_FILE, Change, Decisions, PointMark, Reveal
+from grader.results.reviewing.overrides import with_questions
 from grader.results.standing import standing
-from grader.results.store import RESULTS_FILE, Store
+from grader.results.storage.edited_sheets import set_aside
+from grader.results.storage.store import RESULTS_FILE, Store
+from grader.results.students.attempts import split_off
+from grader.results.students.register import STORE_FOLDER, Register
 from grader.results.updating import Update
 
 #: Writes the reports on a result into a folder, and gives notes for the teacher. Only the
@@ -76,6 +76,17 @@ class ResultsFolder:
         request = work.Request(paths=(), jobs=jobs, fixes=self._required()[0].fixes)
         return self._update(request, ids, work.no_progress)[1]
 
+    def apply_answers(self, jobs: int | None = None) -> list[str]:
+        """Mark again those whom a new, changed or undone answer concerns. Gives what changed."""
+        earlier = self.read()
+        if not any(check.kind == "rulings" for each in earlier.students for check in each.checks):
+            return []
+        try:
+            self.mark_again((), jobs)
+        except GraderError as error:
+            return [f"Your answers are saved, but the work could not be marked again. {error}"]
+        return moved_marks(earlier, self.read())
+
     def decide(self, change: Change, seen: int | None = None) -> int:
         """Save one action, and give its number. The reports wait for `publish`.
 
@@ -125,6 +136,7 @@ class ResultsFolder:
                     result = replace(result, revealed=True)
                 marked = set(map(decisions.person, update.marked))
                 notes = list(changes(earlier, result, marked, self.path)) if earlier else []
+                del earlier
                 notes += self._save(register, decisions)
                 notes += self._write_reports(result, marked)
         removed = standing(register, decisions, self.path, removed=True)
@@ -174,7 +186,8 @@ class ResultsFolder:
         if stored is None and results.exists():
             kept = set_aside(results, "damaged")
             notes.append(f"{RESULTS_FILE} was damaged and has been rebuilt. The old one is {kept}.")
-        write_atomically(results, msgspec.json.encode(result) + b"\n")
+        del stored, shown  # or a large class is held twice while its reports are written
+        write_atomically(results, msgspec.json.encode(result))
         notes += self._publisher(result, self.path, set(changed))
         unfinished.unlink()
         return notes

@@ -12,7 +12,7 @@ from waitress.server import create_server
 
 from grader.model.errors import GraderError
 from grader.results.folder import ResultsFolder
-from grader.results.review import Selection
+from grader.results.reviewing.review import Selection
 from grader.web.forms import Forms
 from grader.web.pages import Pages
 from grader.web.sitting import Sitting
@@ -56,6 +56,7 @@ def _routes(sitting: Sitting) -> Blueprint:
     post = partial(blueprint.add_url_rule, methods=["POST"])
     blueprint.add_url_rule("/", view_func=pages.queue)
     blueprint.add_url_rule("/class", view_func=pages.everyone)
+    blueprint.add_url_rule("/questions", view_func=pages.questions)
     blueprint.add_url_rule("/history", view_func=pages.history)
     blueprint.add_url_rule("/case/<id>", view_func=pages.case)
     blueprint.add_url_rule("/student/<key>", view_func=pages.student)
@@ -64,6 +65,7 @@ def _routes(sitting: Sitting) -> Blueprint:
     post("/student/<key>", view_func=forms.override)
     post("/attempt/<key>", view_func=forms.count_attempt)
     post("/check/<id>", view_func=forms.settle)
+    post("/questions", view_func=forms.answer)
     post("/point", view_func=forms.withdraw_point)
     post("/undo", view_func=forms.undo)
     blueprint.register_error_handler(GraderError, pages.refusal)

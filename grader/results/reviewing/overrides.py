@@ -5,9 +5,15 @@ from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from grader.model.result import Decision, PointResult, QuestionResult, StudentResult
+from grader.model.result import (
+    Decision,
+    PointResult,
+    QuestionResult,
+    StudentResult,
+    with_charges_settled,
+)
 from grader.model.wording import printable
-from grader.results.decisions import (
+from grader.results.reviewing.decisions import (
     Decisions,
     DoubtMark,
     Mark,
@@ -16,7 +22,7 @@ from grader.results.decisions import (
     Slot,
     Withdrawal,
 )
-from grader.results.stored import digest_of
+from grader.results.storage.stored import digest_of
 
 AnyMark = TypeVar("AnyMark", bound=Mark)
 
@@ -39,9 +45,20 @@ def basis(student: StudentResult, question: QuestionResult, points: Sequence[Poi
     return Basis(question.code_digest, digest_of(*texts) if texts else "", digest_of(*verdicts))
 
 
+def doubt_of(point: PointResult) -> str:
+    """What those who did the same on this point have in common. Empty if it stands alone.
+
+    It is all that the point asked, so that it is the same once some of that has been answered.
+    """
+    if asked := sorted({*point.questions, *(each.asks for each in point.rulings)}):
+        return f"unsure: {' '.join(asked)}"
+    is_unsure = point.grader_outcome == "review" and point.cause.startswith("unsure:")
+    return point.cause if is_unsure else ""
+
+
 def is_shared_doubt(point: PointResult) -> bool:
     """Whether deciding this point decides it for everyone who did the same."""
-    return point.grader_outcome == "review" and point.cause.startswith("unsure:")
+    return point.grader_outcome == "review" and bool(doubt_of(point))
 
 
 def point_slot(student: StudentResult, point: PointResult) -> Slot:
@@ -67,7 +84,8 @@ def _question(
     student: StudentResult, question: QuestionResult, decisions: Decisions
 ) -> QuestionResult:
     found = question.points
-    question = with_points(question, [_point(student, question, it, decisions) for it in found])
+    points = [_point(student, question, it, decisions) for it in found]
+    question = with_points(question, with_charges_settled(points))
     entries = decisions.at(QuestionMark, question_slot(student, question))
     if not entries:
         return question
@@ -109,13 +127,16 @@ def _point(
         return point
     marks = min(entry.marks, point.out_of)
     decision = replace(decision, marks=marks, comment=printable(entry.comment))
-    return replace(point, outcome="earned" if marks else "missed", marks=marks, decision=decision)
+    is_earned = marks > 0 or point.charge
+    return replace(
+        point, outcome="earned" if is_earned else "missed", marks=marks, decision=decision
+    )
 
 
 def _shared(point: PointResult, decisions: Decisions) -> DoubtMark | None:
-    if not is_shared_doubt(point):
+    if not (doubt := doubt_of(point)):
         return None
-    entries = decisions.at(DoubtMark, shared_slot(point, point.cause))
+    entries = decisions.at(DoubtMark, shared_slot(point, doubt))
     return next((each for each in entries if each.out_of == point.out_of), None)
 
 
@@ -136,7 +157,9 @@ def _best(
 
 
 def undecided(point: PointResult) -> PointResult:
-    """The grader's own verdict."""
+    """The grader's own verdict. A charge is given in full, whatever the other points can pay."""
+    if point.charge:
+        return replace(point, outcome="missed", marks=-1, decision=None)
     if point.decision is None:
         return replace(point, covered=False)
     found, out_of = point.decision.grader_outcome, point.decision.withdrawn_marks or point.out_of
