@@ -12,7 +12,8 @@ from grader.sandbox.messages import Dialogue, Inbox, no_typist
 # For a program that did not say how it ended, by what the process says of it.
 _ENDINGS = {
     "too long": Ending("limit", "cpu_seconds"),
-    "too deep": Ending("crashed", "RecursionError", "maximum recursion depth exceeded"),
+    # A browser's stack is far smaller than a computer's, so the program may well be right.
+    "too deep": Ending("unsupported", "stack"),
     "starved": Ending("limit", "wall_seconds"),
 }
 _BROKEN = Ending("crashed", "SystemError", "Python itself stopped")

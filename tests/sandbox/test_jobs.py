@@ -232,7 +232,11 @@ def test_a_program_that_swallows_the_signal_to_start_again_is_started_afresh(dri
         ("x = [0] * 10**8", "limit", "memory_mb"),
         ("f = open('a', 'w')\nwhile True: f.write('x' * 99999)", "limit", "file_kb"),
         ("def f(): f()\nf()", "crashed", "RecursionError"),
-        ("class A:\n def __str__(s): return str(s)\nprint(A())", "crashed", "RecursionError"),
+        (
+            "import sys\nsys.setrecursionlimit(10**8)\ndef f(): f()\nf()",
+            "crashed",
+            "RecursionError",
+        ),
         ("open('/elsewhere', 'w')", "blocked", "file"),
         ("import js", "crashed", "ModuleNotFoundError"),
         ("import turtle\nturtle.forward(1)", "unsupported", "turtle"),
@@ -283,3 +287,10 @@ print(datetime.datetime.now().strftime('%d %B %H:%M'), time.strftime('%H'))
 def test_what_a_browser_lacks_is_not_the_students_crash(driver, module, use):
     ending = run(driver, f"import {module}\n{module}.{use}").ending
     assert (ending.kind, ending.name, ending.line) == ("unsupported", module, 2)
+
+
+@pytest.mark.skipif(sys.platform != "emscripten", reason="a computer has a large stack")
+def test_nor_is_overflowing_a_browsers_stack(driver):
+    text = "chain = None\nfor _ in range(200_000): chain = [chain]\ndel chain"
+    assert run(driver, text).ending == Ending("unsupported", "stack")
+    assert shown(run(driver, "print(1)")) == ["1\n"]

@@ -43,6 +43,9 @@ def stop_of(ending: Ending, code: Code) -> Stop:
         what = _BLOCKED.get(ending.name, _BLOCKED["system"]) + (f" ({message})" if message else "")
         advice = "Take that out: an answer needs only the keyboard, the screen and its own folder."
         return Stop(f"{what}, which is not allowed", advice, f"blocked {ending.name}", place)
+    if (ending.kind, ending.name) == ("unsupported", "stack"):
+        what = "nested its calls or its data more deeply than a browser allows"
+        return Stop(what, "Mark it with the grader command.", "browser stack", place, "review")
     if ending.kind == "unsupported" or ending.name == "ModuleNotFoundError":
         return _missing_module(ending, place)
     if ending.name in ("UnicodeDecodeError", "UnicodeEncodeError"):

@@ -59,6 +59,17 @@ def describe(error: BaseException, channel: Channel) -> dict[str, Any]:
     return ending
 
 
+def dismantle(error: BaseException) -> None:
+    """Free a traceback one call at a time. Freeing a long one at once is too deep for a browser."""
+    entries = []
+    entry, error.__traceback__ = error.__traceback__, None
+    while entry is not None:
+        entries.append(entry)
+        entry = entry.tb_next
+    while entries:
+        entries.pop().tb_next = None
+
+
 def _missing_name(error: BaseException, message: str) -> str:
     """Such as "itertools.batched" or "int.is_integer"."""
     if type(error) is ImportError and message.startswith("cannot import name '"):

@@ -15,7 +15,7 @@ from grader.sandbox.child.chance import Chance
 from grader.sandbox.child.channel import Channel, RunAgain
 from grader.sandbox.child.clock import Clock
 from grader.sandbox.child.console import Console
-from grader.sandbox.child.crashes import describe
+from grader.sandbox.child.crashes import describe, dismantle
 from grader.sandbox.child.guard import Guard, is_within
 from grader.sandbox.child.habits import Habits
 from grader.sandbox.child.probes import Probes
@@ -127,7 +127,9 @@ class Stage:
             raise
         except BaseException as error:
             self._reserve = None
-            return describe(error, self._channel)
+            ending = describe(error, self._channel)
+            dismantle(error)
+            return ending
         self._tidy_up()
         return {"kind": "finished"}
 
