@@ -29,6 +29,7 @@ watch = ["Name", "Age", "Bye {{}} {{}}"]
 limits = {{ {limits} }}
 
 [question.1]
+follow_through = false
 points = [{points}]
 """
 
