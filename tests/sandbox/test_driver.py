@@ -178,8 +178,8 @@ def test_faults_in_a_dialogue_are_explained_by_the_command(grader):
     }
     marked = {name: point for name, (point,) in mark_class(grader, programs).items()}
     assert marked["no_prompt"]["outcome"] == marked["no_comma"]["outcome"] == "earned"
-    assert marked["asks_again"]["outcome"] == "missed", marked["asks_again"]["reason"]
-    assert "Number:" in str(marked["asks_again"]["evidence"])
+    assert marked["asks_again"]["outcome"] == "review"
+    assert "Number:" in marked["asks_again"]["reason"]
     assert "Bye Ann 170..." in marked["last_digit"]["reason"]
     assert "Ann" in marked["crashes"]["reason"]
     assert "ValueError" in marked["crashes"]["reason"]
