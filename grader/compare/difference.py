@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.compare.grids import Board
+from grader.model.wording import printable
 
 Kind = Literal[
     "stopped",  # a crash or a limit
@@ -60,4 +61,4 @@ class Difference(Struct, frozen=True):
         return self.kind in ("stopped", "ended", "asked", "unbound")
 
     def in_doubt(self, question: str = "") -> "Difference":
-        return replace(self, unsure=True, question=question)
+        return replace(self, unsure=True, question=printable(question))

@@ -109,8 +109,9 @@ def _in_one_pool(
             with suppress(BrokenExecutor):
                 futures = {pool.submit(_do, number): number for number in numbers}
                 for future in as_completed(futures):
-                    yield futures[future], future.result()
-                    left.remove(futures[future])
+                    number = futures.pop(future)
+                    yield number, future.result()
+                    left.remove(number)
         finally:
             if left:
                 stop.send(None)

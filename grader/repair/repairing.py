@@ -141,6 +141,7 @@ def _with_held_back(shown: QuestionResult, whole: Marked, fix: "Draft | None") -
     return replace(
         result,
         status="attempted" if result.marks else result.status,
+        remark=shown.remark,
         mistakes=(*whole.result.mistakes, *mistakes),
         fixes=shown.fixes if fixed and not fixed.lost else (),
     )

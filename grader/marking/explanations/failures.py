@@ -164,12 +164,12 @@ def _not_lined_up(difference: Difference, evidence: Evidence) -> Finding:
 def _referred(point: Point, failure: Failure, reason: str, evidence: Evidence) -> Finding:
     difference = failure.difference
     if not difference.question:
-        return Finding("review", reason, _TRY_IT, f"unsure: {difference.kind}", evidence=evidence)
-    question = printable(difference.question)
+        return Finding("review", reason, _TRY_IT, f"unclear: {difference.kind}", evidence=evidence)
+    question = difference.question
     reason += f" The grader cannot tell, so it asks your teacher: {question}"
     if difference.kind in ("wording", "missing"):
         reason += " It could tell if your words were more like the task's."
-    questions = tuple(map(printable, failure.verdicts.questions(point)))
+    questions = tuple(failure.verdicts.questions(point))
     advice = "Answer yes or no, and the grader will mark the rest."
     return Finding(
         "review", reason, advice, f"unsure: {question}", evidence=evidence, questions=questions
