@@ -266,6 +266,8 @@ class _Drafter:
         for test in order.tests or [""] * (not order.calls):
             script = script_from(_split(test), Script((), files=self._files))
             play = explorer.follow(script)
+            if play.transcript.by_chance and not play.transcript.ending.normal:
+                play = explorer.with_luck(script) or play
             if takes_arguments and not script.arguments and not play.transcript.inputs:
                 play = explorer.follow(replace(script, inputs=(), arguments=script.inputs))
             if play.transcript.ending.kind == "waiting" and END_OF_INPUT not in script.inputs:

@@ -100,8 +100,19 @@ def _is_a_check(question: str, expected: Expected) -> bool:
 
 
 def refusals(expected: Expected) -> set[str]:
-    """The messages that only come with a question that is asked again for a bad answer."""
-    return {label for question in expected.asking for label in _refusals_at(question, expected)}
+    """The messages that only say why a question is asked again, which asking it says as well."""
+    found = {label for question in expected.asking for label in _refusals_at(question, expected)}
+    for question in expected.asking:
+        steps = (n for n in expected.all_steps if expected.question_of(n.answers) == question)
+        again = [n.labels for n in steps if expected.question_of(n.prompt) == question]
+        always = frozenset.intersection(*again) if again else frozenset()
+        found |= {
+            label
+            for label in always
+            if "{}" not in label
+            if all(expected.question_of(n) == question for _, n in expected.contexts[label])
+        }
+    return found
 
 
 def _refusals_at(question: str, expected: Expected) -> list[str]:

@@ -104,6 +104,8 @@ def _numbers_in(
             if line.text not in asking:
                 found[Column(None, "last")].append(values[-1])
                 found[Column(None, "all")] += values
+                for place, value in enumerate(values if 1 < len(values) < 6 else ()):
+                    found[Column(None, f"{place} of {len(values)}")].append(value)
     return _each_line_apart({column: tuple(values) for column, values in found.items()})
 
 

@@ -208,6 +208,30 @@ class Judgement:
         shows_values = any(self.results.shown(part, turn) for part in self.results.quantities)
         return not again or (script.inputs[turn.at - 1] in accepted and not shows_values)
 
+    def case_of_its_own(self, script: Script, at: int) -> str:
+        """A sentence that the program says on a turn, and never where it agrees with the model's.
+
+        It then has a branch for a case that the model answer has none for.
+        """
+        turns = [each for each in self.alignment.turns[script] if each.at == at]
+        agreeing = [n for n in self.turns if n.at < self._first_faults[n.script]]
+        if not any(each.context == turn.context for each in agreeing for turn in turns):
+            return ""
+        usual = {line.shape for turn in agreeing for line in turn.lines}
+        for turn in turns:
+            for line in turn.lines:
+                is_watched = self.expected.watches.in_line(line.text)
+                if len(line.wording) > 1 and line.shape not in usual and not is_watched:
+                    return self.screen.pattern(line.text)
+        return ""
+
+    @cached_property
+    def _first_faults(self) -> dict[Script, float]:
+        return {
+            script: min((each.step for each in found if not each.unsure), default=float("inf"))
+            for script, found in self.differences.items()
+        }
+
     # Prompts that are accounted for
 
     @cached_property

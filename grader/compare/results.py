@@ -233,7 +233,8 @@ class Results:
         for turn in message.due:
             if turn not in missing:
                 if message.label not in self._valued and message.miscounted(turn):
-                    yield turn, _miscount(turn, part, message.shown(turn))
+                    found = _miscount(turn, part, message.shown(turn))
+                    yield turn, self._unless_working(found, message, turn)
                 continue
             rival = self._rival_on(turn, message.label)
             found = _difference("missing", turn, part, rival)
@@ -252,7 +253,20 @@ class Results:
                 yield turn, found.in_doubt(f"May {_quoted(part.label)} be shown a turn later?")
             else:
                 found = self._unless_optional(found, is_ever_shown=bool(contexts))
+                found = self._unless_working(found, message, turn)
                 yield turn, replace(found, is_never_shown=not message.bound)
+
+    def _unless_working(self, found: Difference, message: Message, turn: Turn) -> Difference:
+        """What is said each time round a loop may be only its working, if the totals are right."""
+        is_repeated = any(len(each.due[message.part]) > 1 for each in message.due)
+        used = {
+            value.line for each in self.quantities.values() for value in each.shown.get(turn, ())
+        }
+        is_absent = all(value.line in used for value in message.shown(turn))
+        totals = [each for each in self.quantities.values() if not each.columns.is_sequence]
+        are_right = bool(totals) and all(len(n.shown) == len(n.due) for n in totals)
+        is_working = is_repeated and is_absent and are_right and not found.unsure
+        return found.in_doubt(_may_leave_out(message.label)) if is_working else found
 
     def _due_in_its_place(self, message: Message) -> list[Turn]:
         """The turns on which a message is due, or a rival that the student never gives."""

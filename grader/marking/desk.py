@@ -16,6 +16,7 @@ from grader.python.code import Code, PaperCode
 from grader.python.source.text import SourceProblem
 from grader.sandbox.job import CallBatch
 
+ANSWER_IT = "Answer yes or no, and the grader will mark the rest."
 READ_THE_CODE = "Read the student's code, and give the marks if it does this."
 #: Begins the cause of a point for which the program has no code, so that no edit can win it.
 UNWRITTEN = "unwritten:"

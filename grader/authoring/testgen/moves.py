@@ -120,6 +120,8 @@ class Moves:
             return Standing()
         if broken := self.rule_broken_by(text):
             return Standing(broken, 2)
+        if self._is_private(text):
+            return Standing("is in the model answer's own data, which no test uses", 2)
         own = self.shape.standing(text, at_limits, matched)
         if self.is_closed or not own.reach + bool(own.doubt):
             return Standing() if self.is_closed and self._wins(reply) else own
@@ -129,6 +131,13 @@ class Moves:
         if ends and is_number(text) and not self.limits and not ends[0] <= _size(text) <= ends[1]:
             return Standing("is outside the range that the prompt gives", 2)
         return own
+
+    def _is_private(self, text: str) -> bool:
+        """Whether a word is one of several that the model answer knows and no test or prompt has."""
+        known = {each.casefold() for each in self.options if isinstance(each, str)}
+        told = {each.strip().casefold() for each in (*self.examples, *tokens_in(self._screen))}
+        is_data = len(known) > 1 and not self.is_closed and known.isdisjoint(told)
+        return is_data and text.strip().casefold() in known
 
     def _wins(self, reply: Reply) -> bool:
         """Whether a reply is the very value that the model answer had worked out for it."""

@@ -108,6 +108,17 @@ class Explorer:
         unread = script.inputs[len(transcript.inputs) :]
         return Play(read, transcript, plan, covered, is_the_teachers=True, unread=unread)
 
+    def with_luck(self, script: Script) -> Play | None:
+        """A test that was written for a game in which one of its guesses was the secret."""
+        guesses = [int(text) for text in reversed(script.inputs) if text.isdecimal()]
+        others = [replace(script, draws=(guess,)) for guess in guesses]
+        others += [replace(script, seed=seed) for seed in range(1, _SEEDS)]
+        for play in map(self.follow, others) if not (script.seed or script.draws) else ():
+            is_possible = all(each.value in each.outcomes for each in play.transcript.draws[:1])
+            if play.transcript.ending.normal and is_possible and not play.unread:
+                return play
+        return None
+
     def _replayed(self, play: Play, at: int, text: str) -> Play:
         typed = [each for _, each in with_input(play.plan, at, text)]
         count = len(play.script.arguments)

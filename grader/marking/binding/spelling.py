@@ -20,13 +20,19 @@ def choice_questions(trial: Trial) -> Iterator[tuple[str, list[str], Step]]:
             asking.setdefault(question, turn.step)
     for question, step in asking.items():
         moves = expected.moves.get(question, [])
-        keys = {each.casefold() for each in menu_keys(expected.asking[question].lines)}
+        keys = {each.casefold() for each in _keys_of(expected.asking[question], moves)}
         moves = [each for each in moves if each.casefold() in keys or (not keys and each.isalpha())]
         is_the_models = step.lines == expected.asking[question].lines or (
             step.prompt == expected.asking[question].prompt != "" and not keys
         )
         if 0 < len(moves) <= _MOST_MOVES and not is_the_models:
             yield question, moves, step
+
+
+def _keys_of(step: Step, moves: Sequence[str]) -> Sequence[str]:
+    """A menu's keys, or the numbers of a prompt that lists three or more of its moves."""
+    listed = [each for each in tokens_in(step.lines[-1:]) if each in moves and each.isdigit()]
+    return menu_keys(step.lines) or (listed if len(listed) > 2 else ())
 
 
 def evident_spellings(trial: Trial) -> Iterator[Binding]:
@@ -44,7 +50,7 @@ def evident_spellings(trial: Trial) -> Iterator[Binding]:
 
 def _offered(step: Step, compared: Sequence[str]) -> list[str]:
     """A prompt's choices or, failing those, the commands that the lines above it name."""
-    named = [each for each in tokens_in(step.lines) if each in compared and each.isalpha()]
+    named = [each for each in tokens_in(step.lines) if each in compared]
     return max(choices_at(step.turns[-1], compared), named[:_MOST_MOVES], key=len)
 
 
@@ -114,14 +120,17 @@ def guessed_spellings(trial: Trial) -> Iterator[Binding]:
     """An unknown move as another of the program's choices, or two moves the other way round."""
     binding, compared = trial.binding, trial.desk.code.compared
     for question, moves, step in choice_questions(trial):
-        if len(moves) > 3:
-            continue
         now = {move: binding.spelt(question, move) for move in moves}
+        if (
+            len(moves) > 3
+            and sum(n.casefold() not in _known_at(step, compared) for n in now.values()) != 1
+        ):
+            continue
         known, offered = _known_at(step, compared), _offered(step, compared)
         described = _by_descriptions(moves, trial.expected.asking[question], offered, step)
         for move in (each for each in moves if now[each].casefold() not in known):
             for choice in (*offered, ""):
-                if choice not in now.values():
+                if choice not in now.values() and (choice or len(moves) <= 3):
                     is_anothers = any(n[0].casefold() == choice[:1].casefold() for n in moves)
                     is_a_guess = (is_anothers or len(moves) > 2) and described.get(move) != choice
                     yield _respelt(binding, question, {move: choice}, is_a_guess=is_a_guess)
@@ -168,4 +177,14 @@ def unknown_moves(trial: Trial) -> dict[tuple[str, str], Step]:
                 spelt = trial.binding.spelt(question, move)
                 if spelt == move:
                     found[question, move] = step
+        # One choice may be lacking because it has another key, if the program has one to spare.
+        used = {trial.binding.spelt(question, move).casefold() for move in moves}
+        spare = [each for each in _offered(step, compared) if each.casefold() not in used]
+        shown = {each.casefold() for each in tokens_in(step.lines)}
+        for move in moves if spare else ():
+            if (
+                move.casefold() in ours
+                and trial.binding.spelt(question, move).casefold() not in shown
+            ):
+                found[question, move] = step
     return found

@@ -211,13 +211,20 @@ class Verdicts:
     def _unless_stricter(self, script: Script, found: list[Difference]) -> list[Difference]:
         """A program may refuse a made-up move for a reason of its own, which the task may give."""
         is_given = any(script in point.given for point in self.trial.desk.question.points)
-        asking = (n for n in found if n.kind in ("asked", "unending") and not n.unsure)
-        refusal = next(asking, None)
-        if is_given or not refusal or not self.judgement.is_a_refusal_of_its_own(script):
+        first = next((each for each in found if not each.unsure), None)
+        if is_given or not first or not first.step:
             return found
-        move, prompt = script.inputs[refusal.step - 1], pattern_of(refusal.actual)
-        question = f'May the program refuse {move} here, and ask "{prompt}"?'
-        return [each.in_doubt(question) if each.step == refusal.step else each for each in found]
+        is_asking = any(n.kind in ("asked", "unending") for n in found if n.step == first.step)
+        if line := self.judgement.case_of_its_own(script, first.step):
+            question = f'May the program treat a case apart, and say "{line}"?'
+        elif is_asking and self.judgement.is_a_refusal_of_its_own(script):
+            move, prompt = script.inputs[first.step - 1], self.judgement.alignment.turns[script][-1]
+            question = (
+                f'May the program refuse {move} here, and ask "{pattern_of(prompt.step.request)}"?'
+            )
+        else:
+            return found
+        return [each.in_doubt(question) if each.step >= first.step else each for each in found]
 
     def _unknown_move(self, script: Script) -> Difference | None:
         moves = zip(self.trial.expected.questions_in(script), script.inputs, strict=True)
@@ -235,7 +242,7 @@ class Verdicts:
             return True
         if not any(run.transcript.by_chance for run in runs.values()):
             return True
-        right = sum(not found for found in self.judgement.differences.values())
+        right = sum(all(n.question for n in own) for own in self.judgement.differences.values())
         is_plain = all(link.way in ("value", "digits", "whole") for link in binding.links)
         forced = [draw for _, own in self.trial.draws() for draw in own if draw.forced]
         if forced and (is_plain or 3 * right >= len(runs) or self._has_as_many_outcomes()):
@@ -248,9 +255,9 @@ class Verdicts:
         Its meaning then hangs on an input, as when the model answer draws a side and it a player.
         """
         binding, found = self.trial.binding, self.judgement.differences
-        failing = [script for script in found if found[script]]
+        failing = [script for script in found if not all(each.unsure for each in found[script])]
         tosses = [n for n in binding.links if len(n.like.outcomes) == 2 and n.way != "value"]
-        if not tosses or 3 * len(failing) < len(found):
+        if not tosses or 4 * len(failing) < len(found):
             return False
         due = next(n for n, _ in self.trial.draws() if n)[0]
         other = self.trial.under(binding.with_link(flipped(tosses[0], due))).judgement

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from grader.compare.looks import first_misformed
+from grader.compare.text import words
 from grader.marking.binding.binding import Binding
 from grader.marking.binding.chance import strays, wrong_range
 from grader.marking.binding.search import bound, has_loose_draws
 from grader.marking.binding.trial import Trial
 from grader.marking.binding.verdicts import Verdicts
-from grader.marking.desk import EARNED, Desk, Finding
+from grader.marking.desk import ANSWER_IT, EARNED, Desk, Finding
 from grader.marking.explanations.evidence import screen_of
 from grader.marking.explanations.failures import Failure, explained
 from grader.marking.isolation import isolations
@@ -20,6 +21,8 @@ from grader.model.transcript import Draw
 from grader.model.wording import listed, printable
 from grader.paper.key import WHOLE
 from grader.python.code import Isolation
+
+_MOST_SIDES = 12
 
 
 class RunChecks:
@@ -138,6 +141,15 @@ class RunChecks:
         )
         return next((each for each in points if each.draws), None) or next(drawing, None)
 
+    def _is_stated(self, draw: Draw) -> bool:
+        """Whether a range is a die's or the like, or either program or the task gives its top."""
+        runs = self._desk.recording.runs[WHOLE]
+        shown = set.intersection(
+            *({n for turn in run.turns for n in words(turn.output)} for run in runs)
+        )
+        told = words(" ".join([self._question.statement, *self._code.strings()]))
+        return len(draw.outcomes) <= _MOST_SIDES or str(draw.high) in (*shown, *told)
+
     def _draws(self, point: Point) -> Finding:
         if not (verdicts := self.best_build(point)):
             return self._desk.unrunnable(self._code.source.problem)
@@ -149,6 +161,16 @@ class RunChecks:
             return EARNED
         ours, theirs = unlike
         reason = printable(f"In your random choice, {_range_fault(ours, theirs)}.")
+        question = f"May a random number come from another range than {ours.low} to {ours.high}?"
+        if self._question.mistake_cost:
+            is_allowed = self._desk.rulings.get(question, False if self._is_stated(ours) else None)
+            if is_allowed is None:
+                reason += f" The grader cannot tell if the task fixes that, so it asks: {question}"
+                return Finding(
+                    "review", reason, ANSWER_IT, f"unsure: {question}", questions=(question,)
+                )
+            if is_allowed:
+                return EARNED
         advice = point.hint or (
             "Check the list that you choose from."
             if theirs.options

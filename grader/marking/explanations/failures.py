@@ -8,7 +8,7 @@ from grader.compare.screen import pattern_of
 from grader.compare.text import words
 from grader.compare.watching import Watches
 from grader.marking.binding.verdicts import Verdicts
-from grader.marking.desk import NEVER_RUNS, UNWRITTEN, Desk, Finding
+from grader.marking.desk import ANSWER_IT, NEVER_RUNS, UNWRITTEN, Desk, Finding
 from grader.marking.explanations.endings import stop_of
 from grader.marking.explanations.evidence import evidence_of
 from grader.marking.explanations.sentences import after_typing, quoted, what_happened, what_was_due
@@ -170,9 +170,8 @@ def _referred(point: Point, failure: Failure, reason: str, evidence: Evidence) -
     if difference.kind in ("wording", "missing"):
         reason += " It could tell if your words were more like the task's."
     questions = tuple(failure.verdicts.questions(point))
-    advice = "Answer yes or no, and the grader will mark the rest."
     return Finding(
-        "review", reason, advice, f"unsure: {question}", evidence=evidence, questions=questions
+        "review", reason, ANSWER_IT, f"unsure: {question}", evidence=evidence, questions=questions
     )
 
 
