@@ -152,6 +152,10 @@ class Expected:
             found[label].append(other)
         return found
 
+    def close_rivals(self, label: str) -> list[str]:
+        """Those that only their words tell from it, as the same prompt or ending follows both."""
+        return [each for each in self.rivals[label] if self.contexts[each] & self.contexts[label]]
+
     def question_of(self, prompt: str | None) -> str | None:
         """The prompt that first asks what this one asks, which may be a second try."""
         return self._asked_again.get(prompt, prompt)

@@ -32,10 +32,7 @@ class Message:
         self._contexts = expected.contexts[part.label]
         rivals = {each: _terms_of(each) for each in expected.rivals[part.label]}
         self._rivals = {label: own for label, own in rivals.items() if own != self.terms}
-        #: Those that only their words tell from it, as the same prompt or ending follows both.
-        self.close_rivals = [
-            label for label in self._rivals if expected.contexts[label] & self._contexts
-        ]
+        self.close_rivals = [n for n in expected.close_rivals(part.label) if n in self._rivals]
         self._telling = self.terms.union(*self._rivals.values())
         self.due = [turn for turn in turns if part in turn.due]
         self._turns = turns

@@ -196,7 +196,7 @@ class Results:
         for turn, shown in quantity.shown.items():
             due = turn.due[part]
             named = watches.in_line(shown[0].line).keys()
-            rivals = named & set(self._expected.rivals[part.label])
+            rivals = named & set(self._expected.close_rivals(part.label))
             if rivals and part.label not in named and part.label not in self.messages:
                 found = _difference("wording", turn, part, shown[0].line)
                 yield turn, found.in_doubt(self._means(shown[0].line, part.label))
@@ -234,6 +234,8 @@ class Results:
             if turn not in missing:
                 if message.label not in self._valued and message.miscounted(turn):
                     found = _miscount(turn, part, message.shown(turn))
+                    if len(words(found.actual)) == 1 < len(words(message.label)):
+                        found = found.in_doubt(self._may_show(found.actual, turn))
                     yield turn, self._unless_working(found, message, turn)
                 continue
             rival = self._rival_on(turn, message.label)

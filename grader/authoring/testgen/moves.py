@@ -133,7 +133,7 @@ class Moves:
         return own
 
     def _is_private(self, text: str) -> bool:
-        """Whether a word is one of several that the model answer knows and no test or prompt has."""
+        """Whether a word is one of several that only the model answer knows."""
         known = {each.casefold() for each in self.options if isinstance(each, str)}
         told = {each.strip().casefold() for each in (*self.examples, *tokens_in(self._screen))}
         is_data = len(known) > 1 and not self.is_closed and known.isdisjoint(told)

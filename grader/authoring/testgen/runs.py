@@ -109,15 +109,18 @@ class Explorer:
         return Play(read, transcript, plan, covered, is_the_teachers=True, unread=unread)
 
     def with_luck(self, script: Script) -> Play | None:
-        """A test that was written for a game in which one of its guesses was the secret."""
-        guesses = [int(text) for text in reversed(script.inputs) if text.isdecimal()]
-        others = [replace(script, draws=(guess,)) for guess in guesses]
-        others += [replace(script, seed=seed) for seed in range(1, _SEEDS)]
-        for play in map(self.follow, others) if not (script.seed or script.draws) else ():
-            is_possible = all(each.value in each.outcomes for each in play.transcript.draws[:1])
-            if play.transcript.ending.normal and is_possible and not play.unread:
+        """A test that fails for want of luck: it goes on as if its last guess had been right."""
+        play = self.follow(script)
+        for _ in range(_MOST_DRAWS_FORCED):
+            draws, guess = play.transcript.draws, "".join(play.transcript.inputs[-2:-1])
+            if play.transcript.ending.normal:
                 return play
-        return None
+            if not (draws and guess.isdecimal() and int(guess) in draws[-1].outcomes):
+                break
+            forced = (*(each.value for each in draws[:-1]), int(guess))
+            play = self.follow(replace(script, draws=forced))
+        plays = (self.follow(replace(script, seed=seed)) for seed in range(1, _SEEDS))
+        return next((n for n in plays if n.transcript.ending.normal and not n.unread), None)
 
     def _replayed(self, play: Play, at: int, text: str) -> Play:
         typed = [each for _, each in with_input(play.plan, at, text)]
