@@ -48,7 +48,7 @@ def test_an_unedited_draft_tells_right_answers_from_wrong(grader):
     grader.write("model.py", GUESS)
     grader("new", "guess.toml", "--reference", "model.py", "--test", "0 5 5")
     for student in grader.result(CASES / "guess", "--paper", "guess.toml")["students"]:
-        assert (not lost(student)) == student["name"].startswith("right_"), student["name"]
+        assert bool(lost(student)) == student["name"].startswith("wrong_"), student["name"]
 
 
 def test_a_draft_on_a_skeleton_finds_the_changed_method(grader):
@@ -100,7 +100,7 @@ def test_verify_fails_a_weak_paper_and_gives_inputs_that_mend_it(grader):
             ["absent.py", "add up to 1"],
         ),
         ([("[0, 5, 5]", '["five"]')], ["the reference fails with ValueError"]),
-        ([("[program", "format = 3\n[program")], ["newer grader"]),
+        ([("[program", "format = 4\n[program")], ["newer grader"]),
         ([('"Test 1"', "\u201cTest 1\u201d")], ["curly"]),
         ([("inputs = [0, 5, 5]", 'defines = ["Main"]')], ['no "Main"']),
     ],

@@ -24,12 +24,14 @@ def losses(grader, *answers):
     for number, text in enumerate(answers):
         grader.write(f"class/{number}/answer.py", text)
     students = grader.result("class", "--class", "--paper", "p.toml")["students"]
-    return [{name.partition(".")[2] for name in lost(each)} - {"wording"} for each in students]
+    return [{name[2:] for name in lost(each)} - {"held-back"} for each in students]
 
 
 def typed(question, *, offered=False):
     chosen = (each for each in question["points"] if each.get("offered", False) == offered)
-    return {word for each in chosen for run in each.get("runs", ()) for word in shlex.split(run)}
+    runs = [run for each in chosen for run in each.get("runs", ())]
+    runs += [] if offered else [*question["tests"], *question.get("runs", ())]
+    return {word for run in runs for word in shlex.split(run)}
 
 
 SHOP = (
@@ -42,7 +44,7 @@ def test_inputs_keep_their_shape_and_meet_each_boundary(grader):
     question = drafted(grader, SHOP, *typing("9:30", "12:42", "6:05"))
     assert {"9:00", "17:00", "17:01"} <= typed(question)
     assert all(len(each.partition(":")[2]) == 2 and each[-2] < "6" for each in typed(question))
-    assert losses(grader, edited(SHOP, ("<= 17", "< 17"))) == [{"boundaries"}]
+    assert losses(grader, edited(SHOP, ("<= 17", "< 17"))) == [{"shows-open", "shows-shut"}]
     assert grader("verify", "p.toml").returncode == 0
 
 
@@ -55,9 +57,9 @@ def test_a_bad_input_that_no_test_shows_is_only_offered(grader):
     assert grader("verify", "p.toml").returncode == 0
 
 
-def test_pence_are_a_point_of_their_own(grader):
+def test_pence_are_a_point_of_their_own_if_the_teacher_asks(grader):
     model = "print(f\"Total: ${float(input('Price: ')[1:]) * 1.5:.2f}\")"
-    drafted(grader, model, *typing("$2.00", "$12.50"))
+    drafted(grader, model, "--exact-numbers", *typing("$2.00", "$12.50"))
     assert losses(grader, edited(model, (":.2f", "")), edited(model, ("Total: ", "Pay "))) == [
         {"format"},
         set(),
@@ -74,7 +76,7 @@ def test_capitals_and_the_end_of_input_are_drafted(grader):
     right, wrong = losses(
         grader, edited(model, ("Your list", "Here")), edited(model, (".upper()", ""))
     )
-    assert (right, "test-1" in wrong) == (set(), True)
+    assert (right, wrong) == (set(), {"shows-result"})
 
 
 def test_each_tested_choice_is_tried_with_the_capitals_that_any_test_uses(grader):
@@ -104,10 +106,14 @@ def test_seeds_are_found_for_every_branch(grader):
     assert grader("verify", "p.toml").returncode == 0
 
 
-def test_a_program_that_never_ends_loses_one_point(grader):
+def test_the_teacher_is_asked_about_a_program_that_starts_again(grader):
     model = "print('Twice', 2 * int(input('Number: ')))"
     drafted(grader, model, *typing("4", "15"))
-    assert losses(grader, f"while True: {model}") == [{"ending"}]
+    student = grader.student(grader.write("mine.py", f"while True: {model}"), "--paper", "p.toml")
+    assert points(student)["1.asks"]["questions"] == [
+        "May the program start again by itself when it is over?"
+    ]
+    assert points(student)["1.shows-twice"]["outcome"] == "earned"
 
 
 def test_calls_are_searched_within_what_the_teachers_show(grader):
@@ -184,10 +190,8 @@ def test_another_program_can_be_added(grader):
     drafted(grader, "print(input('Word: ')[::-1])", "--add", *typing("cat"), name="reverse.py")
     grader.write("mine/p.py", "print(2 * int(input()))")
     grader.write("mine/reverse.py", "print('Backwards:', ''.join(reversed(input())))")
-    assert lost(grader.student("mine", "--student", "--paper", "p.toml")) == {
-        "1.wording",
-        "2.wording",
-    }
+    student = grader.student("mine", "--student", "--paper", "p.toml")
+    assert (len(student["questions"]), student["marks"]) == (2, student["out_of"])
 
 
 @pytest.mark.parametrize(
@@ -217,7 +221,7 @@ print("The cost is", adults * 8 + children * 5)
 
 def outcomes(grader, text):
     student = grader.student(grader.write("mine.py", text), "--paper", "p.toml")
-    return {each["outcome"] for name, each in points(student).items() if name != "1.wording"}
+    return {each["outcome"] for each in points(student).values()}
 
 
 def test_questions_may_come_in_another_order_and_in_other_words(grader):
@@ -229,7 +233,7 @@ def test_questions_may_come_in_another_order_and_in_other_words(grader):
 
     assert asking("Child tickets: ", "Adult tickets: ") == {"earned"}
     assert asking("How many kids? ", "How many adults? ") == {"earned"}
-    assert asking("Small: ", "Big: ") == {"earned", "review"}
+    assert asking("Small: ", "Big: ") == {"review"}
     assert "missed" in asking("Adult tickets: ", "Child tickets: ")
 
 
@@ -237,7 +241,7 @@ def test_a_table_with_right_results_beside_wrong_figures_is_not_passed(grader):
     model = 'n = int(input("Table: "))\nfor i in range(1, 6):\n    print(i, "x", n, "=", i * n)\n'
     drafted(grader, model, *typing("7"))
     assert outcomes(grader, edited(model, ('i, "x", n', 'n, "x", i'))) == {"earned"}
-    assert "review" in outcomes(grader, edited(model, ('i, "x"', 'i - 1, "x"')))
+    assert "missed" in outcomes(grader, edited(model, ('i, "x"', 'i - 1, "x"')))
 
 
 def test_a_function_must_have_its_name_return_its_number_and_keep_nothing(grader):
@@ -250,7 +254,7 @@ def test_a_function_must_have_its_name_return_its_number_and_keep_nothing(grader
         edited(model, ("return n", "print(n)")),
         edited(model, ("return n", "return str(n)")),
         "n = 0\n" + edited(model, ("    n = 0", "    global n")),
-    ) == [{"doubles-defined"}] * 3 + [{"doubles-results"}]
+    ) == [{"doubles-defined"}, {"slip-1"}, {"doubles-defined"}, {"doubles-results"}]
 
 
 def test_a_pause_is_answered_however_its_line_is_reached(grader):

@@ -117,7 +117,6 @@ STARS = Task(
         (RIDE, RIDE.model + "\nsay('Team One wins: 0')\nsay('Team Two wins: 0')"),
         (RIDE, RIDE.model + "\nask('Once more? ')"),
         (VALID, choosing("That is valid", "That isn't valid")),
-        (VALID, "n = int(ask('?'))\nsay(n, 'is', 'fine' if n >= 120 else 'too short')"),
         (PRIME, choosing("Tall!", "Short!")),
         (BOX, TWO + "say('Perimeter:', 2 * (w + h))\nsay('Area:', w * h)"),
         (BOX, TWO + "say(f'The area of {h} x {w} is {w * h}, and its perimeter {2 * (w + h)}')"),
@@ -146,9 +145,7 @@ def test_a_right_answer_in_other_words_is_the_same(task, answer):
         (RIDE, choosing("Team Two wins", "Team One wins")),
         (RIDE, choosing("Well done, Team Two wins", "Well done, Team One wins")),
         (RIDE, choosing("Yes", "No", "n > 120")),
-        (RIDE, choosing("Game over", "Game over")),
         (RIDE, RIDE.model + "\nsay('Team Two wins')"),
-        (RIDE, "while True:\n " + RIDE.model.replace("\n", "\n ")),
         (VALID, choosing("Not valid", "Valid")),
         (BOX, TWO + "say('Perimeter:', w * h)\nsay('Area:', 2 * (w + h))"),
         (BOX, TWO + "say(w, h)\nsay('Perimeter:', w + h)\nsay('Area:', w * h)"),
@@ -165,7 +162,6 @@ def test_a_right_answer_in_other_words_is_the_same(task, answer):
         (SHOUT, WORD + "say('Output:', t.upper().replace(' ', '_') + '_')"),
         (NAMES, WORD + "say(', '.join(t.split()))"),
         (NAMES, WORD + "say(', '.join(sorted(t.split()) + t.split()[:1]))"),
-        (GAUGE, "n = int(ask('?'))\nif n < 2: say('E')\nsay(f'{n * 2}%')"),
         (PIN, "if ask('PIN: ') != '12': ask('Again: ')\nsay('Welcome')"),
         (FIZZ, "for n in range(1, int(ask('?')) + 1):\n if n % 3 == 0: say('Fizz')\n say(n)"),
         (
@@ -186,6 +182,10 @@ def test_a_wrong_answer_is_different(task, answer):
         (RIDE, choosing("Team Two loses", "Team One loses")),
         (VALID, choosing("That is not valid", "All good")),
         (PRIME, choosing("Not tall", "Tall")),
+        (VALID, "n = int(ask('?'))\nsay(n, 'is', 'fine' if n >= 120 else 'too short')"),
+        (RIDE, choosing("Game over", "Game over")),
+        (RIDE, "while True:\n " + RIDE.model.replace("\n", "\n ")),
+        (GAUGE, "n = int(ask('?'))\nif n < 2: say('E')\nsay(f'{n * 2}%')"),
         (
             VALID,
             "n = int(ask('?'))\nsay('Valid' if n == 120 else 'Invalid' if n < 120 else 'Too big')",
@@ -249,7 +249,14 @@ MARKS = Task(
 
 @seeded
 @given(wordings, dressings)
-def test_rewording_never_changes_the_verdict_on_a_right_answer(own, dress):
+def test_a_change_of_looks_alone_is_never_wrong(own, dress):
+    assert MARKS.verdict(marks_task(own, dress)) != "different"
+
+
+@seeded
+@given(wordings, dressings)
+def test_and_is_right_if_the_rival_messages_keep_a_word_of_theirs(own, dress):
+    own[3:5] = f"{own[3]} passed", f"{own[4]} failed"
     assert MARKS.verdict(marks_task(own, dress)) == "same"
 
 
@@ -261,8 +268,9 @@ def test_rewording_never_changes_the_verdict_on_a_right_answer(own, dress):
         [{"least": 0}, {"least": 2}, {"pass_mark": 49}, {"pass_mark": 51}, {"bonus": 1}]
     ),
 )
-def test_changing_a_result_always_does_in_any_words(own, dress, slip):
-    assert MARKS.verdict(marks_task(own, dress, **slip)) == "different"
+def test_a_change_of_result_is_never_right_and_is_wrong_in_the_same_words(own, dress, slip):
+    verdict = MARKS.verdict(marks_task(own, dress, **slip))
+    assert verdict == "different" or (verdict == "unsure" and own != OWN)
 
 
 texts = st.lists(

@@ -48,10 +48,6 @@ def test_the_shared_cases_lose_only_what_they_should(grader):
         ([("NumberToGuess = 0", 'input("Name 1? "); input("Name 2? ")\nNumberToGuess = 0')], set()),
         ([("+= 1", '+= 1; GuessCount == 2 and print("One more go or Player One wins")')], set()),
         ([(f"print({TWO})", f'print({TWO}); print("Player One wins: 0")')], set()),
-        (
-            [("if Guess ==", 'if Guess == NumberToGuess or int(input("One last go: ")) ==')],
-            {"8.three-guesses", "8.test-2"},
-        ),
         ([(TWO, '"Player Two\\nwins"')], set()),
         ([("< 1:", "== 0:")], {"8.refuses-low"}),
         ([("Guess == NumberToGuess", "Guess is NumberToGuess")], {"8.two-wins"}),
@@ -59,6 +55,12 @@ def test_the_shared_cases_lose_only_what_they_should(grader):
 )
 def test_looks_are_free_and_each_slip_costs_its_own_point(grader, swaps, losses):
     assert lost(grader.student(grader.write("guess.py", edited(GUESS, *swaps)))) == losses
+
+
+def test_a_fourth_guess_in_other_words_is_not_typed_away(grader):
+    swap = ("if Guess ==", 'if Guess == NumberToGuess or int(input("One last go: ")) ==')
+    student = grader.student(grader.write("guess.py", edited(GUESS, swap)))
+    assert points(student)["8.three-guesses"]["outcome"] == "review"
 
 
 @pytest.mark.parametrize(

@@ -95,7 +95,7 @@ def test_a_sarrum_answer_loses_only_what_it_gets_wrong(grader, swaps, losses):
 )
 def test_another_questions_error_costs_nothing(grader, swap):
     student = grader.student(grader.write("sarrum.py", edited(SARRUM, swap)))
-    assert {name.split(".")[0] for name in lost(student)} == {"13"}
+    assert {name[:2] for name in lost(student)} == {"13"}
     assert points(student)["12.test-1"]["isolated"]
 
 

@@ -108,7 +108,7 @@ def test_a_drafted_paper_takes_one_mark_unless_it_turns_mending_off(grader):
     assert student["marks"] == student["out_of"] - 1 > 0
     paper = grader.folder / "p.toml"
     paper.write_text("follow_through = false\n" + paper.read_text("utf-8"), "utf-8")
-    assert grader.student(answer, "--paper", "p.toml")["marks"] == 1  # for its wording
+    assert grader.student(answer, "--paper", "p.toml")["marks"] == 0
 
 
 @pytest.mark.parametrize(

@@ -102,7 +102,7 @@ def test_the_open_points_are_judged_as_the_teachers_paper_judges_them(teacher, a
     teacher.write("out/triple.py", answer)
     theirs = inside(teacher).student()["questions"][0]["points"]
     ours = teacher.student("out", *WHOLE)["questions"][0]["points"]
-    assert [each["id"] for each in theirs] == ["1.open", "1.call", "1.style"]
+    assert [each["id"] for each in theirs[:3]] == ["1.open", "1.call", "1.style"]
     assert theirs[:2] == ours[:2]
 
 
@@ -113,7 +113,7 @@ def test_a_paper_that_mends_no_slips_has_an_edition_that_mends_none(teacher):
     assert inside(teacher).student()["questions"][0]["mistakes"] == []
 
 
-def test_only_the_teachers_paper_can_borrow_a_fix(grader):
+def test_no_fix_takes_anything_from_the_model_answer(grader):
     grader.write("m.py", "n = int(input('Number: '))\nprint('Code', n * n * 7919 % 1009)\n")
     grader.write(
         "p.toml",
@@ -123,11 +123,8 @@ def test_only_the_teachers_paper_can_borrow_a_fix(grader):
     grader("start", "p.toml", "out")
     grader.write("out/p.py", "n = int(input('Number: '))\nprint('Code', n)\n")
     (ours,) = grader.student("out", "--paper", "p.toml", fixes=True)["questions"]
-    assert ours["mistakes"][0]["borrowed"] and "7919" in ours["fixes"][0]["text"]
-    asked = grader("mark", "out", "--paper", "p.toml", "--show-fix").stdout
-    assert "p.py, line 2" in asked and "7919" not in asked
     (theirs,) = inside(grader).student(fixes=True)["questions"]
-    assert theirs["mistakes"] == theirs["fixes"] == []
+    assert ours["mistakes"] == ours["fixes"] == theirs["mistakes"] == theirs["fixes"] == []
 
 
 def test_a_look_up_table_loses_marks_with_the_teacher_whatever_edition_comes_with_it(teacher):
@@ -188,7 +185,7 @@ def test_an_edition_is_read_however_it_was_saved_and_a_bad_one_is_explained(teac
     path.write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
     assert inside(teacher).student()["marks"] == 2
     assert "needs the teacher's paper" in teacher("verify", path).stderr
-    for bad, cause in ((text[:200], "damaged"), (text.replace('t": 1', 't": 99', 1), "newer")):
+    for bad, cause in ((text[:200], "damaged"), (text.replace('t": 2', 't": 99', 1), "newer")):
         path.write_text(bad)
         done = inside(teacher)("mark")
         assert (done.returncode, cause in done.stderr) == (2, True)
