@@ -8,7 +8,7 @@ from grader.compare.screen import pattern_of
 from grader.compare.text import words
 from grader.compare.watching import Watches
 from grader.marking.binding.verdicts import Verdicts
-from grader.marking.desk import NEVER_RUNS, UNWRITTEN, Desk, Finding
+from grader.marking.desk import ANSWER_IT, NEVER_RUNS, UNWRITTEN, Desk, Finding
 from grader.marking.explanations.endings import stop_of
 from grader.marking.explanations.evidence import evidence_of
 from grader.marking.explanations.sentences import after_typing, quoted, what_happened, what_was_due
@@ -164,15 +164,14 @@ def _not_lined_up(difference: Difference, evidence: Evidence) -> Finding:
 def _referred(point: Point, failure: Failure, reason: str, evidence: Evidence) -> Finding:
     difference = failure.difference
     if not difference.question:
-        return Finding("review", reason, _TRY_IT, f"unsure: {difference.kind}", evidence=evidence)
-    question = printable(difference.question)
+        return Finding("review", reason, _TRY_IT, f"unclear: {difference.kind}", evidence=evidence)
+    question = difference.question
     reason += f" The grader cannot tell, so it asks your teacher: {question}"
     if difference.kind in ("wording", "missing"):
         reason += " It could tell if your words were more like the task's."
-    questions = tuple(map(printable, failure.verdicts.questions(point)))
-    advice = "Answer yes or no, and the grader will mark the rest."
+    questions = tuple(failure.verdicts.questions(point))
     return Finding(
-        "review", reason, advice, f"unsure: {question}", evidence=evidence, questions=questions
+        "review", reason, ANSWER_IT, f"unsure: {question}", evidence=evidence, questions=questions
     )
 
 
