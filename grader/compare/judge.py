@@ -199,7 +199,8 @@ class Judgement:
         question = expected.question_of(turn.context[0])
         if question not in self.alignment.questions.get(turn.step.site, ()):
             return False
-        if any(self.results.shown(part, turn) for part in turn.due):
+        shown = (each for part in turn.due for each in self.results.shown(part, turn))
+        if any(each.line.strip() != turn.step.request for each in shown):
             return False
         own = [n for n in expected.all_steps if expected.question_of(n.answers) == question]
         again = [step for step in own if expected.question_of(step.prompt) == question]

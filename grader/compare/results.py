@@ -171,7 +171,8 @@ class Results:
         columns = [each._replace(nth=None) for each in quantity.bound if each.shape is not None]
         opening = {c for turn in self._turns if not turn.at for c in quantity.read(turn)}
         for turn in self._turns:
-            if part in turn.due or turn.context not in contexts:
+            is_only_said = list(turn.due) == [Part(part.label, "message")]
+            if part in turn.due or turn.context not in contexts or is_only_said:
                 continue
             used = {n.at[0] for other in turn.due for n in self.shown(other, turn)}
             used |= {len(turn.lines) - 1} if turn.step.request else set()

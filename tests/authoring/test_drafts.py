@@ -44,7 +44,7 @@ def test_inputs_keep_their_shape_and_meet_each_boundary(grader):
     question = drafted(grader, SHOP, *typing("9:30", "12:42", "6:05"))
     assert {"9:00", "17:00", "17:01"} <= typed(question)
     assert all(len(each.partition(":")[2]) == 2 and each[-2] < "6" for each in typed(question))
-    assert losses(grader, edited(SHOP, ("<= 17", "< 17"))) == [{"shows-open", "shows-shut"}]
+    assert losses(grader, edited(SHOP, ("<= 17", "< 17"))) == [{"shows-open"}]
     assert grader("verify", "p.toml").returncode == 0
 
 
@@ -83,7 +83,10 @@ def test_each_tested_choice_is_tried_with_the_capitals_that_any_test_uses(grader
     model = "day = input('Day: ')\nprint('Rest' if day.lower() in ('sat', 'sun') else 'Work')"
     drafted(grader, model, *typing("Sat", "sun", "Mon"))
     wrong = edited(model, ("in ('sat', 'sun')", "== 'sat' or day == 'sun'"))
-    assert list(map(bool, losses(grader, model + "\n", wrong))) == [False, True]
+    assert (outcomes(grader, model + "\n"), "missed" in outcomes(grader, wrong)) == (
+        {"earned"},
+        True,
+    )
 
 
 def test_a_drawing_is_watched_and_a_rule_above_it_is_not(grader):

@@ -110,7 +110,7 @@ def chance_bindings(binding: Binding, pairs: Sequence[Pair]) -> Iterator[Binding
         if digits and type(due.value) is int and due.high > 9:
             link = Link(due.domain, tuple(each.domain for each in digits), digits[0], "digits")
             yield binding.with_link(link)
-    if orphans and strangers and (orphans[1:] or strangers[1:]):
+    if strangers and (len(orphans) != 1 or strangers[1:]):
         yield binding._replace(links=(Link(ANY_DOMAIN, (ANY_DOMAIN,), strangers[0]),))
     linked = {domain for link in binding.links for domain in link.domains}
     same = [Link(name, (name,), n) for name, n in theirs.items() if name in ours.keys() - linked]

@@ -57,7 +57,9 @@ def has_loose_draws(trial: Trial) -> bool:
     theirs = {draw.domain for _, own in pairs for draw in own if not draw.forced}
     fed = {draw.domain for _, own in pairs for draw in own if draw.forced}
     linked = fed | {link.source for link in trial.binding.links}
-    return bool(theirs - fed) and any(n.domain not in linked for due, _ in pairs for n in due)
+    is_unfed = any(each.domain not in linked for due, _ in pairs for each in due)
+    is_one_for_one = not trial.binding.links and all(len(due) == len(own) for due, own in pairs)
+    return bool(theirs - fed) and (is_unfed or is_one_for_one)
 
 
 def _improved(trial: Trial, tried: set[Binding], limit: float) -> Trial | None:

@@ -156,14 +156,13 @@ class Search:
         version.size = self._size(texts)
         if version.size > MOST_LINES:
             return None
-        version.scores = self._scores(version.edited)
+        version.scores = self._scores(version.edited, notes=True)
         if version.wrongness >= parent.wrongness:
             return None
         if version.wrongness and (
             version.size >= MOST_LINES - 1 or any(each.outdoes(version) for each in self._kept)
         ):
             return None
-        version.scores = self._scores(version.edited, notes=True)
         return None if self._shuts_out_code(version) else version
 
     def _looks_better(self, version: Version, parent: Version, lines: Collection[int]) -> bool:
@@ -218,7 +217,8 @@ class Search:
             is_outdone = each is not version and version.outdoes(each)
             each.is_beaten = is_outdone or place >= _MOST_KEPT_AT_EACH_DEPTH
         cost = sum(step.edit.cost for step in version.steps)
-        priority = 1 + 0.15 * cost + 1.5 * version.wrongness / self._root.wrongness
+        # One that puts much right is followed up before the rest of the first edits are tried.
+        priority = 0.15 * cost + 3 * (version.wrongness / self._root.wrongness) ** 4
         priority += version.drops_something / 2
         # Its own edits are listed only when the cheapest of them would have its turn.
         heapq.heappush(self._queue, (priority, next(self._order), version, None, None))

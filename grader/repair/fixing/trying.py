@@ -153,7 +153,8 @@ class _Runs(Tests):
             if not (each.unsure and each.kind in ("wording", "board", "unending"))
             if not self._bench.desk.rulings.get(each.question)
         ]
-        return max(wrong, default=0)
+        # Of two separate mistakes, to put either right is a gain.
+        return max(wrong, default=0) + len({(n.kind, n.label) for n in found if wrong}) / 100
 
 
 class _Case(NamedTuple):
