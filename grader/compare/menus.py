@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from grader.compare.meaning import Terms, stems
 
@@ -40,10 +41,20 @@ def tokens_in(lines: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(token for line in nearest_first for token in _TOKEN.findall(line)))
 
 
+def _at_each_key(clause: str, choices: Collection[str]) -> list[str]:
+    """Cuts "2 for oil and 3 for gas" before each key, or after each if a key comes last."""
+    tokens = list(_TOKEN.finditer(clause))
+    keys = [each for each in tokens if each[0] in choices and each[0].isdigit()]
+    if len(keys) < 2:
+        return [clause]
+    cuts = [n.end() for n in keys[:-1]] if keys[-1] is tokens[-1] else [n.start() for n in keys[1:]]
+    return [clause[start:end] for start, end in pairwise([0, *cuts, len(clause)])]
+
+
 def descriptions(lines: Sequence[str], choices: Collection[str]) -> dict[str, Terms]:
     """For each choice, its own stem and those of a clause that names it and no other choice."""
     found = {choice: stems(choice) for choice in choices}
-    for clause in _clauses(lines):
+    for clause in (part for each in _clauses(lines) for part in _at_each_key(each, choices)):
         shown = set(_TOKEN.findall(clause.casefold()))
         named = [choice for choice in choices if choice.casefold() in shown]
         if len({choice.casefold() for choice in named}) == 1:

@@ -140,6 +140,12 @@ class Quantity:
             return not self._is_mostly_right(column) or not self.has_the_words(column)
         shown = {tuple(each.text for each in values) for _, values in read}
         due = {tuple(each.text for each in turn.due[self.part]) for turn, _ in read}
+        lines = {each.line for _, values in read for each in values}
+        elsewhere = {
+            n.text for turn in self._turns if self.part not in turn.due for n in turn.lines
+        }
+        if len(shown) == 1 < len(due) and lines <= elsewhere:
+            return True  # as a menu's line is
         is_a_heading = len(shown) == 1 < len(due) and not self.has_the_words(column)
         return is_a_heading and bool(shape(self.part.label))
 

@@ -16,9 +16,12 @@ from grader.compare.numbers import numbers
 from grader.compare.parts import Part, Value
 from grader.compare.quantities import Quantity, Suspect, Taken, labels_of
 from grader.compare.screen import Line, Screen
+from grader.compare.tables import has_every_row
 from grader.compare.text import is_picture, shape, with_digits, words
 
 Found = Iterator[tuple[Turn, Difference]]
+
+_MOST_TURNS_READ = 12
 
 
 class Results:
@@ -38,10 +41,18 @@ class Results:
         self.messages = {
             each.label: each
             for each in messages
-            if each.close_rivals or each.label not in self._valued
+            if each.label not in self._valued or self._needs_its_words(each)
         }
         for message in self.messages.values():
             message.yield_to(self._rivals_of(message.label))
+
+    def _needs_its_words(self, message: Message) -> bool:
+        """Not if the player's own choice says which of several values is being shown."""
+        steps = self._expected.all_steps
+        moves = {step.typed[-1:] for step in steps if message.label in step.labels}
+        others = {n.typed[-1:] for n in steps if not n.labels.isdisjoint(message.close_rivals)}
+        is_chosen = len({move[0].casefold() for move in moves if move}) == 1
+        return bool(message.close_rivals) and not (is_chosen and moves.isdisjoint(others))
 
     def shown(self, part: Part, turn: Turn) -> Values:
         """The student's values for a result, on a turn on which they are right."""
@@ -86,8 +97,17 @@ class Results:
         suspect = quantity.suspect(self._taken_beside(quantity))
         if not (suspect and suspect.is_sure) and quantity.is_shown_a_turn_apart(self._turns):
             return
+        is_rearranged = all(has_every_row(quantity.part.label, turn) for turn in uncovered)
         for turn in uncovered:
-            if suspect and (right := quantity.is_right_in(suspect.column, turn)):
+            if is_rearranged:
+                found = _difference("order", turn, quantity.part, "")
+                yield (
+                    turn,
+                    found.in_doubt(
+                        f"May the rows of {_quoted(found.label)} be set out in another way?"
+                    ),
+                )
+            elif suspect and (right := quantity.is_right_in(suspect.column, turn)):
                 quantity.shown[turn] = right
             elif suspect and suspect.column in quantity.read(turn):
                 yield turn, self._wrong_value(quantity, suspect, turn)
@@ -142,15 +162,23 @@ class Results:
             return found
         is_said_elsewhere = any(each.context == turn.context for each in quantity.shown)
         unexplained = self._unexplained_on_its_turns(quantity, turn)
-        if unexplained and (is_said_elsewhere or part.form == "text"):
+        is_told = bool(unexplained) and len(self._other_lines(quantity)) > 1
+        if unexplained and (is_said_elsewhere or is_told or part.form == "text"):
             return self._may_mean(found, unexplained[0].text, due[0].line)
         is_known = _texts(quantity.last_due_before(turn)) == _texts(due) or _texts(due) == ("0",)
+        is_known = is_known or _texts(due) == turn.script.inputs[turn.at - 1 : turn.at]
         is_only_here = quantity.shown and not is_said_elsewhere
         if (quantity.shown and is_known) or is_only_here or self._is_an_operand(quantity, turn):
             return found.in_doubt(
                 _may_leave_out(part.label if words(part.label) else found.expected)
             )
         return self._unless_optional(found, is_ever_shown=bool(quantity.shown))
+
+    def _other_lines(self, quantity: Quantity) -> set[tuple[object, ...]]:
+        """What is said in place of a value. If that varies, it may tell the value in words."""
+        missing = [turn for turn in quantity.due if turn not in quantity.shown]
+        said = (self._unexplained(turn, missing) for turn in missing[:_MOST_TURNS_READ])
+        return {tuple(line.shape for line in lines) for lines in said if lines}
 
     def _is_an_operand(self, quantity: Quantity, turn: Turn) -> bool:
         """Whether the player knows a value already, and it only leads up to one that is right."""
@@ -197,7 +225,8 @@ class Results:
         for turn, shown in quantity.shown.items():
             due = turn.due[part]
             named = watches.in_line(shown[0].line).keys()
-            rivals = named & set(self._expected.close_rivals(part.label))
+            rivals = named & set(self._expected.rivals[part.label])
+            rivals &= self._valued.union(self._expected.close_rivals(part.label))
             if rivals and part.label not in named and part.label not in self.messages:
                 found = _difference("wording", turn, part, shown[0].line)
                 yield turn, found.in_doubt(self._means(shown[0].line, part.label))

@@ -92,7 +92,10 @@ class Rules:
                     for test, at in own
                     for text in (test.unread if at + 1 == len(test.plan) else ())
                 ]
-                examples = [test.plan[at][1] for test, at in own] + unread
+                examples = [test.plan[at][1] for test, at in own]
+                # What a test had left when its game ended may have been for other prompts.
+                kinds = set(map(is_number, examples))
+                examples += [text for text in unread if is_number(text) in kinds]
                 self._moves[key] = self._learnt(examples, own)
 
     def _learnt(self, examples: Sequence[str], places: Sequence[tuple[Play, int]]) -> Moves:

@@ -43,7 +43,9 @@ def evident_spellings(trial: Trial) -> Iterator[Binding]:
         offered = _offered(step, compared)
         by_words = _by_descriptions(moves, trial.expected.asking[question], offered, step)
         known = [*offered, *compared, *tokens_in(step.lines[-1:])]
-        for table in (by_words, *_by_kinship(moves, known)):
+        keys = [each for each in offered if each.isdigit()]
+        by_keys = _by_descriptions(moves, trial.expected.asking[question], keys, step)
+        for table in (by_words, by_keys, *_by_kinship(moves, known)):
             if any(move != spelt for move, spelt in table.items()):
                 yield _respelt(trial.binding, question, table, is_a_guess=False)
 
@@ -169,7 +171,9 @@ def unknown_moves(trial: Trial) -> dict[tuple[str, str], Step]:
     found, compared = {}, trial.desk.code.compared
     for question, moves, step in choice_questions(trial):
         known = _known_at(step, compared)
-        has_own_choices = known.isdisjoint(move.casefold() for move in moves)
+        tested = {each.casefold() for each in compared}
+        are_words = all(len(move) > 1 and move.isalpha() for move in moves)
+        has_own_choices = (tested if are_words else known).isdisjoint(map(str.casefold, moves))
         ours = {each.casefold() for each in tokens_in(trial.expected.asking[question].lines)}
         is_a_choice = not ours.isdisjoint(move.casefold() for move in moves)
         if is_a_choice and has_own_choices and _offered(step, compared):

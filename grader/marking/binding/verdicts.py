@@ -17,7 +17,7 @@ from grader.marking.binding.ordering import unsupported_order
 from grader.marking.binding.spelling import unknown_moves
 from grader.marking.binding.trial import Trial
 from grader.model.paper import Point, Script
-from grader.model.transcript import Draw
+from grader.model.transcript import Draw, Transcript
 
 _MOST_PROBES = 6
 #: What a program crashes with when it is given a value that it could never have drawn.
@@ -197,9 +197,12 @@ class Verdicts:
             return True
         if binding.free_lines or binding.spellings or binding.unasked or self.assumptions:
             return False
-        if any(not run.transcript.ending.normal for run in judgement.runs.values()):
-            return True
         has_own_prompts = not all(judgement.has_the_very_words(each) for each in judgement.turns)
+        runs = [run.transcript for run in judgement.runs.values()]
+        if has_own_prompts and all(map(_chokes_on_a_word, runs)):
+            return False
+        if any(not run.ending.normal for run in runs):
+            return True
         return not (has_own_prompts and judgement.leaves_much_unshown)
 
     def _not_established(self, script: Script, first: Difference) -> Difference:
@@ -383,6 +386,12 @@ class Verdicts:
             yield "answered the questions in the program's own order"
         if binding.links or binding.free_lines:
             yield "made its random choices match the model answer's"
+
+
+def _chokes_on_a_word(transcript: Transcript) -> bool:
+    """Whether it takes for a number what the model answer takes as a word."""
+    typed = "".join(transcript.inputs[-1:])
+    return typed.isalpha() and transcript.ending.name == "ValueError"
 
 
 def _reach(differences: list[Difference]) -> float:

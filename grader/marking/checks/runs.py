@@ -22,7 +22,7 @@ from grader.model.wording import listed, printable
 from grader.paper.key import WHOLE
 from grader.python.code import Isolation
 
-_MOST_SIDES = 12
+_MOST_SIDES = 6
 
 
 class RunChecks:
@@ -142,13 +142,14 @@ class RunChecks:
         return next((each for each in points if each.draws), None) or next(drawing, None)
 
     def _is_stated(self, draw: Draw) -> bool:
-        """Whether a range is a die's or the like, or either program or the task gives its top."""
+        """Whether a range is a die's or the like, or either program or the task gives its ends."""
         runs = self._desk.recording.runs[WHOLE]
         shown = set.intersection(
             *({n for turn in run.turns for n in words(turn.output)} for run in runs)
         )
         told = words(" ".join([self._question.statement, *self._code.strings()]))
-        return len(draw.outcomes) <= _MOST_SIDES or str(draw.high) in (*shown, *told)
+        ends = {str(draw.low), str(draw.high)} - {"1"}
+        return len(draw.outcomes) <= _MOST_SIDES or ends <= shown or ends <= set(told)
 
     def _draws(self, point: Point) -> Finding:
         if not (verdicts := self.best_build(point)):

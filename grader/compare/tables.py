@@ -1,0 +1,32 @@
+"""Finds a table's rows on a screen that sets them out in its own way."""
+
+from collections import defaultdict
+
+from grader.compare.alignment import Turn
+from grader.compare.numbers import numbers
+
+
+def has_every_row(label: str, turn: Turn) -> bool:
+    """Whether each row's figures stand together, with no others but inputs and rows of nought."""
+    rows = _rows(label, turn)
+    if not rows or len(rows[0]) < 2:
+        return False
+    lines = (line for line in turn.lines if line.text.strip() != turn.step.request)
+    left = [each.value for line in lines for each in line.numbers]
+    size = len(rows[0])
+    for row in rows:
+        starts = [at for at in range(len(left)) if left[at : at + size] == row]
+        if not starts:
+            return False
+        del left[starts[-1] : starts[-1] + size]
+    typed = {each.value for text in turn.script.inputs for each in numbers(text)}
+    return sum(value not in typed for value in left) <= size * left.count(0)
+
+
+def _rows(label: str, turn: Turn) -> list[list[float]]:
+    by_line = defaultdict(list)
+    for part, values in turn.due.items():
+        for value in values if part.label == label and part.nth is None else ():
+            if value.number:
+                by_line[value.at[:-1]].append((value.at[-1], value.number.value))
+    return [[number for _, number in sorted(row)] for row in by_line.values()]
