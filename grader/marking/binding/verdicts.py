@@ -20,6 +20,7 @@ from grader.model.paper import Point, Script
 from grader.model.transcript import Draw, Transcript
 
 _MOST_PROBES = 6
+_WITHOUT_CHANCE = "May the program make a fixed choice where the model answer makes a random one?"
 #: What a program crashes with when it is given a value that it could never have drawn.
 _LOOKUP_ERRORS = ("KeyError", "IndexError", "ValueError")
 
@@ -98,6 +99,9 @@ class Verdicts:
         for script, found in self.differences.items():
             for each in (each for each in found if each.kind in ("stopped", "unbound")):
                 return script, structs.replace(each, is_in_the_way=True)
+        if self._may_do_without_chance():
+            doubts = self._ruled([Difference("assumed", 0).in_doubt(_WITHOUT_CHANCE)])
+            return (next(iter(runs)), doubts[0]) if doubts else None
         return structs.replace(next(iter(runs)), pins=()), Difference("no chance", 0)
 
     def _against(self, point: Point, script: Script) -> list[Difference]:
@@ -291,6 +295,9 @@ class Verdicts:
         """From which step on a run's chance is not the model answer's."""
         transcript = self.judgement.runs[script].transcript
         if not transcript.by_chance:
+            due = self.trial.draws_due(script)
+            if due and self._may_do_without_chance():
+                return Difference("assumed", due[0].turn).in_doubt(_WITHOUT_CHANCE)
             return None
         draws = transcript.draws
         if not self._is_chance_bound:
@@ -308,6 +315,13 @@ class Verdicts:
         if loose and not self._is_inert_in(script, found):
             return self._chance_doubt(script, loose)
         return None
+
+    def _may_do_without_chance(self) -> bool:
+        """Whether it never draws, in a game in which the model answer only sometimes does."""
+        is_fixed = not any(run.transcript.by_chance for run in self.judgement.runs.values())
+        ends = (n for n in self.trial.expected.transcripts.values() if n.ending.kind == "finished")
+        is_incidental = any(n.inputs[1:] and not n.draws for n in ends)
+        return is_fixed and is_incidental and bool(self.trial.desk.question.mistake_cost)
 
     def _is_inert_in(self, script: Script, found: list[Difference]) -> bool:
         return all(each.judgement.differences.get(script) == found for each in self._reseeded)

@@ -169,7 +169,7 @@ def _referred(point: Point, failure: Failure, reason: str, evidence: Evidence) -
     reason += f" The grader cannot tell, so it asks your teacher: {question}"
     if difference.kind in ("wording", "missing"):
         reason += " It could tell if your words were more like the task's."
-    questions = tuple(failure.verdicts.questions(point))
+    questions = tuple(failure.verdicts.questions(point)) or (question,)
     return Finding(
         "review", reason, ANSWER_IT, f"unsure: {question}", evidence=evidence, questions=questions
     )
