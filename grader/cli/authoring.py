@@ -1,6 +1,7 @@
 """`grader new` and `grader verify`."""
 
 import os
+import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -119,7 +120,10 @@ def new(file: Path, add: bool, play: bool, **options: Any) -> None:
 
 
 def _played(order: "Order") -> list[str]:
-    """The teacher's games, each as the words of a --test."""
+    """The teacher's games, each as the words of a --test.
+
+    Those are shown too, so that no game is lost if the draft then fails.
+    """
     from grader.authoring.drafting import played
 
     def typed(shown: str) -> str | None:
@@ -133,7 +137,8 @@ def _played(order: "Order") -> list[str]:
         click.echo(f"\n--- Test {len(tests) + 1} ---")
         test, last_words = played(order, len(tests), typed)
         click.echo(printable(last_words).rstrip("\n"))
-        tests += [test]
+        click.echo(printable(f"Kept as: --test {shlex.quote(test)}"))
+        tests.append(test)
         if (typed("Another test? [y/N] ") or "").strip().lower() not in ("y", "yes"):
             return tests
 
