@@ -42,7 +42,7 @@ def write_paper(path: Path, tests: list[list[str]], helpers: str) -> Path:
         for at, calls in enumerate(tests, start=1)
     ]
     paper = {
-        "format": 2,
+        "format": 3,
         "title": path.stem,
         "program": {"answer": {"reference": "reference.py", "helpers": helpers}},
         "question": {"1": {"program": "answer", "points": points}},
@@ -97,7 +97,6 @@ def measured(data: zipfile.ZipFile, question: int, every: slice, folder: Path) -
         buggy=len(buggy),
         fixed=len(fixed),
         sound=sum(map(is_right, checked.values())),
-        borrowed=sum(any(n["borrowed"] for n in results[name]["mistakes"]) for name in fixed),
         seconds=round(seconds),
     )
 

@@ -1,3 +1,3 @@
 """The release number, in a file of its own so that reading it imports nothing else."""
 
-VERSION = "1.1.0"
+VERSION = "2.0.0"
