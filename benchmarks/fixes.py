@@ -36,7 +36,7 @@ def unseen_calls(question: int) -> Iterator[str]:
             yield f"remove_extras({numbers})"
 
 
-def write_paper(path: Path, tests: list[list[str]], helpers: str) -> Path:
+def write_paper(path: Path, tests: list[list[str]], helpers: str, mistake_cost: int = 0) -> Path:
     points = [
         {"id": f"t{at}", "for": f"Test {at}", "marks": 1, "calls": calls}
         for at, calls in enumerate(tests, start=1)
@@ -45,7 +45,7 @@ def write_paper(path: Path, tests: list[list[str]], helpers: str) -> Path:
         "format": 3,
         "title": path.stem,
         "program": {"answer": {"reference": "reference.py", "helpers": helpers}},
-        "question": {"1": {"program": "answer", "points": points}},
+        "question": {"1": {"program": "answer", "mistake_cost": mistake_cost, "points": points}},
     }
     path.write_text(tomlkit.dumps(paper), encoding="utf-8")
     return path
@@ -72,7 +72,9 @@ def is_right(question: dict[str, Any]) -> bool:
     return bool(question["marks"] == question["out_of"])
 
 
-def measured(data: zipfile.ZipFile, question: int, every: slice, folder: Path) -> Counter[str]:
+def measured(
+    data: zipfile.ZipFile, question: int, every: slice, mistake_cost: int, folder: Path
+) -> Counter[str]:
     def files(start: str) -> dict[str, str]:
         names = sorted(
             n for n in data.namelist() if n.startswith(f"data/question_{question}/{start}")
@@ -86,7 +88,7 @@ def measured(data: zipfile.ZipFile, question: int, every: slice, folder: Path) -
     buggy = dict(list(files("code/wrong/wrong").items())[every])
     texts = {name: f"{text}\n{given}" for name, text in buggy.items()}
     start = time.perf_counter()
-    results = marked(texts, write_paper(folder / "given.toml", tests, given))
+    results = marked(texts, write_paper(folder / "given.toml", tests, given, mistake_cost))
     seconds = time.perf_counter() - start
     (folder / "results.json").write_text(json.dumps(results))
     fixed = {n: with_fixes(texts[n], each["fixes"]) for n, each in results.items() if each["fixes"]}
@@ -106,14 +108,14 @@ def main() -> None:
     parser.add_argument("data", type=zipfile.ZipFile, help="data.zip, from githubhuyang/refactory")
     parser.add_argument("--every", type=int, default=1, help="take one function in so many")
     parser.add_argument("--first", type=int, default=0, help="starting from this one")
+    parser.add_argument("--mistake-cost", type=int, default=1, help="as in a draft; 0 is none")
     parser.add_argument("--keep", type=Path, help="a new folder, for the papers and results")
     options = parser.parse_args()
     total, every = Counter[str](), slice(options.first, None, options.every)
     with tempfile.TemporaryDirectory() as scratch:
         for question in (1, 2, 3):
-            found = measured(
-                options.data, question, every, (options.keep or Path(scratch)) / str(question)
-            )
+            folder = (options.keep or Path(scratch)) / str(question)
+            found = measured(options.data, question, every, options.mistake_cost, folder)
             print(f"Question {question}:", dict(found), flush=True)
             total += found
     print("In all:", dict(total))

@@ -137,10 +137,15 @@ def _played(order: "Order") -> list[str]:
         click.echo(f"\n--- Test {len(tests) + 1} ---")
         test, last_words = played(order, len(tests), typed)
         click.echo(printable(last_words).rstrip("\n"))
-        click.echo(printable(f"Kept as: --test {shlex.quote(test)}"))
+        click.echo(printable(f"Kept as: --test {_for_a_shell(test)}"))
         tests.append(test)
         if (typed("Another test? [y/N] ") or "").strip().lower() not in ("y", "yes"):
             return tests
+
+
+def _for_a_shell(test: str) -> str:
+    """In double quotes where those are safe, since a test may have single quotes of its own."""
+    return f'"{test}"' if set(test).isdisjoint('"$`\\!') else shlex.quote(test)
 
 
 @click.command(short_help="Prove a paper against its own answers.")

@@ -51,5 +51,5 @@ def test_a_game_that_crashes_is_named_and_the_others_are_not_lost(grader):
     grader.write("model.py", GREETING)
     done = grader(*PLAY, typed="Bo\n7\ny\nCy\nten\nn\n")
     assert (done.returncode, "ValueError" in done.stderr) == (2, True)
-    assert "Kept as: --test 'Bo 7'" in done.stdout
+    assert 'Kept as: --test "Bo 7"' in done.stdout
     assert not (grader.folder / "p.toml").exists()
