@@ -263,9 +263,9 @@ def _progress_bar() -> Iterator[Callable[[int, int], None]]:
 
 def _report(result: Result, format_: str, transcripts: bool, show_fix: bool) -> None:
     if format_ == "rich":
-        from grader.report.terminal import make_console, show_result
+        from grader.report.terminal import print_result
 
-        show_result(result, make_console(), transcripts=transcripts, show_fix=show_fix)
+        print_result(result, transcripts=transcripts, show_fix=show_fix)
     elif format_ == "json":
         import msgspec
 

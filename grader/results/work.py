@@ -30,7 +30,6 @@ from grader.results.cache import Cache
 from grader.results.kept_keys import key_for, keys_folder
 from grader.results.rulings import Rulings, marked_with, outdated
 from grader.results.storage.sharing import with_points_shared
-from grader.results.work_files import for_review
 from grader.sandbox.driver import Driver
 
 #: Told how many students are done, and out of how many.
@@ -118,7 +117,11 @@ class Marker:
             return marked_with(rulings, with_answers)
 
         def completed(at: int, result: StudentResult) -> StudentResult:
-            return for_review(result, left[at], paper) if request.out else result
+            if not request.out:
+                return result
+            from grader.results.work_files import for_review
+
+            return for_review(result, left[at], paper)
 
         progress(0, len(left))
         tasks = Tasks(

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+import shutil
+import sys
 from typing import TYPE_CHECKING
 
 from grader.model.result import PointResult, QuestionResult, Result, StudentResult
@@ -25,6 +28,8 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 _NARROWEST, _WIDEST = 40, 100
+#: With either of these set, rich may colour even a pipe.
+_FORCING_COLOUR = ("FORCE_COLOR", "TTY_COMPATIBLE")
 
 
 def show_result(
@@ -32,10 +37,27 @@ def show_result(
 ) -> None:
     """One student's report or a class's table. With `transcripts`, every run in full too."""
     canvas = canvas_for(console, shows_edits=show_fix)
-    draw_result(canvas, result, transcripts=transcripts, every_student=transcripts or show_fix)
-    if not (show_fix or result.is_class):
-        _offer_edits(canvas, result)
+    _draw_report(canvas, result, transcripts)
     show(canvas, console)
+
+
+def print_result(result: Result, *, transcripts: bool = False, show_fix: bool = False) -> None:
+    """Show a result on standard output. Plain text goes without rich's slow-loading console."""
+    may_have_colour = sys.stdout.isatty() or any(name in os.environ for name in _FORCING_COLOUR)
+    if may_have_colour or sys.platform == "win32":
+        show_result(result, make_console(), transcripts=transcripts, show_fix=show_fix)
+        return
+    canvas = Canvas(_within_bounds(shutil.get_terminal_size().columns), sys.stdout.encoding.lower())
+    canvas.shows_edits = show_fix
+    _draw_report(canvas, result, transcripts)
+    print(canvas.text(), flush=True)
+
+
+def _draw_report(canvas: Canvas, result: Result, transcripts: bool) -> None:
+    every_student = transcripts or canvas.shows_edits
+    draw_result(canvas, result, transcripts=transcripts, every_student=every_student)
+    if not (canvas.shows_edits or result.is_class):
+        _offer_edits(canvas, result)
 
 
 def show_changes(
@@ -110,11 +132,15 @@ def _offer_edits(canvas: Canvas, result: Result) -> None:
 
 
 def canvas_for(console: Console, *, shows_edits: bool = False) -> Canvas:
-    width = max(_NARROWEST, min(console.width, _WIDEST))
+    width = _within_bounds(console.width)
     # The fonts of Windows' old console have no ticks, whatever its encoding.
     canvas = Canvas(width, console.encoding, plain=console.legacy_windows)
     canvas.shows_edits = shows_edits
     return canvas
+
+
+def _within_bounds(width: int) -> int:
+    return max(_NARROWEST, min(width, _WIDEST))
 
 
 def show(canvas: Canvas, console: Console) -> None:

@@ -15,7 +15,7 @@ from rich.console import Console
 
 from grader.model.result import Boards, Evidence, Exchange, Place, Screen, ScreenLine
 from grader.model.submission import Skipped
-from grader.report.terminal import show_changes, show_point, show_result
+from grader.report.terminal import print_result, show_changes, show_point, show_result
 
 
 def shown(show, *arguments, encoding="utf-8", width=80, colour=False, **options):
@@ -255,3 +255,11 @@ def test_the_report_imports_nothing_heavy():
     code = "import sys, grader.report.terminal as t; t.make_console(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"pygments", "rich.syntax", "rich.markdown", "rich.traceback"} & set(loaded)
+
+
+def test_a_pipe_gets_the_same_text_as_from_a_console(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.delenv("FORCE_COLOR", raising=False)
+    marked = everywhere("A sentence that is long enough to be wrapped. " * 3)
+    print_result(marked, transcripts=True)
+    assert capsys.readouterr().out == shown(show_result, marked, transcripts=True)
