@@ -19,7 +19,7 @@ from greeting import (
     shown,
 )
 
-from grader.sandbox.child.guard import Guard
+from grader.sandbox.child.containment.guard import Guard
 from grader.sandbox.driver import Driver
 
 SECRET = "decoy-secret"

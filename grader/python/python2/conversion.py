@@ -1,6 +1,6 @@
 """Converts Python 2 line for line: first its spelling, then what parses alike but means otherwise.
 
-The wrappers are the `_py2_` built-ins of grader.sandbox.child.python2. They look at the values when
+The wrappers are the `_py2_` built-ins of sandbox.child.stand_ins.python2. They see the values when
 the program runs, so a student's own `max` or `keys` is left alone. Each logical line is parsed
 by itself, so a syntax error leaves only its own line unconverted.
 """

@@ -9,9 +9,9 @@ from itertools import product
 from math import prod
 
 from grader.sandbox.child.channel import END_OF_INPUT, Channel, RunAgain
-from grader.sandbox.child.console import standard_input
 from grader.sandbox.child.crashes import describe
 from grader.sandbox.child.probes import Probes
+from grader.sandbox.child.stand_ins.console import standard_input
 from grader.sandbox.child.subroutines import find, identifier
 from grader.sandbox.child.values import Snapshot, plain, settled, shown
 

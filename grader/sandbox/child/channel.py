@@ -54,6 +54,11 @@ def frames(frame: FrameType | None) -> Iterator[tuple[FrameType, int]]:
         frame = frame.f_back
 
 
+def _is_the_launchers(frame: FrameType) -> bool:
+    package = frame.f_globals.get("__package__")
+    return isinstance(package, str) and package.startswith(str(__package__))
+
+
 def _column(frame: FrameType) -> int:
     """Not the instruction's number, which shifts as Python optimises a busy loop."""
     return next(islice(frame.f_code.co_positions(), frame.f_lasti // 2, None))[2] or 0
@@ -124,7 +129,7 @@ class Channel:
             frame = frame.f_back
         if (key := tuple(places)) not in self._said:
             whole = list(frames(sys._getframe(1)))
-            stack = [each for each in whole if each[0].f_globals.get("__package__") != __package__]
+            stack = [each for each in whole if not _is_the_launchers(each[0])]
             # A set, so that a subroutine that asks again by calling itself stays one site.
             site = hash(frozenset((line, _column(frame)) for frame, line in stack))
             ending = {"kind": "waiting", "name": str(site), **self.place(stack)}

@@ -6,7 +6,7 @@ import errno
 import sys
 
 from grader.sandbox.child.channel import Channel
-from grader.sandbox.child.guard import BlockedError
+from grader.sandbox.child.containment.guard import BlockedError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

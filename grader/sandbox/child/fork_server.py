@@ -21,7 +21,7 @@ assert sys.platform != "win32"
 import termios  # noqa: E402
 
 if sys.platform == "linux":
-    from grader.sandbox.child.landlock import Linux
+    from grader.sandbox.child.containment.landlock import Linux
 
 _SIGKILL = 9
 _exit = os._exit

@@ -9,16 +9,17 @@ import marshal
 import os
 import sys
 
-from grader.sandbox.child import limits, python2
 from grader.sandbox.child.calls import Calls
-from grader.sandbox.child.chance import Chance
 from grader.sandbox.child.channel import Channel, RunAgain
-from grader.sandbox.child.clock import Clock
-from grader.sandbox.child.console import Console
+from grader.sandbox.child.containment import limits
+from grader.sandbox.child.containment.guard import Guard, is_within
 from grader.sandbox.child.crashes import describe, dismantle
-from grader.sandbox.child.guard import Guard, is_within
-from grader.sandbox.child.habits import Habits
 from grader.sandbox.child.probes import Probes
+from grader.sandbox.child.stand_ins import python2
+from grader.sandbox.child.stand_ins.chance import Chance
+from grader.sandbox.child.stand_ins.clock import Clock
+from grader.sandbox.child.stand_ins.console import Console
+from grader.sandbox.child.stand_ins.habits import Habits
 from grader.sandbox.child.subroutines import adapter
 
 TYPE_CHECKING = False

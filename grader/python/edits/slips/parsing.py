@@ -5,10 +5,10 @@ import re
 from functools import lru_cache, reduce
 from itertools import count
 
-from grader.python.edits.slips import pasting
-from grader.python.edits.slips.blocks import ways_to_indent
 from grader.python.edits.slips.mending import LEFT_OUT, Mend, Mending, Slip
-from grader.python.edits.slips.statements import Way, is_sound, ways_to_mend
+from grader.python.edits.slips.syntax import pasting
+from grader.python.edits.slips.syntax.blocks import ways_to_indent
+from grader.python.edits.slips.syntax.statements import Way, is_sound, ways_to_mend
 from grader.python.source.reading import source_from_bytes
 from grader.python.source.text import SourceText
 from grader.python.source.tokens import Line, logical_lines

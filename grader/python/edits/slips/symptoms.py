@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Iterator
 
 from grader.model.transcript import Ending
 from grader.python.analysis.outline import Outline
-from grader.python.edits.slips import conversions, names, subroutines
 from grader.python.edits.slips.mending import Mend
+from grader.python.edits.slips.runtime import conversions, names, subroutines
 from grader.python.edits.slips.survey import Survey
 from grader.python.source.tokens import edited
 

@@ -11,7 +11,7 @@ from _frozen_importlib import ModuleSpec
 from _frozen_importlib_external import PathFinder
 
 from grader.sandbox.child.channel import Channel
-from grader.sandbox.child.clock import Clock
+from grader.sandbox.child.stand_ins.clock import Clock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from grader.model.wording import identifier
 from grader.python.analysis import facts
 from grader.python.edits.slips.mending import Mend, Slip, shown
-from grader.python.edits.slips.names import misspelling, near
+from grader.python.edits.slips.runtime.names import misspelling, near
 from grader.python.edits.slips.survey import Survey, called_name, is_read
 
 _MOST_RESULTS = 4

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from grader.python.edits.slips.keywords import ends_value, is_value
 from grader.python.edits.slips.mending import Mend, Slip, shown
+from grader.python.edits.slips.syntax.keywords import ends_value, is_value
 from grader.python.source.tokens import BLOCK_WORDS, CLOSERS, Line, Token
 
 _OPENERS = {closer: opener for opener, closer in CLOSERS.items()}

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
-from grader.python.edits.slips import pasting
-from grader.python.edits.slips.keywords import plain_mends
 from grader.python.edits.slips.mending import LEFT_OUT, Mend
-from grader.python.edits.slips.punctuation import COLON, guesses
+from grader.python.edits.slips.syntax import pasting
+from grader.python.edits.slips.syntax.keywords import plain_mends
+from grader.python.edits.slips.syntax.punctuation import COLON, guesses
 from grader.python.python2.conversion import converted
 from grader.python.source.newer_python import Rewriting
 from grader.python.source.tokens import BLOCK_WORDS, Line, edited, logical_lines

@@ -1,0 +1,1 @@
+"""Mends for a program that parses, but crashes or does nothing."""

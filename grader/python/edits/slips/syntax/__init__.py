@@ -1,0 +1,1 @@
+"""Mends for a program that Python cannot read."""

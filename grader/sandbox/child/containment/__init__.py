@@ -1,0 +1,1 @@
+"""What keeps a program to its own folder and within its limits."""

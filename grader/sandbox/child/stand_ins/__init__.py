@@ -1,0 +1,1 @@
+"""What a program is given in place of the real keyboard, clock, chance and library."""
