@@ -19,8 +19,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from random import Random
 
-import grader
 from grader.model.result import QuestionResult, StudentResult
+from grader.results import work
 
 FEWEST_MENDED = 0.95
 PAPERS = {
@@ -240,7 +240,8 @@ def marked(texts: list[str], name: str, paper: str) -> list[StudentResult]:
         for at, text in enumerate([*texts, *texts[:1]]):  # two make a class
             Path(folder, f"s{at:05}").mkdir()
             Path(folder, f"s{at:05}", f"{name}.py").write_text(text, encoding="utf-8")
-        students = grader.mark(folder, paper=paper).students if texts else ()
+        request = work.Request(paths=[Path(folder)], paper=paper, fixes=False)
+        students = work.mark(request).students if texts else ()
     return sorted(students, key=lambda each: each.name)[: len(texts)]
 
 

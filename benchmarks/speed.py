@@ -91,6 +91,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--grader", default="grader", help="the grader command")
     parser.add_argument("--check50", default="check50", help="the check50 command")
+    parser.add_argument("--short", action="store_true", help="time only a single student")
     options = parser.parse_args()
     grader, check50 = (shutil.which(each) for each in (options.grader, options.check50))
     if not (grader and check50):
@@ -123,6 +124,8 @@ def main() -> None:
         one = seconds(lambda: theirs(ada), 15)
         compare("One file, Question 8", ada / "guess.py", 15, one)
         compare("One student, five questions", ada, 15, one)
+        if options.short:
+            return
         # A wrong answer makes check50 wait for a time-out, so it is given only the model's words.
         plain = make_class(folder / "plain", 200, LOOKS[:1], SLIPS[:1])
         many = seconds(lambda: list(pool.map(theirs, plain.iterdir())), 1)
