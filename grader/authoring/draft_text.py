@@ -98,7 +98,7 @@ def with_question(paper: str, draft: Draft) -> str:
         "tests": _written(draft.tests, data),
         "runs": _written(draft.runs, data),
     }
-    statement = f"statement = {tomlkit.item(draft.statement).as_string()}"
+    statement = f"statement = {_text(draft.statement)}"
     if not draft.statement:
         statement += "  # the task, as `grader start` will give it to students"
     parts.append(f"{_table(f'[{name}]', keys)}\n{statement}")
@@ -115,6 +115,13 @@ def with_question(paper: str, draft: Draft) -> str:
         parts.append(comment + _table(f"[[{name}.points]]", keys))
     text = "\n\n".join(parts) + "\n"
     return re.sub("\r?\n", "\r\n", text) if "\r\n" in paper else text
+
+
+def _text(text: str) -> str:
+    """Several lines are written as they are, where TOML can hold them so."""
+    if "\n" in text and "'''" not in text and text.replace("\n", "").isprintable():
+        return f"'''\n{text.rstrip()}\n'''"
+    return tomlkit.item(text).as_string()
 
 
 def _written(scripts: Sequence[Script], data: Sequence[object]) -> list[str]:

@@ -24,9 +24,8 @@ def requirements(expected: Expected, files: Sequence[str]) -> list[DraftPoint]:
     if expected.watching.board:
         points.append(DraftPoint("board", "Shows the board as it stands", keys={"only": "board"}))
     if files:
-        points.append(
-            DraftPoint("saves", f"Saves the right {listed(files)}", keys={"only": "files"})
-        )
+        sentence = f"Saves the right {listed(files)}"
+        points.append(DraftPoint("saves", sentence, keys={"only": "files"}, weight=2))
     return points
 
 

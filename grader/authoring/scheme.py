@@ -22,7 +22,7 @@ def shared(points: Sequence[DraftPoint], total: int | None) -> list[DraftPoint]:
     if total is None:
         return [*(_worth(each, each.weight) for each in counting), *offers]
     while len(counting) > total:
-        counting = _with_two_joined(counting, total)
+        counting = _with_needs_kept(_with_two_joined(counting, total), counting)
     marks = [1] * len(counting)
     for _ in range(total - len(counting)):
         neediest = max(range(len(marks)), key=lambda at: counting[at].weight / (marks[at] + 0.5))
@@ -57,6 +57,18 @@ def _with_two_joined(points: list[DraftPoint], total: int) -> list[DraftPoint]:
         f"The question has {counted(len(points), 'point')} that cannot share "
         f"{counted(total, 'mark')}. Give --marks {len(points)} or more."
     )
+
+
+def _with_needs_kept(points: list[DraftPoint], before: Sequence[DraftPoint]) -> list[DraftPoint]:
+    """What needed a point that has been joined to another now needs the two as one."""
+    ids, new = {each.id for each in points}, [each.id for each in points if each not in before]
+
+    def kept(point: DraftPoint) -> DraftPoint:
+        needs = (own for each in point.keys["needs"] for own in ([each] if each in ids else new))
+        others = [each for each in dict.fromkeys(needs) if each != point.id]
+        return replace(point, keys={**point.keys, "needs": others})
+
+    return [kept(each) if each.keys.get("needs") else each for each in points]
 
 
 def _unlikeness(first: DraftPoint, second: DraftPoint) -> tuple[bool, bool, int]:

@@ -57,7 +57,9 @@ class Rules:
         later = [self.question(each) for each, _ in play.plan[at + 1 :][: _TURNS_REMEMBERED - 1]]
         count = 1 + [*later, self.question(asker)].index(self.question(asker))
         noted = [[*notes_in(each)] for each in play.transcript.notes_by_turn[turn : turn + count]]
-        return Reply(text, [note for each in noted for note in each], noted[0] if noted else ())
+        notes = [note for each in noted for note in each]
+        drawn = [each.value for each in play.transcript.draws]
+        return Reply(text, notes, noted[0] if noted else (), drawn)
 
     def _find_second_tries(self) -> None:
         """A place asks again if it follows another, and its reply meets the same comparisons."""

@@ -24,6 +24,8 @@ class Reply(NamedTuple):
     notes: Sequence[Note]
     #: Those of them that came before the next input.
     at_once: Sequence[Note] = ()
+    #: What the run drew at random.
+    drawn: Sequence[object] = ()
 
 
 def _is_from(value: object, text: str) -> bool:
@@ -45,7 +47,7 @@ def _pairs(note: Note) -> Iterator[tuple[object, object]]:
 def sides_of(replies: Sequence[Reply]) -> set[Side]:
     """Where the reply stands in the comparisons that follow it, every time that they are made."""
     found: dict[Side, list[bool]] = defaultdict(list)
-    for text, notes, _ in replies:
+    for text, notes, *_ in replies:
         seen: dict[Side, bool] = defaultdict(bool)
         for note in notes:
             for pair in _pairs(note):
@@ -82,7 +84,11 @@ class Moves:
         known = {str(each).casefold() for each in literals.options}
         options = [each for each in dict.fromkeys(met) if str(each).casefold() in known]
         self.options = [each for each in options if not isinstance(each, float)]
-        self.limits = [each for each in met if each in literals.limits]
+        # A secret may equal one of the model answer's own numbers, and a right guess may be taken
+        # for the secret in its other comparisons.
+        misses = (each for each in replies if each.text not in map(str, each.drawn))
+        fixed = [n for it in misses for n in compared_with(it, self.sides) if n not in it.drawn]
+        self.limits = [each for each in fixed if each in literals.limits]
         keys, shown = menu_keys(screen), {each.casefold() for each in tokens_in(screen[-2:])}
         self.examples = list(dict.fromkeys(examples or self._untested(screen, keys)))
         offered = [each for each in self.examples if each.casefold() in shown]
