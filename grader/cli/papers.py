@@ -1,12 +1,18 @@
 """`grader papers` and `grader start`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from grader.cli.common import PATH, complete_paper
 from grader.model.errors import GraderError
 from grader.model.wording import printable
+
+if TYPE_CHECKING:
+    from grader.model.paper import Paper
+
+_LEVELS = ("Starter", "GCSE", "A level")
 
 
 @click.command(short_help="List the papers, or show one.")
@@ -39,8 +45,13 @@ def papers(paper: str | None, check: bool) -> None:
     elif check:
         raise click.UsageError("--check needs a PAPER.")
     else:
-        draw_papers(canvas, map(find_paper, bundled_paths()))
+        draw_papers(canvas, sorted(map(find_paper, bundled_paths()), key=_easiest_first))
     show(canvas, console)
+
+
+def _easiest_first(paper: "Paper") -> int:
+    """Whole exam papers have no level, and come last."""
+    return _LEVELS.index(paper.level) if paper.level in _LEVELS else len(_LEVELS)
 
 
 @click.command(short_help="Write a paper's starter files and practice page.")

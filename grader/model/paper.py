@@ -224,6 +224,9 @@ class Paper(Struct, frozen=True, kw_only=True):
     id: str
     title: str
     note: str = ""
+    #: Who it suits, and what it practises.
+    level: str = ""
+    topic: str = ""
     path: Path
     #: Changes whenever the paper, or a file that it names, does.
     digest: str

@@ -1,7 +1,7 @@
 """Finds a paper, or some of its questions, by the name that the user gave."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from grader.model.errors import GraderError, suggestion
@@ -50,13 +50,19 @@ def edition_around(path: Path) -> Path | None:
 
 
 def named_questions(paper: Paper, names: Sequence[str]) -> tuple[Question, ...]:
-    """The questions with these names, in the paper's order. "Q8" will do for "8"."""
-    by_name = {question.id.lower(): question.id for question in paper.questions}
+    """The questions with these names, in the paper's order."""
+    chosen = question_ids(paper.id, (question.id for question in paper.questions), names)
+    return tuple(question for question in paper.questions if question.id in chosen)
+
+
+def question_ids(paper: str, ids: Iterable[str], names: Sequence[str]) -> set[str]:
+    """Which of a paper's `ids` the user has named. "Q8" will do for "8"."""
+    by_name = {each.lower(): each for each in ids}
     chosen = set()
     for name in (part.strip() for given in names for part in given.split(",")):
         found = by_name.get(name.lower()) or by_name.get(name.lower().removeprefix("q"))
         if found is None:
             fix = suggestion(name, by_name.values())
-            raise GraderError(f'{paper.id} has no question "{name}". {fix}')
+            raise GraderError(f'{paper} has no question "{name}". {fix}')
         chosen.add(found)
-    return tuple(question for question in paper.questions if question.id in chosen)
+    return chosen

@@ -105,6 +105,8 @@ class PaperKeys(Struct, forbid_unknown_fields=True, kw_only=True):
     format: Literal[1, 2, 3] = 1
     title: str = ""
     note: str = ""
+    level: str = ""
+    topic: str = ""
     marks: int | None = None
     follow_through: bool = True
     program: dict[str, ProgramKeys]

@@ -80,6 +80,8 @@ class _Loader:
             id=self._path.stem,
             title=keys.title or self._path.stem,
             note=" ".join(keys.note.split()),
+            level=" ".join(keys.level.split()),
+            topic=" ".join(keys.topic.split()),
             path=self._path,
             digest=self._digest.hexdigest(),
             files=tuple(dict.fromkeys(self._files)),

@@ -1,5 +1,6 @@
 """A paper described: on the terminal, and as the list of questions that a student starts from."""
 
+import re
 import shlex
 from collections.abc import Iterable, Sequence
 
@@ -16,10 +17,13 @@ def draw_papers(canvas: Canvas, papers: Iterable[Paper]) -> None:
         marks = sum(map(_worth, paper.questions))
         canvas.spread([(paper.id, STRONG)], [(counted(marks, "mark"), "")])
         canvas.say(paper.title, indent=2)
+        if suits := _suits(paper):
+            canvas.say(suits, indent=2)
         for program in paper.programs.values():
             names = [question.id for question in paper.questions_on(program)]
             canvas.say((f"{program.file_name}: {', '.join(names)}", QUIET), indent=2)
-        canvas.say((paper.note, QUIET), indent=2)
+        if paper.note:
+            canvas.say((paper.note, QUIET), indent=2)
         canvas.blank()
     canvas.say("To see a paper's questions, tests and mark points: grader papers PAPER")
 
@@ -27,14 +31,14 @@ def draw_papers(canvas: Canvas, papers: Iterable[Paper]) -> None:
 def draw_paper(canvas: Canvas, paper: Paper) -> None:
     marks = sum(map(_worth, paper.questions))
     canvas.spread([(paper.title, STRONG)], [(counted(marks, "mark"), "")])
+    if suits := _suits(paper):
+        canvas.say(suits)
     if paper.note:
         canvas.say((paper.note, QUIET))
     for question in paper.questions:
         canvas.blank()
         canvas.spread([(_heading(question), STRONG)], [(counted(_worth(question), "mark"), "")])
-        for paragraph in question.statement.replace("\n- ", "\n\n- ").split("\n\n"):
-            if paragraph.strip():
-                canvas.say(" ".join(paragraph.split()), indent=2)
+        _draw_statement(canvas, question.statement)
         canvas.blank()
         for point in question.points:
             item = f"item {point.item}  " if point.item else ""
@@ -45,6 +49,22 @@ def draw_paper(canvas: Canvas, paper: Paper) -> None:
         for point in question.withheld:
             canvas.spread([(point.for_, "")], [(str(point.marks), "")], lead=[("  ", "")])
             canvas.say(("held back: only your teacher tests this", QUIET), indent=6)
+
+
+def _suits(paper: Paper) -> str:
+    return ": ".join(filter(None, (paper.level, paper.topic)))
+
+
+def _draw_statement(canvas: Canvas, statement: str) -> None:
+    """Prose is wrapped afresh. A fenced example keeps its lines."""
+    for at, part in enumerate(re.split(r"(?m)^```.*$", statement)):
+        if at % 2:
+            for line in part.strip("\n").split("\n"):
+                canvas.say(line, indent=6)
+            continue
+        for paragraph in part.replace("\n- ", "\n\n- ").split("\n\n"):
+            if paragraph.strip():
+                canvas.say(" ".join(paragraph.split()), indent=2)
 
 
 def draw_check(canvas: Canvas, claim: str, faults: Sequence[str], remarks: Sequence[str]) -> None:

@@ -4,14 +4,14 @@ import os
 import platform
 import tempfile
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.handins.catalogue import Summary, bundled_summaries, summary_of
 from grader.handins.intake import collect
-from grader.handins.profiles import profiles_of
 from grader.marking.question import Settings
 from grader.marking.workers import Tasks, work_through
 from grader.model.errors import GraderError
@@ -20,10 +20,10 @@ from grader.model.result import Result, StudentResult
 from grader.model.submission import Intake, Submission
 from grader.paper.finding import (
     bundled_folders,
-    bundled_paths,
     edition_around,
     find_paper,
     named_questions,
+    question_ids,
 )
 from grader.repair.marker import failed_student, mark_student
 from grader.results.cache import Cache
@@ -73,19 +73,19 @@ class Marker:
 
     def collect(self) -> tuple[Paper, Intake]:
         """The work under the request's paths, and the paper that it answers."""
-        request, papers = self.request, _possible_papers(self.request)
-        programs = [program for paper in papers for program in paper.programs.values()]
+        request, given = self.request, _given_paper(self.request)
+        papers = [summary_of(given)] if given else bundled_summaries()
         intake = collect(
             request.paths,
-            [profile for paper in papers for profile in profiles_of(paper)],
+            [profile for paper in papers for profile in paper.profiles],
             self._new_folder,
             as_class=request.as_class,
-            wanted={each.program.name for each in _named_in_any(papers, request.questions)},
+            wanted=_programs_asked_about(papers, request.questions),
             owners=request.owners,
             ignore=[request.out] if request.out else [],
-            starters=[each.skeleton for each in programs if each.skeleton],
+            starters=[text for paper in papers for text in paper.skeletons],
         )
-        return next(each for each in papers if each.id == intake.paper), intake
+        return given or find_paper(intake.paper), intake
 
     def mark(
         self,
@@ -192,25 +192,26 @@ def from_the_edition_down(request: Request) -> Request:
     return replace(request, paths=[Path(os.path.relpath(edition.parent))])
 
 
-def _possible_papers(request: Request) -> list[Paper]:
-    if request.paper is not None:
-        return [find_paper(request.paper)]
-    if edition := edition_for(request):
-        return [find_paper(edition)]
-    return [find_paper(name) for name in bundled_paths()]
+def _given_paper(request: Request) -> Paper | None:
+    """With none, the work may be for any bundled paper."""
+    name = request.paper if request.paper is not None else edition_for(request)
+    return None if name is None else find_paper(name)
 
 
-def _named_in_any(papers: Sequence[Paper], names: Sequence[str]) -> Sequence[Question]:
-    """The questions with these names, in each paper that has them all."""
-    if len(papers) == 1:
-        return named_questions(papers[0], names)
-    found: list[Question] = []
+def _programs_asked_about(papers: Sequence[Summary], names: Sequence[str]) -> set[str]:
+    """Those of the questions with these names, in each paper that has them all."""
+    found: set[str] = set()
     for paper in papers:
-        with suppress(GraderError):
-            found += named_questions(paper, names)
+        try:
+            found |= {paper.questions[n] for n in question_ids(paper.id, paper.questions, names)}
+        except GraderError:
+            if len(papers) == 1:
+                raise
     if names and not found:
-        known = "; ".join(f"{p.id} has {', '.join(q.id for q in p.questions)}" for p in papers)
-        raise GraderError(f'No paper has the question "{", ".join(names)}": {known}.')
+        known = ", ".join(dict.fromkeys(name for paper in papers for name in paper.questions))
+        raise GraderError(
+            f'No paper has the question "{", ".join(names)}". The bundled papers have {known}.'
+        )
     return found
 
 

@@ -1,0 +1,31 @@
+BANK = 12
+
+
+def get_hop():
+    hop = int(input("How far do you hop? "))
+    while hop < 1 or hop > 4:
+        print("Invalid hop")
+        hop = int(input("How far do you hop? "))
+    return hop
+
+
+def land(pad, hop):
+    pad = pad + hop
+    if pad == 5 or pad == 9:
+        print("Splash")
+        pad = pad - 3
+    return pad
+
+
+def play():
+    pad = 0
+    hops = 0
+    while pad < BANK:
+        pad = land(pad, get_hop())
+        hops = hops + 1
+        print("The frog is on pad", pad)
+    print("Hops to cross the pond:", hops)
+
+
+if __name__ == "__main__":
+    play()

@@ -1,0 +1,25 @@
+BANK = 12
+
+
+def get_hop():
+    hop = int(input("How far do you hop? "))
+    return hop
+
+
+def land(pad, hop):
+    pad = pad + hop
+    return pad
+
+
+def play():
+    pad = 0
+    hops = 0
+    while pad < BANK:
+        pad = land(pad, get_hop())
+        hops = hops + 1
+        print("The frog is on pad", pad)
+    print("Hops to cross the pond:", hops)
+
+
+if __name__ == "__main__":
+    play()

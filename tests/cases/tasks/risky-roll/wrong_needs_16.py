@@ -1,0 +1,17 @@
+# A score of exactly 15 does not win.
+import random
+score = 0
+while True:
+    n = random.randint(1, 6)
+    print("Rolled", n)
+    if n == 1:
+        print("Bust")
+        break
+    score += n
+    print("Score", score)
+    if score > 15:
+        print("You win")
+        break
+    if input("Again? ") == "n":
+        print("Stopped safely")
+        break
