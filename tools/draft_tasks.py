@@ -88,8 +88,8 @@ TASKS = {
         {
             "Check the hop":
             "--marks 6 --changes get_hop --test '5 0 4 4 4' --test '-1 1 3 9 2 4 2'",
-            "Sinking pads":
-            "--marks 8 --changes land --test '4 1 4 3 4 2' --test '3 4 4 1'",
+            "Special pads":
+            "--marks 10 --changes land --test '4 1 4 3 4' --test '3 4 2'",
         },
     ),
     "buried-gold": Task(
@@ -125,9 +125,9 @@ TASKS = {
         "Troll bridge, a game to change", "A level", "inheritance, on a skeleton", "trollbridge",
         {
             "Potions":
-            "--marks 6 --changes Knight.drink --test 'd d d'",
+            "--marks 7 --changes Knight.drink --test 'd d d' --test 'w w d w d d w w w w'",
             "A tougher troll":
-            "--marks 9 --changes Troll.take_hit --test 'c s s c' --test 's s s s s s'",
+            "--marks 9 --changes Troll.take_hit --test 'c s s c' --test 's s s s s'",
         },
     ),
 }  # fmt: skip

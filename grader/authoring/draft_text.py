@@ -76,7 +76,10 @@ def with_question(paper: str, draft: Draft) -> str:
             "data": draft.data,
             "modules": draft.modules,
         }
-        parts.append(_table(f"[program.{tomlkit.key(draft.program).as_string()}]", keys))
+        table = _table(f"[program.{tomlkit.key(draft.program).as_string()}]", keys)
+        if size := watching.board:
+            table += f"\nboard = {{ rows = {size.rows}, columns = {size.columns} }}"
+        parts.append(table)
     is_own = programs.get(draft.program, {}).get("reference", draft.reference) != draft.reference
     name = f"question.{tomlkit.key(draft.question).as_string()}"
     scripts = [*draft.runs, *(script for point in draft.points for script in point.scripts)]

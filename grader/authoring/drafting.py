@@ -137,7 +137,9 @@ class _Drafter:
         )
         tests = explorer.tests
         fair = [each for each in explorer.plays.values() if not each.standing.doubt]
-        watching = watching_for(model.outline, fair) if fair else Watching()
+        # A board is the program's, so one that is already in the paper is left as it is.
+        is_new = not self._earlier or draft.program not in self._earlier.programs
+        watching = watching_for(model.outline, fair, may_add_a_board=is_new) if fair else Watching()
         everything = Expected(watching, {each.script: each.transcript for each in fair})
         choices, offers = for_coverage(explorer)
         chosen = [*tests, *(each.play for each in choices)]
@@ -152,7 +154,8 @@ class _Drafter:
         called, reached = call_points(search, order.calls, seen, faulty)
         for play in (*tests, *offers, *(each.play for each in choices)):
             reached |= play.covered.goals.keys()
-        if tests and not any(step.shown for step in everything.all_steps) and not self._files:
+        shows = any(step.shown or step.board for step in everything.all_steps)
+        if tests and not shows and not self._files:
             raise GraderError(
                 f"{order.reference} shows no result in any test, so there is nothing to mark. Give "
                 "a --test that goes on until it does or, to test a subroutine, use --call."

@@ -22,7 +22,8 @@ def requirements(expected: Expected, files: Sequence[str]) -> list[DraftPoint]:
     points = list(_asking(expected))
     points += _results(expected, {label for each in points for label in each.keys.get("only", ())})
     if expected.watching.board:
-        points.append(DraftPoint("board", "Shows the board as it stands", keys={"only": "board"}))
+        sentence = "Shows the board as it stands"
+        points.append(DraftPoint("board", sentence, keys={"only": "board"}, weight=2))
     if files:
         sentence = f"Saves the right {listed(files)}"
         points.append(DraftPoint("saves", sentence, keys={"only": "files"}, weight=2))

@@ -12,7 +12,7 @@ from grader.compare.expected import Expected
 from grader.compare.parts import Part, Value, is_echo
 from grader.compare.steps import steps_of
 from grader.compare.text import words
-from grader.model.paper import Watching
+from grader.model.paper import BoardSize, Watching
 from grader.model.transcript import END_OF_INPUT
 from grader.python.analysis import facts
 from grader.python.analysis.literals import SLOT, acknowledgements, literals_of, templates_in
@@ -22,6 +22,7 @@ from grader.python.code import Code
 _EDGE = " \t.,:;!?>=-"
 _MOST_VERDICTS_IN_A_SLOT = 6
 _ENOUGH_RUNS = 4
+_SMALLEST_BOARD = 3
 _RULE = re.compile(r"[\W_]{5,}")
 # A grade, a price or an identifier is a value to be matched, and cannot be reworded.
 _CODE = re.compile(r"\S$|[^\W_]\W$|[\W\d_]+$|\S*[^\W_][/_]\S+$|\S*\d\S*$")
@@ -39,9 +40,12 @@ class _Showing(NamedTuple):
     typed: tuple[str, ...]
 
 
-def watching_for(model: Outline, plays: Sequence[Play]) -> Watching:
+def watching_for(model: Outline, plays: Sequence[Play], *, may_add_a_board: bool) -> Watching:
     prompts, showings, steps = _sorted_out(model, plays)
     texts = {*facts.strings(model), "True", "False"}
+    board = _board_in(showings.get(SLOT, ()), texts) if may_add_a_board else None
+    if board:
+        del showings[SLOT]
     for template in list(showings):
         own = showings.pop(template)
         fixed = _never_changing(template, own, len(plays))
@@ -62,13 +66,13 @@ def watching_for(model: Outline, plays: Sequence[Play]) -> Watching:
     ignored = [
         each.replace(SLOT, "{}") for each in showings if each not in telling and each != SLOT
     ]
-    watching = Watching(tuple(labels))
+    watching = Watching(tuple(labels), board=board)
     transcripts = {each.script: each.transcript for each in plays}
     # Only what a label would otherwise take needs to be named.
     taken = Expected(watching, transcripts).watches.in_reference
     ignored = [each for each in ignored if taken(each.replace("{}", "1")) and each.strip("{} ")]
     optional = {_label(each, []) for each in acknowledgements(model) & set(telling)} & set(labels)
-    watching = Watching(tuple(labels), ignored=tuple(ignored), optional=frozenset(optional))
+    watching = replace(watching, ignored=tuple(ignored), optional=frozenset(optional))
     return _with_strictness(watching, model, plays)
 
 
@@ -133,6 +137,23 @@ def _sorted_out(
         {text: own for text, own in showings.items() if text not in prompts or text == SLOT},
         steps,
     )
+
+
+def _board_in(bare: Sequence[_Showing], texts: set[str]) -> BoardSize | None:
+    """Lines with no words are a board if they are always one grid of pieces that changes in play."""
+    grids: dict[tuple[int, int], list[tuple[str, ...]]] = defaultdict(list)
+    for each in bare:
+        line = each.fillings[0]
+        grids[each.run, each.step].append(tuple(line.split() if " " in line else line))
+    sizes = {(len(rows), len(row)) for rows in grids.values() for row in rows}
+    pieces = {cell for rows in grids.values() for row in rows for cell in row}
+    are_pieces = pieces <= texts and all(len(n) == 1 and not n.isdigit() for n in pieces)
+    states = {(run, tuple(rows)) for (run, _), rows in grids.items()}
+    changes = len(states) > len({run for run, _ in states})
+    if len(sizes) != 1 or not (are_pieces and changes):
+        return None
+    rows, columns = sizes.pop()
+    return BoardSize(rows=rows, columns=columns) if min(rows, columns) >= _SMALLEST_BOARD else None
 
 
 def _never_changing(template: str, own: list[_Showing], runs: int) -> dict[str, list[_Showing]]:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.files import decode_python
 from grader.handins.profiles import profiles_of
@@ -54,7 +55,7 @@ def bundled_summaries() -> list[Summary]:
     with suppress(OSError, ValueError):
         index = from_json((folder / INDEX_FILE).read_bytes(), dict[str, _Entry])
     return [
-        _if_current(name, index.get(name), folder) or summary_of(find_paper(name))
+        _if_current(name, index.get(name), folder) or _bundled_summary(find_paper(name))
         for name in bundled_paths()
     ]
 
@@ -65,8 +66,16 @@ def index_text() -> str:
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
+def _bundled_summary(paper: Paper) -> Summary:
+    """A paper with a level is a short task, such as any teacher might set a version of."""
+    summary = summary_of(paper)
+    profiles = [replace(each, is_commonplace=bool(paper.level)) for each in summary.profiles]
+    return replace(summary, profiles=profiles)
+
+
 def _entry_for(paper: Paper) -> _Entry:
-    folder, summary, files = paper.path.parent, summary_of(paper), [paper.path.name, *paper.files]
+    folder, files = paper.path.parent, [paper.path.name, *paper.files]
+    summary = _bundled_summary(paper)
     names = {decode_python((folder / name).read_bytes()): name for name in paper.files}
     skeletons = [names[text] for text in summary.skeletons]
     return _Entry(_checksum(folder, files), files, skeletons, summary.questions, summary.profiles)

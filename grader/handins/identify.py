@@ -62,6 +62,7 @@ def by_contents(text: str, likeness: Likeness, stem: str = "") -> tuple[Fits, Ce
         profile: score + _NAME_BONUS * _mentions(stem, stem_of(profile.file_name))
         for profile, score in likeness.of(text).items()
     }
+    evidence = {it: own for it, own in evidence.items() if own >= _SURE or not it.is_commonplace}
     best = max(evidence.values(), default=0)
     if best < _LIKELY:
         return (), Certainty.NONE

@@ -62,7 +62,7 @@ def collect(
     paper = identify.paper_of(files, {each.paper for each in asked})
     if paper is None or not files:
         is_unnamed = len({each.paper for each in profiles}) > 1
-        other = " For a paper that is not bundled, give --paper." if is_unnamed else ""
+        other = " To say which paper it is for, give --paper." if is_unnamed else ""
         raise GraderError(why_nothing(where, files, profiles) + other)
     identify.refuse_other_papers(files, paper)
     profiles = [each for each in profiles if each.paper == paper]

@@ -62,6 +62,8 @@ class _Features(Struct, frozen=True):
     messages: set[Phrase]
     #: Its vocabulary, as a vector of length 1.
     words: dict[str, float]
+    #: It is only subroutines, whose variables might be any program's.
+    is_only_called: bool = False
 
 
 class Likeness:
@@ -117,6 +119,7 @@ def _features_of(profile: ProgramProfile) -> _Features:
         variables={identifier(name) for name in profile.variables if len(name) > 2},
         messages={frozenset(stems) for stems in map(_stems, profile.messages) if stems},
         words=_unit_vector(map(_stems, [*names, *profile.messages])),
+        is_only_called=not profile.is_run,
     )
 
 
@@ -128,6 +131,8 @@ def _score(program: _Features, found: _Features) -> float:
     detail_share = details / max(len(program.variables) + len(phrases), 3)
     message_share = shown / max(len(phrases), 4)
     subroutine_share = len(program.subroutines & found.variables) / max(len(program.subroutines), 4)
+    if program.is_only_called and not subroutine_share:
+        detail_share = 0
     words = sum(weight * found.words.get(word, 0) for word, weight in program.words.items())
     return max(detail_share, message_share, subroutine_share) + words
 

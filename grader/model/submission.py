@@ -17,6 +17,8 @@ class ProgramProfile(Struct, frozen=True):
     messages: tuple[str, ...]
     #: The paper runs it from the top, and does not only call its subroutines.
     is_run: bool = True
+    #: Answers to other tasks may well be like it, so a mere likeness does not choose its paper.
+    is_commonplace: bool = False
 
 
 class SubmittedFile(Struct, frozen=True):

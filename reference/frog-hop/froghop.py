@@ -11,9 +11,12 @@ def get_hop():
 
 def land(pad, hop):
     pad = pad + hop
-    if pad == 5 or pad == 9:
+    if pad == 5:
         print("Splash")
-        pad = pad - 3
+        pad = 2
+    elif pad == 7:
+        print("Boing")
+        pad = 10
     return pad
 
 

@@ -32,7 +32,7 @@ def play():
     knight = Knight()
     troll = Troll()
     while knight.is_standing() and troll.is_standing():
-        move = input("Strike, charge or drink (s/c/d)? ")
+        move = input("Strike, charge, drink or wait (s/c/d/w)? ")
         if move == "s":
             troll.take_hit(knight.strength)
         elif move == "c":

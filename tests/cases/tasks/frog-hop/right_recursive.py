@@ -14,9 +14,9 @@ def land(pad, hop):
     if pad == 5:
         print("Splash")
         pad = 2
-    elif pad == 9:
-        print("Splash")
-        pad = 6
+    elif pad == 7:
+        print("Boing")
+        pad += 3
     return pad
 
 

@@ -11,9 +11,12 @@ def get_hop():
 
 
 def land(pad, hop):
-    if pad + hop in (5, 9):
+    if pad + hop == 7:
+        print("BOING!")
+        return 10
+    if pad + hop == 5:
         print("SPLASH!")
-        return pad + hop - 3
+        return 2
     return pad + hop
 
 

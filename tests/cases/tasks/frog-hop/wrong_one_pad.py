@@ -1,4 +1,4 @@
-# Only pad 5 sinks.
+# Pad 7 is not springy.
 BANK = 12
 
 
