@@ -1,8 +1,10 @@
 """Proves that a paper's student edition marks as the paper does."""
 
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from msgspec.structs import replace
+from rapidfuzz.distance import Levenshtein
 
 from grader.authoring.testgen.mutation import faulty_versions, own_lines
 from grader.marking.abridging import abridged
@@ -23,6 +25,12 @@ from grader.sandbox.driver import Driver
 _FAULTY_FOR_EACH_QUESTION = 3
 
 
+class _Answer(NamedTuple):
+    name: str
+    source: SourceText
+    mends: bool = True
+
+
 def edition_check(
     paper: Paper, key: Key, driver: Driver, new_driver: Callable[[], Driver]
 ) -> tuple[str, list[str], list[str]]:
@@ -30,7 +38,7 @@ def edition_check(
     contents, remarks = abridged(paper, key, driver)
     edition = edition_from_text(contents.text(), paper.path)
     keys = key, edition.key(edition.questions)
-    answers = [(each, *answer) for each in paper.questions for answer in _answers(paper, each)]
+    answers = [(each, answer) for each in paper.questions for answer in _answers(paper, each)]
     tasks = Tasks(
         len(answers), lambda at, own: _differences(*answers[at], keys, own), reraise, new_driver
     )
@@ -40,9 +48,10 @@ def edition_check(
 
 
 def _differences(
-    question: Question, name: str, source: SourceText, keys: tuple[Key, Key], driver: Driver
+    question: Question, tried: _Answer, keys: tuple[Key, Key], driver: Driver
 ) -> list[str]:
-    program, settings = question.program, Settings(questions=[question.id])
+    name, source, mends = tried
+    program, settings = question.program, Settings(questions=[question.id], mends=mends)
     answer = {program.name: HandedIn(replace(source, name=program.file_name), "", program.modules)}
     ours, theirs = (mark(answer, each, driver, settings)[0] for each in keys)
     expected = {each.id: _as_shown(each) for each in ours.points}
@@ -57,19 +66,23 @@ def _differences(
     return faults
 
 
-def _answers(paper: Paper, question: Question) -> Iterator[tuple[str, SourceText]]:
+def _answers(paper: Paper, question: Question) -> Iterator[_Answer]:
     model = model_code(paper, question.program)
-    yield "the reference", model.source
+    yield _Answer("the reference", model.source)
     if question.program.skeleton:
-        yield "the skeleton", model.paper.skeleton.source
+        yield _Answer("the skeleton", model.paper.skeleton.source)
     lines = own_lines(model, question)
     faulty, _ = faulty_versions(model, lines, 1)
-    for each in faulty[:: len(faulty) // _FAULTY_FOR_EACH_QUESTION + 1]:
+    chosen = faulty[:: len(faulty) // _FAULTY_FOR_EACH_QUESTION + 1]
+    # A search for a fix that finds none takes seconds, so only the slightest fault has one.
+    slightest = min(chosen, key=lambda n: Levenshtein.distance(n.before, n.after), default=None)
+    for each in chosen:
         source = replace(model.source, text=each.text, python3=each.text)
-        yield f"a fault at line {each.line} ({each.after})", source
+        mends = each is slightest or not question.mistake_cost
+        yield _Answer(f"a fault at line {each.line} ({each.after})", source, mends)
     if not model.source.python2:
         for name, text in with_slips(model.source.text, lines):
-            yield name, reread(model.source, text)
+            yield _Answer(name, reread(model.source, text))
 
 
 def _as_shown(point: PointResult) -> PointResult:

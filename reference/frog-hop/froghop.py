@@ -1,4 +1,6 @@
 BANK = 12
+SINKING = "Splash"
+SPRINGY = "Boing"
 
 
 def get_hop():
@@ -12,10 +14,10 @@ def get_hop():
 def land(pad, hop):
     pad = pad + hop
     if pad == 5:
-        print("Splash")
+        print(SINKING)
         pad = 2
     elif pad == 7:
-        print("Boing")
+        print(SPRINGY)
         pad = 10
     return pad
 

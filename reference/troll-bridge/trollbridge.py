@@ -1,3 +1,6 @@
+ROAR = "The troll roars"
+
+
 class Fighter:
     def __init__(self, name, health, strength):
         self.name = name
@@ -34,7 +37,7 @@ class Troll(Fighter):
     def take_hit(self, damage):
         super().take_hit(damage - 1)
         if self.is_standing() and self.health <= 9:
-            print("The troll roars")
+            print(ROAR)
             self.strength = self.strength + 1
 
 

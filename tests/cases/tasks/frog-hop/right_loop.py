@@ -1,4 +1,6 @@
 BANK = 12
+SINKING = "Splash"
+SPRINGY = "Boing"
 
 
 def get_hop():

@@ -1,5 +1,7 @@
 # Accepts a hop of 0.
 BANK = 12
+SINKING = "Splash"
+SPRINGY = "Boing"
 
 
 def get_hop():

@@ -1,5 +1,7 @@
 # Pad 7 is not springy.
 BANK = 12
+SINKING = "Splash"
+SPRINGY = "Boing"
 
 
 def get_hop():

@@ -1,3 +1,6 @@
+ROAR = "The troll roars"
+
+
 class Fighter:
     def __init__(self, name, health, strength):
         self.name = name

@@ -1,4 +1,7 @@
 # Health can go above 20.
+ROAR = "The troll roars"
+
+
 class Fighter:
     def __init__(self, name, health, strength):
         self.name = name

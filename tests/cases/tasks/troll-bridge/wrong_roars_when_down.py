@@ -1,4 +1,7 @@
 # The troll roars at the hit that fells it.
+ROAR = "The troll roars"
+
+
 class Fighter:
     def __init__(self, name, health, strength):
         self.name = name
