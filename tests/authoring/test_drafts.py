@@ -4,7 +4,7 @@ import shlex
 import tomllib
 
 import pytest
-from programs import edited, lost, points
+from programs import ROOT, edited, lost, points
 
 
 def drafted(grader, model, *options, name="model.py"):
@@ -307,3 +307,35 @@ b = input(two + ', your word: ')
 print(one if len(a) > len(b) else two, 'wins')
 """
     assert outcomes(grader, answer) == {"earned"}
+
+
+DIG = """import random
+row, column = random.randint(1, 3), random.randint(1, 3)
+grid = [["."] * 3 for _ in range(3)]
+for _ in range(2):
+    r, c = int(input("Row: ")), int(input("Column: "))
+    if r == row and c == column:
+        print("Found it")
+        break
+    grid[r - 1][c - 1] = "X"
+    for line in grid:
+        print(*line)
+"""
+
+
+def test_a_grid_of_pieces_is_a_board_and_a_guess_keeps_to_the_secrets_range(grader):
+    question = drafted(grader, DIG, *typing("1 2 3 3", "2 1 1 3"))
+    assert "board = { rows = 3, columns = 3 }" in (grader.folder / "p.toml").read_text("utf-8")
+    assert {word for word in typed(question) if word.isdigit()} == {"1", "2", "3"}
+    barred = edited(DIG, ("print(*line)", 'print(*line, sep=" | ")'))
+    turned = edited(DIG, ("grid[r - 1][c - 1]", "grid[c - 1][r - 1]"))
+    assert losses(grader, barred, turned) == [set(), {"board"}]
+
+
+def test_points_that_are_joined_for_want_of_marks_are_still_needed(grader):
+    folder = ROOT / "reference" / "frog-hop"
+    options = "--skeleton", folder / "froghop_skeleton.py", "--changes", "get_hop", "--marks", 4
+    model = (folder / "froghop.py").read_text("utf-8")
+    question = drafted(grader, model, *options, *typing("5 0 4 4 4"))
+    needed = {name for each in question["points"] for name in each.get("needs", ())}
+    assert needed and needed < {each["id"] for each in question["points"]}

@@ -23,7 +23,7 @@ def keys(tmp_path, monkeypatch):
     return tmp_path / "cache" / "keys"
 
 
-@pytest.mark.parametrize("name", bundled_paths())
+@pytest.mark.parametrize("name", [n for n in bundled_paths() if (SAMPLES / n).is_dir()])
 def test_a_key_that_is_read_back_gives_a_class_the_same_results(name, keys):
     request = work.Request(paths=[SAMPLES / name], paper=name, fixes=False)
     first = work.mark(request)
