@@ -74,11 +74,12 @@ def _answers(paper: Paper, question: Question) -> Iterator[_Answer]:
     lines = own_lines(model, question)
     faulty, _ = faulty_versions(model, lines, 1)
     chosen = faulty[:: len(faulty) // _FAULTY_FOR_EACH_QUESTION + 1]
-    # A search for a fix that finds none takes seconds, so only the slightest fault has one.
+    # A search for a fix takes seconds, so only the first such question's slightest fault has one.
+    searches = question is next((each for each in paper.questions if each.mistake_cost), None)
     slightest = min(chosen, key=lambda n: Levenshtein.distance(n.before, n.after), default=None)
     for each in chosen:
         source = replace(model.source, text=each.text, python3=each.text)
-        mends = each is slightest or not question.mistake_cost
+        mends = (searches and each is slightest) or not question.mistake_cost
         yield _Answer(f"a fault at line {each.line} ({each.after})", source, mends)
     if not model.source.python2:
         for name, text in with_slips(model.source.text, lines):

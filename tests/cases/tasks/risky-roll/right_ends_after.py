@@ -1,7 +1,7 @@
 import random
 print("RISKY ROLL")
 points = 0
-again = "y"
+again = input("Do you want to roll? ")
 dice = 0
 while again == "y" and dice != 1 and points < 15:
     dice = random.choice([1, 2, 3, 4, 5, 6])

@@ -2,6 +2,9 @@
 import random
 score = 0
 while True:
+    if input("Roll? ") == "n":
+        print("Stopped safely")
+        break
     n = random.randint(1, 6)
     print("Rolled", n)
     if n == 1:
@@ -11,7 +14,4 @@ while True:
     print("Score", score)
     if score > 15:
         print("You win")
-        break
-    if input("Again? ") == "n":
-        print("Stopped safely")
         break

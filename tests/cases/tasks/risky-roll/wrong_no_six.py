@@ -1,7 +1,7 @@
 # The die never shows 6.
 import random
 score = 0
-go = "y"
+go = input("Roll? ")
 while go == "y":
     n = random.randrange(1, 6)
     print("You got a", n)
