@@ -84,6 +84,17 @@ class Quantity:
     def has_the_words(self, column: Column) -> bool:
         return shares_a_word(" ".join(column.shape or ()), self.part.label)
 
+    def is_only_anothers(self, taken: Taken) -> bool:
+        """Whether each column that is right holds just another result that has the same value."""
+        own = (
+            column
+            for column, right in self._right.items()
+            if right and len(right) == len(self._present[column])
+            if self.has_the_words(column)
+            or any((turn, n.at) not in taken for turn, values in right.items() for n in values)
+        )
+        return bool(self.shown and shape(self.part.label)) and next(own, None) is None
+
     def is_right_in(self, column: Column, turn: Turn) -> Values | None:
         return self._right[column].get(turn)
 

@@ -77,6 +77,7 @@ class Results:
     def differences(self) -> Found:
         for quantity in self.quantities.values():
             yield from self._wrong_values(quantity)
+            yield from self._borrowed_values(quantity)
             yield from self._stray_values(quantity)
             yield from self._wrong_forms(quantity)
         for message in self.messages.values():
@@ -192,6 +193,16 @@ class Results:
             each for part, each in self.quantities.items() if part.label == quantity.part.label
         )
         return any(turn in each.shown for each in beside)
+
+    def _borrowed_values(self, quantity: Quantity) -> Found:
+        """One figure cannot stand for two results that the model answer shows apart."""
+        label = quantity.part.label
+        others = [each for part, each in self.quantities.items() if part.label != label]
+        wider = [each for each in others if len(each.shown) > len(quantity.shown)]
+        taken = {(turn, n.at) for each in wider for turn, own in each.shown.items() for n in own}
+        for turn in quantity.shown if taken and quantity.is_only_anothers(taken) else ():
+            found = _difference("missing", turn, quantity.part, "")
+            yield turn, found.in_doubt(_may_leave_out(label))
 
     def _stray_values(self, quantity: Quantity) -> Found:
         """A figure that is shown again, or on another kind of turn, is harmless."""

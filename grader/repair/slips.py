@@ -121,11 +121,13 @@ class _Search:
             for trial in islice(self._children(parent), _MOST_FOR_ONE_FAULT):
                 if trial.worth[1] < parent.worth[1]:
                     continue  # it only turns sure marks into doubts
-                if trial.worth > best.worth:
+                is_past = set(map(_fault, parent.crashes)) - set(map(_fault, trial.crashes))
+                # A mark won by luck, in a program that runs and is still wrong, shows no slip.
+                was_idle = 4 * parent.worth[1] <= parent.result.out_of
+                if trial.worth > best.worth and (is_past or was_idle or trial.is_right):
                     best = trial
                 if trial.is_right:
                     return best
-                is_past = set(map(_fault, parent.crashes)) - set(map(_fault, trial.crashes))
                 if trial.worth > parent.worth or (is_past and trial.worth == parent.worth):
                     # One that has got as far as a crash on another line has the most to gain.
                     lines = {each.line for each in trial.crashes}

@@ -104,6 +104,13 @@ class Verdicts:
             return (next(iter(runs)), doubts[0]) if doubts else None
         return structs.replace(next(iter(runs)), pins=()), Difference("no chance", 0)
 
+    def doubt_of_chance(self) -> tuple[Script, Difference] | None:
+        """A run whose draws could not be lined up, if none could."""
+        for script, found in self.differences.items() if not self._is_chance_bound else ():
+            for each in (each for each in found if each.label == "chance"):
+                return script, each
+        return None
+
     def _against(self, point: Point, script: Script) -> list[Difference]:
         expected, found = self.trial.expected, self.differences[script]
         if "outcome" not in point.focus.only or not found:

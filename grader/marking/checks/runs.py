@@ -157,6 +157,8 @@ class RunChecks:
         trial = verdicts.trial
         if point.draws and (failure := verdicts.lack_of_chance()):
             return explained(point, Failure(verdicts, *failure))
+        if point.draws and (doubt := verdicts.doubt_of_chance()):
+            return explained(point, Failure(verdicts, *doubt))
         unlike = wrong_range(trial.binding.links, trial.draws())
         if not unlike or (isinstance(unlike[0].value, str) and not point.draws):
             return EARNED

@@ -1,5 +1,6 @@
 """Explains why a run failed a point, or says what the grader could not tell."""
 
+import re
 from typing import NamedTuple
 
 from grader.compare.difference import Difference
@@ -147,7 +148,7 @@ def _not_lined_up(difference: Difference, evidence: Evidence) -> Finding:
     if difference.label == "chance":
         reason = (
             "The grader could not make your program's random choices match the model answer's, so "
-            "it cannot compare the two. It could if you drew each value once, as the task gives it."
+            "it cannot compare the two. It may be able to if you draw just as the task says."
         )
         advice = "Give the marks if the run is right for the choices that it made."
         return Finding("review", reason, advice, "own chance", evidence=evidence)
@@ -181,6 +182,8 @@ def _never_called(failure: Failure, desk: Desk) -> str:
     names = [code.spellings[name] for name in desk.question.changes if name in code.spellings]
     names += [name for name in outline.definitions if did_nothing and "." not in name][::-1]
     idle = [name for name in names if "__" not in name and not facts.is_called(outline, name)]
+    # One that an idle subroutine calls will run once that one does.
+    idle.sort(key=lambda name: len(re.findall(rf"\b{re.escape(name)}\b", code.source.text)))
     if not idle or code.source.problem:
         return ""
     return f"{idle[0]} is never called, so its code never runs. Call it from the main program."

@@ -94,6 +94,8 @@ def what_happened(
             f"your program left no line end after {quoted(actual)} in {difference.label}, so the "
             "next line to be added would join it"
         )
+    if kind == "value" and difference.unsure and expected and actual:
+        return f"{quoted(expected)} was due, and the nearest that you show is {quoted(actual)}"
     if kind == "value" and difference.values and actual:
         ours, theirs = difference.values
         where = "" if (actual,) == theirs else f" in {quoted(actual)}"
