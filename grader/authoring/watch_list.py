@@ -140,7 +140,7 @@ def _sorted_out(
 
 
 def _board_in(bare: Sequence[_Showing], texts: set[str]) -> BoardSize | None:
-    """Lines with no words are a board if they are always one grid of pieces that changes in play."""
+    """Bare lines are a board if they are always one grid of pieces that changes in play."""
     grids: dict[tuple[int, int], list[tuple[str, ...]]] = defaultdict(list)
     for each in bare:
         line = each.fillings[0]
