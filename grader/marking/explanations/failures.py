@@ -59,7 +59,7 @@ def explained(point: Point, failure: Failure) -> Finding:
     cause = f"{desk.question.id} {difference.kind} {label} / {instead or difference.question}"
     advice = _never_called(failure, desk) or point.hint
     place = None
-    unshown = [text for text in verdicts.judgement.unshown if shares_a_word(text, label)]
+    unshown = [text for text in _unshown(failure) if shares_a_word(text, label)]
     if _never_starts(failure):
         cause = f"{NEVER_RUNS} {desk.question.id}"
     elif difference.is_never_shown and not unshown:
@@ -84,10 +84,16 @@ def _never_starts(failure: Failure) -> bool:
     return is_idle and asks and bool(judgement.expected.asking) and judgement.leaves_much_unshown
 
 
+def _unshown(failure: Failure) -> list[str]:
+    """Of the student's own text, and not the paper's that isolation has put beside it."""
+    own = set(failure.verdicts.trial.desk.code.strings())
+    return [text for text in failure.verdicts.judgement.unshown if text in own]
+
+
 def _has_no_means(failure: Failure) -> bool:
     """Whether a message is missing from a program that has shown all the text that it has."""
-    judgement, code = failure.verdicts.judgement, failure.verdicts.trial.desk.code
-    texts = (text for text in judgement.unshown if text not in code.compared)
+    compared = failure.verdicts.trial.desk.code.compared
+    texts = (text for text in _unshown(failure) if text not in compared)
     could_be_shown = any(" " in text or (text.isalpha() and len(text) > 2) for text in texts)
     return not could_be_shown and bool(words(failure.difference.label))
 
