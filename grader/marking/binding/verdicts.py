@@ -193,8 +193,10 @@ class Verdicts:
         sound = [each for each in found if each.step < doubt.step]
         if len(sound) == len(found):
             return found
-        is_only_this_run = doubt.label == "chance" and self._is_chance_bound
         first = found[len(sound)]
+        # A run in which it draws once more is left out, unless it plays on past the model's end.
+        plays_on = first.kind in ("asked", "unending") and not first.label
+        is_only_this_run = doubt.label == "chance" and self._is_chance_bound and not plays_on
         return sound if is_only_this_run else [*sound, structs.replace(doubt, step=first.step)]
 
     def _has_grounds(self) -> bool:
