@@ -263,7 +263,9 @@ def right_answers(files: list[Path], name: str, paper: str) -> list[tuple[Progra
 
 def is_mended(before: QuestionResult, after: QuestionResult) -> bool:
     captures = sum(each.marks for each in before.points if each.is_exam_capture)
-    is_charged = len(after.mistakes) == 1 and after.mistakes[0].mended
+    # A syntax error in no question's part is charged for, though nothing needs mending.
+    is_charged = sum(each.charge for each in after.points) == 1
+    is_charged = is_charged and after.to_review == before.to_review
     return is_charged and before.marks - captures - 1 <= after.marks < before.marks
 
 
