@@ -27,7 +27,7 @@ def repaired(desk: Desk, file: str, settings: Settings) -> QuestionResult:
     has_held_back = any(each.held_back for each in question.points)
     key = desk.key.without_held_back() if has_held_back else desk.key
     open_desk = desk._replace(key=key, question=key.question(question.id))
-    marked = shown = _with_slips_mended(open_desk, file, settings)
+    marked = whole = shown = _with_slips_mended(open_desk, file, settings)
     has_searched = is_charged and _has_lost(shown.result)
     fix = _fix_for(shown, handed_in, settings) if has_searched else None
     if fix:
@@ -37,7 +37,7 @@ def repaired(desk: Desk, file: str, settings: Settings) -> QuestionResult:
     if has_held_back:
         whole = _with_slips_mended(desk, file, settings, shown.result)
         marked = Marked(_with_held_back(marked.result, whole, fix), whole.desk)
-    if settings.fixes and not has_searched and (fix := _fix_for(marked, handed_in, settings)):
+    if settings.fixes and not has_searched and (fix := _fix_for(whole, handed_in, settings)):
         from grader.repair.fixing.fixer import with_fix
 
         return with_fix(marked, fix, handed_in)

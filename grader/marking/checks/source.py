@@ -1,6 +1,6 @@
 """Checks for what the paper asks by name: its wording, variables, subroutines and constructs."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from grader.compare.looks import wording_of
 from grader.compare.text import edits
@@ -73,7 +73,7 @@ def _features(point: Point, desk: Desk) -> Iterator[Finding]:
 
 def _variables(point: Point, desk: Desk) -> Finding:
     present = desk.code.variables_in(desk.question.changes_for(point))
-    missing = [name for name in point.variables if not any(_same_name(name, n) for n in present)]
+    missing = [name for name in point.variables if not _is_among(name, present)]
     if not missing:
         return EARNED
     spare = [each for each in present if not any(_same_name(n, each) for n in point.variables)]
@@ -116,6 +116,10 @@ def _misworded(label: str, point: Point, desk: Desk, runs: RunChecks) -> str:
     if stand_in:
         return f"The paper's words are {wanted}, but your program shows {quoted(stand_in)}."
     return f"Your program never shows the paper's words {wanted}."
+
+
+def _is_among(name: str, present: Collection[str]) -> bool:
+    return name in present or any(_same_name(name, each) for each in present)
 
 
 def _same_name(wanted: str, given: str) -> bool:
