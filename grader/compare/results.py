@@ -198,6 +198,8 @@ class Results:
         """One figure cannot stand for two results that the model answer shows apart."""
         label = quantity.part.label
         others = [each for part, each in self.quantities.items() if part.label != label]
+        if quantity.part.form != "number" or len(others) + 1 < len(self.quantities):
+            return
         wider = [each for each in others if len(each.shown) > len(quantity.shown)]
         taken = {(turn, n.at) for each in wider for turn, own in each.shown.items() for n in own}
         for turn in quantity.shown if taken and quantity.is_only_anothers(taken) else ():

@@ -53,7 +53,8 @@ def evident_spellings(trial: Trial) -> Iterator[Binding]:
 def _offered(step: Step, compared: Sequence[str]) -> list[str]:
     """A prompt's choices or, failing those, the commands that the lines above it name."""
     named = [each for each in tokens_in(step.lines) if each in compared]
-    return max(choices_at(step.turns[-1], compared), named[:_MOST_MOVES], key=len)
+    choices = choices_at(step.turns[-1], compared)
+    return choices if menu_keys(step.lines) else max(choices, named[:_MOST_MOVES], key=len)
 
 
 def _all_in_other_capitals(trial: Trial) -> Iterator[Binding]:

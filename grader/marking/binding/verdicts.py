@@ -273,12 +273,12 @@ class Verdicts:
         binding, found = self.trial.binding, self.judgement.differences
         failing = [script for script in found if not all(each.unsure for each in found[script])]
         tosses = [n for n in binding.links if len(n.like.outcomes) == 2 and n.way != "value"]
-        if not tosses or 4 * len(failing) < len(found):
+        if not (tosses and failing):
             return False
         due = next(n for n, _ in self.trial.draws() if n)[0]
         other = self.trial.under(binding.with_link(flipped(tosses[0], due))).judgement
         further = [n for n in failing if _reach(other.differences.get(n, [])) > _reach(found[n])]
-        return 2 * len(further) > len(failing)
+        return further == failing or 2 * len(further) > len(failing) > len(found) / 4
 
     def _has_as_many_outcomes(self) -> bool:
         """Whether each link was chosen from among all that there could be."""
