@@ -206,7 +206,8 @@ class Judgement:
         again = [step for step in own if expected.question_of(step.prompt) == question]
         with_values = [n for n in again if any(part.form != "message" for part in n.due)]
         accepted = {step.typed[-1] for step in with_values}
-        shows_values = any(self.results.shown(part, turn) for part in self.results.quantities)
+        values = (n for part in self.results.quantities for n in self.results.shown(part, turn))
+        shows_values = any(each.line.strip() != turn.step.request for each in values)
         return not again or (script.inputs[turn.at - 1] in accepted and not shows_values)
 
     def case_of_its_own(self, script: Script, at: int) -> str:
