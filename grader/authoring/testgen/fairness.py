@@ -69,12 +69,13 @@ class Rules:
             for at, (asker, text) in enumerate(test.plan[first:], start=1):
                 noted = test.transcript.notes_by_turn[at : at + 1]
                 replies[asker[0]].append(Reply(text, [n for each in noted for n in notes_in(each)]))
+        sides = defaultdict(set, {site: sides_of(own) for site, own in replies.items()})
         for test in self._tests:
             for one, other in pairwise(test.transcript.turns):
                 is_new = other.site not in (*self._first_asked, *self._first_asked.values())
                 if other.waits and one.line != other.line and is_new:
                     first_site = self._first_asked.get(one.site, one.site)
-                    if sides_of(replies[one.site]) & sides_of(replies[other.site]):
+                    if sides[one.site] & sides[other.site]:
                         self._first_asked[other.site] = first_site
 
     def _learn_moves(self) -> None:
