@@ -343,7 +343,7 @@ class _Drafter:
         (result,) = mark(answer, self._recorded()[0], self._driver, Settings(mends=False))
         changed = [
             point.id
-            for point, found in zip(points, result.points, strict=True)
+            for point, found in zip(points, result.paper_points, strict=True)
             if (point.scripts or point.keys.keys() & {"calls", "only", "after"})
             and found.outcome != "earned"
         ]

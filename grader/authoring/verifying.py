@@ -100,7 +100,7 @@ class _Proof:
         modules = self._models[question.id].paper.program.modules
         answer = {question.program.name: HandedIn(source, others=modules)}
         (result,) = mark(answer, self._key, self._driver, Settings(questions=[question.id]))
-        pairs = zip(question.points, result.points, strict=True)
+        pairs = zip(question.points, result.paper_points, strict=True)
         return [found for point, found in pairs if not point.for_teacher]
 
     def reference_faults(self) -> Iterator[str]:
