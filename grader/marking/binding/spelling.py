@@ -50,6 +50,11 @@ def evident_spellings(trial: Trial) -> Iterator[Binding]:
                 yield _respelt(trial.binding, question, table, is_a_guess=False)
 
 
+def _untried(ours: Step, moves: Sequence[str]) -> set[str]:
+    """The model answer's own choices that no run makes. None can stand for another move."""
+    return set(menu_keys(ours.lines)) - set(moves)
+
+
 def _offered(step: Step, compared: Sequence[str]) -> list[str]:
     """A prompt's choices or, failing those, the commands that the lines above it name."""
     named = [each for each in tokens_in(step.lines) if each in compared]
@@ -116,6 +121,7 @@ def _by_descriptions(
     spare = [choice for choice in offered if choice not in table.values()]
     left = [move for move in moves if move not in table and move not in spare]
     spare = [choice for choice in spare if choice not in moves or choice in table]
+    spare = [choice for choice in spare if choice not in _untried(ours, moves)]
     return table | ({left[0]: spare[0]} if table and len(left) == len(spare) == 1 else {})
 
 
@@ -131,6 +137,7 @@ def guessed_spellings(trial: Trial) -> Iterator[Binding]:
             continue
         known, offered = _known_at(step, compared), _offered(step, compared)
         described = _by_descriptions(moves, trial.expected.asking[question], offered, step)
+        offered = [n for n in offered if n not in _untried(trial.expected.asking[question], moves)]
         for move in (each for each in moves if now[each].casefold() not in known):
             for choice in (*offered, ""):
                 if choice not in now.values() and (choice or len(moves) <= 3):
@@ -184,6 +191,7 @@ def unknown_moves(trial: Trial) -> dict[tuple[str, str], Step]:
                     found[question, move] = step
         # One choice may be lacking because it has another key, if the program has one to spare.
         used = {trial.binding.spelt(question, move).casefold() for move in moves}
+        used |= {each.casefold() for each in _untried(trial.expected.asking[question], moves)}
         spare = [each for each in _offered(step, compared) if each.casefold() not in used]
         shown = {each.casefold() for each in tokens_in(step.lines)}
         for move in moves if spare else ():
