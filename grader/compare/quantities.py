@@ -155,7 +155,8 @@ class Quantity:
         elsewhere = {
             n.text for turn in self._turns if self.part not in turn.due for n in turn.lines
         }
-        if len(shown) == 1 < len(due) and lines <= elsewhere:
+        is_the_only_turn = len(self.due) == 1 and not self.has_the_words(column)
+        if (len(shown) == 1 < len(due) or is_the_only_turn) and lines <= elsewhere:
             return True  # as a menu's line is
         is_a_heading = len(shown) == 1 < len(due) and not self.has_the_words(column)
         return is_a_heading and bool(shape(self.part.label))
