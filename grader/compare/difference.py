@@ -1,5 +1,6 @@
 """One place where a student's run differs from the model answer's."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -62,3 +63,8 @@ class Difference(Struct, frozen=True):
 
     def in_doubt(self, question: str = "") -> "Difference":
         return replace(self, unsure=True, question=printable(question))
+
+
+def first_fault(differences: Iterable[Difference]) -> float:
+    """The step of the first sure one, or infinity if none is sure."""
+    return min((each.step for each in differences if not each.unsure), default=float("inf"))

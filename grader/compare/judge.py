@@ -7,7 +7,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from grader.compare.alignment import Alignment, Played, Turn
-from grader.compare.difference import Difference
+from grader.compare.difference import Difference, first_fault
 from grader.compare.expected import Expected
 from grader.compare.grids import BoardReader, reader_for_student
 from grader.compare.meaning import likeness, shares_a_word
@@ -229,10 +229,7 @@ class Judgement:
 
     @cached_property
     def _first_faults(self) -> dict[Script, float]:
-        return {
-            script: min((each.step for each in found if not each.unsure), default=float("inf"))
-            for script, found in self.differences.items()
-        }
+        return {script: first_fault(found) for script, found in self.differences.items()}
 
     # Prompts that are accounted for
 

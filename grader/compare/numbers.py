@@ -16,7 +16,7 @@ _NUMBER = re.compile(
 class Number(NamedTuple):
     value: float
     decimals: int
-    #: How many digits come before the point, if there are noughts in front; otherwise 0.
+    #: How many digits come before the point, if there are zeros in front; otherwise 0.
     padded: int
     start: int
     end: int

@@ -86,7 +86,7 @@ class Point(Struct, frozen=True, kw_only=True):
     variables: tuple[str, ...] = ()
     defines: tuple[str, ...] = ()
     uses: tuple[str, ...] = ()
-    #: Watched text whose numbers must have the reference's decimals and leading noughts.
+    #: Watched text whose numbers must have the reference's decimals and leading zeros.
     format: tuple[str, ...] = ()
     #: Names and constructs.
     requires: tuple[str, ...] = ()

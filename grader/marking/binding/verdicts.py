@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from msgspec import structs
 
-from grader.compare.difference import Difference
+from grader.compare.difference import Difference, first_fault
 from grader.compare.focus import counted_against, follows, gravest, is_about
 from grader.compare.meaning import likeness
 from grader.compare.menus import menu_keys
@@ -277,7 +277,9 @@ class Verdicts:
             return False
         due = next(n for n, _ in self.trial.draws() if n)[0]
         other = self.trial.under(binding.with_link(flipped(tosses[0], due))).judgement
-        further = [n for n in failing if _reach(other.differences.get(n, [])) > _reach(found[n])]
+        further = [
+            n for n in failing if first_fault(other.differences.get(n, [])) > first_fault(found[n])
+        ]
         return further == failing or 2 * len(further) > len(failing) > len(found) / 4
 
     def _has_as_many_outcomes(self) -> bool:
@@ -415,10 +417,6 @@ def _chokes_on_a_word(transcript: Transcript) -> bool:
     """Whether it takes for a number what the model answer takes as a word."""
     typed = "".join(transcript.inputs[-1:])
     return typed.isalpha() and transcript.ending.name == "ValueError"
-
-
-def _reach(differences: list[Difference]) -> float:
-    return min((each.step for each in differences if not each.unsure), default=float("inf"))
 
 
 def _is_again(draw: Draw, draws: tuple[Draw, ...]) -> bool:
