@@ -78,12 +78,8 @@ _FORMATS = ("rich", "json", "junit", "github", "gradescope")
     multiple=True,
     help="Type ANSWER at any prompt that has these words. Repeat it for more.",
 )
-@click.option(
-    "--class/--student",
-    "as_class",
-    default=None,
-    help="Settle whether PATH is a class or one student's work.",
-)
+@click.option("--class", "is_class", is_flag=True, help="PATH is a class, whatever it looks like.")
+@click.option("--student", "is_student", is_flag=True, help="PATH is one student's work.")
 @click.option("--owners", metavar="FILE", type=PATH, help="A CSV that says whose each file is.")
 @click.option(
     "--jobs",
@@ -128,6 +124,8 @@ def mark(
     show_fix: bool,
     no_fixes: bool,
     again: bool,
+    is_class: bool,
+    is_student: bool,
     replies: tuple[str, ...],
     gradebook: Path | None,
     column: str | None,
@@ -148,6 +146,7 @@ def mark(
 
     request = work.Request(
         paths=paths if again else paths or [Path()],
+        as_class=is_class if is_class or is_student else None,
         replies=_parsed(replies),
         every_screen=transcripts,
         fixes=not no_fixes,
@@ -156,6 +155,8 @@ def mark(
     request = request if paths else work.from_the_edition_down(request)
     if again and (paths or request.questions or not request.out):
         raise click.UsageError("--again needs --out DIR, and takes no PATH or -q.")
+    if is_class and is_student:
+        raise click.UsageError("Give only one of --class and --student.")
     if request.same_paper and not request.out:
         raise click.UsageError("--same-paper needs --out DIR.")
     if not request.out and (gradebook or documents):

@@ -122,7 +122,7 @@ def review(path: Path, **given: Any) -> None:
     else:
         try:
             _change(folder, now, chosen, student, options)
-            warn(*folder.apply_answers())
+            warn(*folder.catch_up())
         finally:
             warn(*folder.publish())
         warn_if_not_final(folder.read(), path)
@@ -181,17 +181,13 @@ def _change(
     if options.web:
         _serve(folder, chosen, opens_browser=not options.no_open)
     elif options.undo is not None:
-        number = folder.undo(options.undo)
-        warn(folder.snapshot().decisions.actions[number - 1].words)
+        _tell_of(folder, folder.undo(options.undo))
     elif options.yes or options.no:
         change = actions.answer(_answers(now.result, options))
         folder.decide(change)
         warn(change.words)
     elif student and options.split is not None:
-        other = folder.split_off(actions.attempt_serial(student, options.split))
-        folder.mark_again([student.id, other])
-        name = next(each.name for each in folder.read().students if each.id == other)
-        warn(f"Attempt {options.split} is no longer {student.name}'s, but {name}'s.")
+        _tell_of(folder, folder.split_off(actions.attempt_serial(student, options.split)))
     elif student and options.given("marks", "withdraw", *_ON_A_STUDENT):
         change = _asked_for(now, chosen, student, options)
         folder.decide(change)
@@ -200,6 +196,10 @@ def _change(
         from grader.cli.stepping import step_through
 
         step_through(folder, chosen, for_all=not options.alone)
+
+
+def _tell_of(folder: ResultsFolder, action: int) -> None:
+    warn(folder.snapshot().decisions.actions[action - 1].words)
 
 
 def _answers(result: Result, options: _Options) -> dict[str, bool]:

@@ -112,7 +112,7 @@ def _answer(folder: ResultsFolder, save: _Save, referral: Referral, by_marks: se
         by_marks.add(referral.asks)
     elif answer != "s":
         save(actions.answer({referral.asks: answer == "y"}))
-        warn(*folder.apply_answers())
+        warn(*folder.catch_up())
 
 
 def _choice(offer: str, allowed: list[str]) -> str:

@@ -19,7 +19,7 @@ from msgspec import Struct
 
 from grader.handins import platforms
 from grader.handins.names import kind_of, tidy
-from grader.handins.records import File, Parts
+from grader.handins.records import File, Parts, one_line
 from grader.model.errors import GraderError, MachineError, nearest
 
 MEGABYTE = 1_000_000
@@ -102,6 +102,15 @@ def files_under(path: Path, scratch: Scratch, results: Collection[Path] = ()) ->
     if len(files) == 1 and files[0].parts in ((), ("",)) and files[0].problem:
         raise GraderError(f"Cannot read {path}. {files[0].problem}")
     return files
+
+
+def member_checksums(archive: Path) -> dict[str, int]:
+    """The CRC of each member of a zip, by its name as shown. Nothing is unpacked."""
+    try:
+        with zipfile.ZipFile(archive) as opened:
+            return {one_line("/".join(_parts(each))): each.CRC for each in opened.infolist()}
+    except DAMAGE:
+        return {}
 
 
 def is_litter(name: str) -> bool:

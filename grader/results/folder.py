@@ -22,7 +22,7 @@ from grader.results.reviewing.overrides import with_questions
 from grader.results.standing import standing
 from grader.results.storage.edited_sheets import set_aside
 from grader.results.storage.store import RESULTS_FILE, Store
-from grader.results.students.attempts import split_off
+from grader.results.students.attempts import follow_splits, split_off
 from grader.results.students.register import STORE_FOLDER, Register
 from grader.results.updating import Update
 
@@ -76,15 +76,19 @@ class ResultsFolder:
         request = work.Request(paths=(), jobs=jobs, fixes=self._required()[0].fixes)
         return self._update(request, ids, work.no_progress)[1]
 
-    def apply_answers(self, jobs: int | None = None) -> list[str]:
-        """Mark again those whom a new, changed or undone answer concerns. Gives what changed."""
-        earlier = self.read()
-        if not any(check.kind == "rulings" for each in earlier.students for check in each.checks):
+    def catch_up(self, jobs: int | None = None) -> list[str]:
+        """Mark again those whom an answer or a split has left behind. Gives what changed."""
+        register, decisions = self._required()
+        earlier = standing(register, decisions, self.path)
+        is_answered = any(it.kind == "rulings" for each in earlier.students for it in each.checks)
+        attempts = (it for each in register.students for it in each.attempts)
+        is_split = any(each.taken_over and not each.paper for each in attempts)
+        if not (is_answered or is_split):
             return []
         try:
             self.mark_again((), jobs)
         except GraderError as error:
-            return [f"Your answers are saved, but the work could not be marked again. {error}"]
+            return [f"Your decisions are saved, but the work could not be marked again. {error}"]
         return moved_marks(earlier, self.read())
 
     def decide(self, change: Change, seen: int | None = None) -> int:
@@ -100,12 +104,12 @@ class ResultsFolder:
         with self._changing() as (_, decisions):
             return decisions.undo(action)
 
-    def split_off(self, serial: int) -> str:
-        """Make an attempt another student's, and give that student's id."""
-        with self._changing() as (register, _):
-            student = split_off(register, serial)
+    def split_off(self, serial: int) -> int:
+        """Make an attempt a new student's, and give the action's number."""
+        with self._changing() as (register, decisions):
+            change = split_off(register, decisions, serial)
             self._store.save_register(register)
-            return student.id
+            return decisions.record(change)
 
     def publish(self) -> list[str]:
         """Bring every report up to date, rewriting only what has changed."""
@@ -158,6 +162,8 @@ class ResultsFolder:
         with self._locked():
             register, decisions = self._required()
             yield register, decisions
+            if follow_splits(register, decisions):
+                self._store.save_register(register)
             self._store.save_decisions(decisions)
 
     def _save(self, register: Register, decisions: Decisions) -> list[str]:

@@ -61,9 +61,13 @@ def paper_name(register: Register, folder: Path) -> str | Path:
 
 def current_digest(register: Register, folder: Path) -> str:
     """The digest of the paper as it is now, or as it last was if it is not to be found."""
-    path = paper_path(register, folder)
-    if path is None or not register.paper.digest:
-        return register.paper.digest
+    known = register.paper
+    if known.place:
+        path = paper_path(register, folder) if known.digest else None
+    else:
+        path = bundled_paths().get(known.id)
+    if path is None:
+        return known.digest
     try:
         return find_paper(path).digest
     except GraderError:

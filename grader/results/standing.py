@@ -124,9 +124,25 @@ def _changes(row: Row, used: Sequence[Attempt], paper: str, kept: KeptFiles) -> 
     if any(each.verdict is None or each.paper != paper for each in used):
         words = "This has not been marked on the paper as it is now: mark it again."
         yield Check("paper", digest_of("paper", paper), words)
-    if changed := kept.changed(row.counted.hand_in):
+    if changed := _saved_since(row, used, kept):
         words = f"{listed(changed)} changed after marking: mark the work again."
         yield Check("files", digest_of(row.student.id, changed), words)
+
+
+def _saved_since(row: Row, used: Sequence[Attempt], kept: KeptFiles) -> dict[str, int]:
+    """The new checksum of each marked file that has changed, by its name.
+
+    One that has gone has not, since a download may well be tidied away. Nor has one that is now
+    the latest attempt, where the teacher has chosen an earlier.
+    """
+    latest = {(file.place, file.checksum) for file in row.latest.hand_in.files}
+    changed = {}
+    for attempt in used:
+        for file in attempt.hand_in.in_role("program", "other", "writing"):
+            now = None if file.checksum is None else kept.checksum_at(file.place)
+            if now is not None and now != file.checksum and (file.place, now) not in latest:
+                changed[file.name] = now
+    return changed
 
 
 def _new_answers(student: StudentResult, rulings: Rulings) -> Iterator[Check]:

@@ -97,7 +97,7 @@ class Forms:
         if not given:
             return _go_to(".questions")
         number = self._decide(actions.answer(given), url_for(".questions"))
-        self._sitting.apply_answers()
+        self._sitting.catch_up()
         return _go_to(".questions", done=number)
 
     def count_attempt(self, key: str) -> Response:
@@ -106,7 +106,7 @@ class Forms:
             raise StalePageError(_CHANGED)
         change = actions.count_attempt(student, _number("attempt"))
         number = self._decide(change, url_for(".student", key=key))
-        self._sitting.apply_answers()
+        self._sitting.catch_up()
         return _go_to(".student", done=number, key=key)
 
     def settle(self, id: str) -> Response:
@@ -142,7 +142,7 @@ class Forms:
     def undo(self) -> Response:
         number = _number("action")
         self._folder.undo(number)
-        self._sitting.apply_answers()
+        self._sitting.catch_up()
         self._sitting.publish_soon()
         page = None if "stay" in request.form else self._sitting.pages.get(number)
         return redirect(page or url_for(".history"), 303)

@@ -44,9 +44,9 @@ class Sitting:
                 self._told.add(note)
                 self._tell(note)
 
-    def apply_answers(self) -> None:
+    def catch_up(self) -> None:
         # One job, since it is not safe to fork workers from a server's thread.
-        self.tell(self.folder.apply_answers(jobs=1))
+        self.tell(self.folder.catch_up(jobs=1))
 
     def publish(self) -> None:
         self.tell(self.folder.publish())

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from programs import CASES, GUESS, ROOT, SARRUM_SKELETON, edited
 
 import grader as api
+from grader import cli
 from grader.results import work
 
 WRONG = CASES / "guess" / "wrong_four_guesses.py"
@@ -28,6 +29,7 @@ WRONG = CASES / "guess" / "wrong_four_guesses.py"
         (["mark", "other.py"], "other.py"),
         (["mark", "guess.py", "--reply", "yes"], "--reply"),
         (["mark", "guess.py", "--gradebook", "x.csv"], "--out"),
+        (["mark", "guess.py", "--class", "--student"], "only one"),
         (["review", "."], "results.json"),
         (["start", "comp1-2017", "--ci", "github"], "--install-from"),
     ],
@@ -49,6 +51,17 @@ def test_fail_under(grader, percent, status):
 @pytest.mark.parametrize("command", ["", "mark", "papers", "start", "review", "new", "verify"])
 def test_help_has_examples(grader, command):
     assert "Examples:" in grader(*command.split(), "--help").stdout
+
+
+def test_every_flag_is_off_until_it_is_given():
+    """Releases of click disagree about any other kind: 8.2.2 loses None, and 8.3.0 loses True."""
+    options = [each for command in cli.grader.commands.values() for each in command.params]
+    flags = [each for each in options if getattr(each, "is_flag", False)]
+    assert "no_fixes" in [each.name for each in flags]
+    assert all(each.flag_value is True and not each.secondary_opts for each in flags)
+    for command in cli.grader.commands.values():
+        given = command.make_context(command.name, [], resilient_parsing=True).params
+        assert not any(given.get(each.name) for each in command.params if each in flags)
 
 
 def test_papers_lists_them_and_shows_one(grader):

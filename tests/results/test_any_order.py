@@ -7,19 +7,22 @@ import contextlib
 import csv
 import shutil
 import tempfile
+import zipfile
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
 from click.testing import CliRunner
-from course import PAPER
+from course import HIGH, LOW, PAPER
 from hypothesis import HealthCheck, seed, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from grader.cli import grader
+from grader.paper.finding import find_paper
 from grader.results.folder import ResultsFolder
 from grader.results.reviewing.review import Selection, queries
+from grader.results.storage.store import Store
 
 CLASSES = {"10A": ("ada", "sam"), "10B": ("sam", "zoe")}
 HOMES = [f"{room}/{name}" for room, names in CLASSES.items() for name in names]
@@ -27,10 +30,22 @@ HOMES = [f"{room}/{name}" for room, names in CLASSES.items() for name in names]
 FARES = st.tuples(st.sampled_from([2, 3]), st.sampled_from([5, 6]))
 FIRST_MARKINGS = st.sampled_from([[["10A"], ["10B"]], [["10A", "10B"]], [["10A"]]])
 PEOPLE = st.sampled_from(HOMES)
+#: Each sam has words for Question 2 that the grader must ask about.
+CLUES = """
+[question.2]
+watch = ["Age", "Too low", "Too high"]
+points = [
+  { id = "low", for = "Says when it is low", runs = ["1", "15"], marks = 2 },
+  { id = "high", for = "Says when it is high", runs = ["16", "40"] },
+]
+"""
+WORTH = {LOW: 2, HIGH: 1}
 
 
 def program(fares, comment=""):
+    low, high = ("Attic", "Cellar") if "sam" in comment else ("Too low", "Too high")
     lines = ['age = int(input("Age: "))', "is_child = age < 16"]
+    lines.append(f'print("{low}" if is_child else "{high}")')
     return "\n".join([*lines, f'print("Fare", {fares[0]} if is_child else {fares[1]})', comment])
 
 
@@ -69,6 +84,8 @@ class Term(RuleBasedStateMachine):
         self.top = Path(tempfile.mkdtemp())
         self.course, self.numbers, self.comments = self.top / "course", count(), []
         self.people = {}
+        #: The action's number, the question and the answer, for each that has not been undone.
+        self.answers = []
 
     def teardown(self):
         shutil.rmtree(self.top)
@@ -87,6 +104,10 @@ class Term(RuleBasedStateMachine):
             words = list(map(str, arguments))
             done = CliRunner().invoke(grader, words, typed, catch_exceptions=False)
         assert done.exit_code == 0, done.output
+        # A review that has someone to mark again does so on the paper as it is now.
+        folder = self.course / "marked"
+        if Store(folder).register().paper.digest == find_paper(self.course / "fare.toml").digest:
+            self.marked_on = self.model
 
     def mark(self, *arguments):
         self.run("mark", *arguments, "--out", "marked", "--no-fixes", "--jobs", 1)
@@ -122,7 +143,7 @@ class Term(RuleBasedStateMachine):
 
     @initialize(fares=st.lists(FARES, min_size=4, max_size=4), markings=FIRST_MARKINGS)
     def begin(self, fares, markings):
-        self.write("fare.toml", PAPER)
+        self.write("fare.toml", PAPER + CLUES)
         self.change_the_model((2, 5))
         for home, own in zip(HOMES, fares, strict=True):
             self.people[home] = Person(self.work(home, home, own))
@@ -148,15 +169,18 @@ class Term(RuleBasedStateMachine):
     def save_over_their_file(self, home, fares):
         self.people[home].on_disk, self.people[home].is_new = self.work(home, home, fares), True
 
-    @rule(home=PEOPLE, fares=FARES, is_tidied_away=st.booleans())
-    def resubmit(self, home, fares, is_tidied_away):
+    @rule(home=PEOPLE, fares=FARES, is_zipped=st.booleans(), is_tidied_away=st.booleans())
+    def resubmit(self, home, fares, is_zipped, is_tidied_away):
         if self.is_present(home):
             folder = f"late{next(self.numbers)}/{home[4:]}"
             self.people[home].attempts.append(self.work(home, folder, fares))
-            self.mark(folder)
+            if is_zipped:
+                with zipfile.ZipFile(self.course / f"{folder}.zip", "w") as archive:
+                    archive.write(self.course / folder / "fare.py", "fare.py")
+            self.mark(f"{folder}.zip" if is_zipped else folder)
             self.answer_who_is_who()
             if is_tidied_away:
-                shutil.rmtree(self.course / folder)
+                shutil.rmtree((self.course / folder).parent)
 
     @rule(fares=FARES)
     def change_the_model(self, fares):
@@ -196,6 +220,28 @@ class Term(RuleBasedStateMachine):
             self.run("review", "marked", "--undo", undone.number)
             self.answer_who_is_who()
 
+    @rule(asks=st.sampled_from(list(WORTH)), is_yes=st.booleans())
+    def answer(self, asks, is_yes):
+        if any(self.is_present(home) for home in HOMES if "sam" in home):
+            self.run("review", "marked", "--yes" if is_yes else "--no", asks)
+            self.answers.append((self.folder.snapshot().decisions.revision, asks, is_yes))
+
+    @precondition(lambda self: self.answers)
+    @rule(data=st.data())
+    def undo_an_answer(self, data):
+        number, _, _ = self.answers.pop(data.draw(st.integers(0, len(self.answers) - 1)))
+        self.run("review", "marked", "--undo", number)
+
+    @rule(home=PEOPLE)
+    def split_by_mistake(self, home):
+        if self.is_present(home) and len(self.people[home].attempts) > 1:
+            (row,) = self.rows(home)
+            joins = self.folder.snapshot().decisions.joins
+            if not any(row.id in (each.student, each.same_as) for each in joins):
+                self.run("review", "marked", "--student", row.key, "--split", len(row.attempts))
+                assert len(self.rows(home)) == 2
+                self.run("review", "marked", "--undo", self.folder.snapshot().decisions.revision)
+
     @invariant()
     def nothing_is_lost_and_nothing_stale_is_final(self):
         self.run("review", "marked", typed="q\n")
@@ -218,11 +264,14 @@ class Term(RuleBasedStateMachine):
         decisions = [each for each in (point, whole) if each]
         child = point.marks if point else int(work.fares[0] == self.marked_on[0])
         total = whole.marks if whole else child + 2 * (work.fares[1] == self.marked_on[1])
-        assert int(row["Marks"]) == total
+        said = {asks: is_yes for _, asks, is_yes in self.answers}
+        if "Attic" not in work.text:
+            said = dict.fromkeys(WORTH, True)
+        assert int(row["Marks"]) == total + sum(WORTH[asks] for asks in said if said[asks])
         assert all(each.comment in row["Teacher's decisions"] for each in decisions)
         is_saved_over = person.is_new and file.startswith("10")
         is_stale = any(each.work is not work for each in decisions)
-        if is_stale or is_saved_over or self.model != self.marked_on:
+        if is_stale or is_saved_over or self.model != self.marked_on or len(said) < len(WORTH):
             assert row["Status"] != "Final"
         elif not decisions:
             assert row["Status"] == "Final"

@@ -1,10 +1,17 @@
 """A mark is final only while nothing under it has changed. Every student is invented."""
 
+import io
+import json
 import shutil
+import zipfile
 
 import pytest
 from course import ALWAYS_5, MODEL, RIGHT, WRITTEN, Course
-from programs import points
+from programs import GUESS, points
+
+from grader.paper import finding
+from grader.results import known_paper
+from grader.results.folder import ResultsFolder
 
 SHEET = (
     "Identifier,Full name,Grade,Maximum grade,Last modified (grade),Feedback comments\n"
@@ -37,6 +44,68 @@ def test_a_change_shows_alike_in_every_report(course, grader, name, text):
     assert "Not final" in course.text("marked/index.html")
     assert "This mark is not final" in course.text("marked/students/ada.html")
     assert "ada,,3" in course.text("marked/sheet-filled.csv")
+
+
+def zipped(files):
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content)
+    return data.getvalue()
+
+
+def notebook(code):
+    return json.dumps({"cells": [{"cell_type": "code", "source": code}], "nbformat": 4})
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("fare.py", str),
+        ("work.zip", lambda code: zipped({"fare.py": code})),
+        ("fare.ipynb", notebook),
+    ],
+)
+def test_a_changed_download_unsettles_only_those_whose_work_differs(grader, name, content):
+    def download(sams):
+        files = {"ada/fare.py": RIGHT, f"sam/{name}": content(sams)}
+        grader.write("download.zip", zipped(files))
+
+    course = Course(grader)
+    download(ALWAYS_5)
+    course.mark("download.zip")
+    download(MODEL)
+    course.review(typed="q\n")
+    assert course.marks == {"ada": "3", "sam": "2*"}
+    course.mark("download.zip")
+    (course.folder / "download.zip").unlink()
+    course.decide("ada", "-q", 1, "--marks", 3)
+    assert course.marks == {"ada": "3", "sam": "3"}
+
+
+def test_a_changed_picture_of_a_written_answer_is_noticed(written, grader):
+    written.review(typed="2\n\n1\n\n")
+    grader.write("10A/sam/why.png", b"\x89PNG and more")
+    written.review(typed="q\n")
+    assert written.marks == {"ada": "5", "sam": "3*"}
+
+
+def test_an_earlier_attempt_that_is_chosen_is_final(course):
+    course.hand_in("10A", sam=RIGHT)
+    course.mark("10A")
+    course.decide("sam", "--attempt", 1)
+    assert course.marks["sam"] == "2"
+
+
+def test_a_new_version_of_a_bundled_paper_unsettles_its_marks(grader, monkeypatch):
+    Course(grader).run("mark", grader.write("guess.py", GUESS), "--out", "marked")
+    folder = ResultsFolder(grader.folder / "marked")
+    for each in finding.bundled_folders():
+        shutil.copytree(each, grader.folder / each.name)
+    paper = grader.folder / "task_specs/comp1-2017.toml"
+    monkeypatch.setattr(known_paper, "bundled_paths", lambda: {"comp1-2017": paper})
+    assert folder.read().students[0].final
+    paper.write_bytes(paper.read_bytes() + b"# corrected\n")
+    assert [check.kind for check in folder.read().students[0].checks] == ["paper"]
 
 
 def test_a_corrected_model_answer_marks_those_whose_files_have_gone(course, grader):

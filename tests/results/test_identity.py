@@ -81,6 +81,26 @@ def test_a_namesake_taken_for_a_second_attempt_can_be_given_a_row(course):
     assert course.marks == {"ada": "3", "sam": "2", "sam (2)": "3"}
 
 
+def test_a_split_is_undone_and_redone_with_the_files_that_were_taken_over(course, grader):
+    grader.write("10A/sam/adult.dat", "5")
+    course.mark("10A")
+    course.hand_in("late", sam=RIGHT.replace("5 if", 'open("adult.dat").read() if'))
+    course.mark("late/sam")
+    course.decide("sam", "--point", "1.child", "--marks", 0, "--comment", "Late")
+    whole = course.rows()
+    assert course.marks == {"ada": "3", "sam": "2"}
+    course.decide("sam", "--split", 3)
+    assert course.marks["sam (2)"].rstrip("*") == "0"
+    assert "namesake" in course.review("--history")
+    course.review("--undo", 2)
+    assert course.rows() == whole
+    assert "--history" in course.refusal("review", "marked", "--student", "sam", "--split", 3)
+    course.mark("10A", "late/sam")
+    assert course.rows() == whole
+    course.review("--undo", 3)
+    assert course.marks["sam (2)"].rstrip("*") == "0"
+
+
 def test_another_class_in_the_same_place_replaces_nobody(course):
     shutil.rmtree(course.folder / "10A")
     course.hand_in("10A", sam=NOTHING, zoe=NOTHING)

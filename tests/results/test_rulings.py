@@ -71,7 +71,7 @@ def test_marks_can_be_given_instead_and_outlast_a_later_answer(course):
 
 def test_an_answer_is_kept_when_the_paper_cannot_be_found(course):
     paper = (course.folder / "fare.toml").rename(course.folder / "away.toml")
-    assert "Your answers are saved" in course.review("--yes", LOW, "--yes", HIGH)
+    assert "Your decisions are saved" in course.review("--yes", LOW, "--yes", HIGH)
     assert course.marks["ada"] == "0*"
     paper.rename(course.folder / "fare.toml")
     course.mark("--again")

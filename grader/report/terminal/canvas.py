@@ -4,13 +4,14 @@ The same rows serve the terminal and the plain-text formats. They are laid out h
 by rich's tables, which take seconds over a large class and cannot put carets under wrapped text.
 """
 
+import re
 import sys
 from collections.abc import Sequence
 from functools import cache
 from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
-from rich.cells import cell_len
+from rich.cells import cell_len, chop_cells
 
 from grader.model.wording import printable
 
@@ -70,7 +71,7 @@ class Canvas:
         row = [(self.safe(text), style) for text, style in spans]
         if width_of(row) <= width and not any("\n" in text for text, _ in row):
             return [row]
-        return _wrapped_by_rich(row, max(width, 1))
+        return _wrapped(row, max(width, 1))
 
     def say(self, *parts: Span | str, indent: int = 0, lead: Sequence[Span] = ()) -> None:
         """Add a paragraph, hanging from `lead` if there is one."""
@@ -132,15 +133,39 @@ def padded(row: Row, width: int) -> Row:
     return [*row, gap(width - width_of(row))]
 
 
-def _wrapped_by_rich(row: Row, width: int) -> list[Row]:
-    from rich.text import Text
+def _wrapped(row: Row, width: int) -> list[Row]:
+    """Not by rich's `Text`, whose import would be a tenth of the time to mark a file."""
+    text, rows, start = "".join(words for words, _ in row), [], 0
+    for paragraph in text.split("\n"):
+        for line in _lines(paragraph, width):
+            spare = max(cell_len(line) - width, 0)  # only ever spaces
+            rows.append(_between(row, start, start + len(line) - spare))
+            start += len(line)
+        start += 1
+    return rows
 
-    # Rich keeps no span for text without a style.
-    whole = Text.assemble(*((text, style or "none") for text, style in row))
-    return [
-        [(line.plain[start:end], str(style)) for start, end, style in line.spans]
-        for line in whole.wrap(make_console(), width)
-    ]
+
+def _lines(paragraph: str, width: int) -> list[str]:
+    """Each keeps the spaces at its end. Only a word that is wider than a line is cut."""
+    lines = [""]
+    for word in re.findall(r" *[^ ]+ *| +", paragraph):
+        if cell_len(lines[-1] + word.rstrip(" ")) <= width:
+            lines[-1] += word
+        else:
+            pieces = chop_cells(word.rstrip(" "), width) or [""]
+            pieces[-1] += word[len(word.rstrip(" ")) :]
+            lines[-1:] = [lines[-1], *pieces] if lines[-1] else pieces
+    return lines
+
+
+def _between(row: Row, start: int, end: int) -> Row:
+    """The part of a row from one character to another."""
+    part, at = [], 0
+    for text, style in row:
+        if piece := text[max(start - at, 0) : max(end - at, 0)]:
+            part.append((piece, style))
+        at += len(text)
+    return part
 
 
 @cache

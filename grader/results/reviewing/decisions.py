@@ -122,6 +122,18 @@ class SamePerson(Entry, frozen=True, kw_only=True, tag="same"):
         return Slot(self.student, "same")
 
 
+class Split(Entry, frozen=True, kw_only=True, tag="split"):
+    """The student was made from an attempt of `split_from`. Once undone, it joins the two."""
+
+    split_from: str
+    #: As for `SamePerson`.
+    outdone: int = 0
+
+    @property
+    def slot(self) -> Slot:
+        return Slot(self.student, "split")
+
+
 class CountingAttempt(Entry, frozen=True, kw_only=True, tag="attempt"):
     #: The serials of the attempt that counts, and of the newest that there was to choose from.
     attempt: int
@@ -160,6 +172,7 @@ AnyEntry = (
     | Answer
     | Removal
     | SamePerson
+    | Split
     | CountingAttempt
     | Checked
     | Reveal
@@ -215,6 +228,16 @@ class Decisions:
     def rulings(self) -> dict[str, bool]:
         """The answers in force, by the words of their questions."""
         return {each.asks: each.is_yes for each in self.of_kind(Answer)}
+
+    @property
+    def joins(self) -> list[SamePerson]:
+        """Those in force, and one for each split that has been undone."""
+        undone = [
+            SamePerson(student=each.student, same_as=each.split_from, outdone=each.outdone)
+            for each in self._entries
+            if isinstance(each, Split) and each.made in self._undone
+        ]
+        return [*undone, *self.of_kind(SamePerson)]
 
     def encoded(self) -> bytes:
         earlier = [each for each in self._entries if self._in_force.get(each.slot) is not each]
@@ -282,7 +305,7 @@ class Decisions:
                 self._in_force |= added
         self._topics = {slot.topic for slot in self._in_force}
         self._people: dict[str, str] = {}
-        for entry in self.of_kind(SamePerson):
+        for entry in self.joins:
             old, new = self.person(entry.student), self.person(entry.same_as)
             self._people = {id: new if it == old else it for id, it in self._people.items()}
             self._people |= {old: new, new: new}

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from grader.model.errors import GraderError
 from grader.model.result import StudentResult
+from grader.results.reviewing.decisions import Change, Decisions, Split
 from grader.results.students.identity import Batch, Names
 from grader.results.students.register import Attempt, HandIn, KeptFile, Register, Student, is_under
 
@@ -139,8 +140,11 @@ def _code(verdict: StudentResult) -> set[tuple[str, str]]:
     return {(each.question, each.code_digest) for each in verdict.questions if each.code_digest}
 
 
-def split_off(register: Register, serial: int) -> Student:
-    """Make an attempt a new student's, as when a namesake's work was taken for a second attempt."""
+def split_off(register: Register, decisions: Decisions, serial: int) -> Change:
+    """Make an attempt a new student's, as when a namesake's work was taken for a second attempt.
+
+    Gives the change that records this, so that it can be undone.
+    """
     student, attempt = next(
         (student, attempt)
         for student in register.students
@@ -150,18 +154,43 @@ def split_off(register: Register, serial: int) -> Student:
     moved = [attempt] if attempt.variant_of else [attempt, *student.variants(attempt)]
     staying = [each for each in student.attempts if each not in moved]
     if not any(not each.variant_of for each in staying):
+        if any(student.id in (each.student, each.same_as) for each in decisions.joins):
+            raise GraderError("You joined that attempt to this row. Undo that: see --history.")
         raise GraderError(f"That is {student.name}'s only attempt.")
-    # What the later attempt took over from the earlier is the earlier student's alone.
-    earlier = {file for each in staying if each.serial < serial for file in each.hand_in.files}
-    for each in moved:
-        own = tuple(file for file in each.hand_in.files if file not in earlier)
-        if own != each.hand_in.files:
-            each.hand_in, each.paper = replace(each.hand_in, files=own), ""
-    attempt.variant_of, attempt.may_be_older, student.attempts = 0, False, staying
     names = Names(register)
     key = names.key_for(student.key)
-    seen = {file.place: file.version for file in attempt.hand_in.files}
-    student.seen = {place: each for place, each in student.seen.items() if place not in seen}
-    other = Student(id=key, name=names.name_for(student), key=key, attempts=moved, seen=seen)
+    other = Student(id=key, name=names.name_for(student), key=key, attempts=moved)
+    entry = Split(student=key, split_from=student.id, outdone=serial if attempt.variant_of else 0)
+    attempt.variant_of, attempt.may_be_older, student.attempts = 0, False, staying
+    _note_what_was_taken_over(student, other)
+    taken = attempt.taken_over.get(student.id, ())
+    other.seen = {file.place: file.version for file in attempt.hand_in.files if file not in taken}
+    student.seen = {place: each for place, each in student.seen.items() if place not in other.seen}
     register.students.append(other)
-    return other
+    return Change(f"Took an attempt of {student.name}'s as a namesake's: {other.name}.", [entry])
+
+
+def _note_what_was_taken_over(one: Student, other: Student) -> None:
+    """A file that both have is the student's who handed it in first."""
+    owners: dict[KeptFile, str] = {}
+    attempts = [(student.id, each) for student in (one, other) for each in student.attempts]
+    for id, attempt in sorted(attempts, key=lambda pair: pair[1].serial):
+        for file in attempt.hand_in.files:
+            if (owner := owners.setdefault(file, id)) != id:
+                attempt.taken_over[owner] = (*attempt.taken_over.get(owner, ()), file)
+
+
+def follow_splits(register: Register, decisions: Decisions) -> bool:
+    """Let attempts share files only while they are one person's. True if any has changed."""
+    has_changed = False
+    for student in register.students:
+        for attempt in student.attempts:
+            for owner, taken in attempt.taken_over.items():
+                files = tuple(file for file in attempt.hand_in.files if file not in taken)
+                if decisions.person(owner) == decisions.person(student.id):
+                    slots = {(file.role, file.slot) for file in files}
+                    files += tuple(file for file in taken if (file.role, file.slot) not in slots)
+                if set(files) != set(attempt.hand_in.files):
+                    attempt.hand_in, attempt.paper = replace(attempt.hand_in, files=files), ""
+                    has_changed = True
+    return has_changed

@@ -1,10 +1,12 @@
 """The folder's own copies of what was handed in, from which any attempt can be marked again."""
 
 import os
+import zlib
 from hashlib import sha256
 from pathlib import Path
 
 from grader.files import write_atomically
+from grader.handins.unpack import member_checksums
 from grader.model.submission import Submission, SubmittedFile, Writing
 from grader.results.students.register import STORE_FOLDER, Attempt, HandIn, KeptFile, Role, place_of
 
@@ -17,6 +19,8 @@ class KeptFiles:
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._copies = folder, folder / STORE_FOLDER / "files"
+        self._home = os.path.realpath(folder)
+        self._zips: dict[Path, dict[str, int]] = {}
 
     def keep(self, submission: Submission) -> HandIn:
         files = [self._kept("program", *each) for each in submission.programs.items()]
@@ -48,17 +52,25 @@ class KeptFiles:
             writings=tuple(map(writing, hand_in.in_role("writing"))),
         )
 
-    def changed(self, hand_in: HandIn) -> dict[str, str]:
-        """The new digest of each file that has been saved since it was copied, by its name."""
-        home, found = os.path.realpath(self._folder), {}
-        for file in hand_in.files:
-            if file.is_plain and file.role != "rival":
-                digest = _digest_now(os.path.normpath(os.path.join(home, file.place)))
-                if digest and digest != file.digest:
-                    found[file.name] = digest
-        return found
+    def checksum_at(self, place: str) -> int | None:
+        """Of what lies there now, on disk or in a zip. None if there is nothing."""
+        path = Path(os.path.normpath(os.path.join(self._home, place)))
+        if os.path.isfile(path):
+            data = _start_of(path)
+            return None if data is None else zlib.crc32(data)
+        archive = next(filter(os.path.isfile, path.parents), None)
+        if archive is None:
+            return None
+        if archive not in self._zips:
+            self._zips[archive] = member_checksums(archive)
+        members, inside = self._zips[archive], path.relative_to(archive)
+        # A zip inside a zip stands for all that it holds.
+        names = (each.as_posix() for each in (inside, *inside.parents))
+        return next((members[name] for name in names if name in members), None)
 
     def _kept(self, role: Role, slot: str, file: SubmittedFile | Writing) -> KeptFile:
+        place = place_of(file.shown, self._folder)
+        checksum = self.checksum_at(place)  # first, so that a save in between shows as a change
         data = _start_of(file.path) if file.path else None
         digest = "" if data is None else sha256(data).hexdigest()
         if data is not None and not (self._copies / digest).is_file():
@@ -68,9 +80,9 @@ class KeptFiles:
             slot,
             file.name,
             file.shown,
-            place_of(file.shown, self._folder),
+            place,
             digest,
-            is_plain=data is not None and file.path == Path(file.shown),
+            checksum,
             text=file.text if isinstance(file, Writing) else "",
             size=file.size if isinstance(file, Writing) else 0,
         )
@@ -83,9 +95,3 @@ def _start_of(path: str | Path) -> bytes | None:
             return file.read(_MOST_BYTES)
     except OSError:
         return None
-
-
-def _digest_now(path: str) -> str:
-    """Empty if the file has gone, since a download may well be tidied away."""
-    data = _start_of(path) if os.path.isfile(path) else None
-    return "" if data is None else sha256(data).hexdigest()

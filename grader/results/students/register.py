@@ -48,8 +48,8 @@ class KeptFile(Struct, frozen=True, omit_defaults=True):
     place: str
     #: Names the copy in the store. Empty if there is none, as for a picture.
     digest: str
-    #: It was read as it lay at `place`, and not from a zip or a notebook.
-    is_plain: bool = False
+    #: Of what lay at `place`, which for a notebook is more than the copy. None if it is unknown.
+    checksum: int | None = None
     #: These two are for a writing.
     text: str = ""
     size: int = 0
@@ -93,6 +93,9 @@ class Attempt(Struct, kw_only=True):
     variant_of: int = 0
     #: It may be older work than the attempt before it.
     may_be_older: bool = False
+    #: Files that it took over from an attempt that has since been split from it, by that attempt's
+    #: student. They are in `hand_in` only while the two students are joined again.
+    taken_over: dict[str, tuple[KeptFile, ...]] = {}
     #: The grader's own, and the digest of the paper that gave it.
     verdict: StudentResult | None = None
     paper: str = ""

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from grader.model.result import Check, Namesake
 from grader.model.wording import listed
-from grader.results.reviewing.decisions import CountingAttempt, Decisions, Removal, SamePerson, Slot
+from grader.results.reviewing.decisions import CountingAttempt, Decisions, Removal, Slot
 from grader.results.storage.stored import digest_of
 from grader.results.students.register import Attempt, Register, Student
 
@@ -52,7 +52,7 @@ def rows_of(register: Register, decisions: Decisions) -> dict[str, Row]:
     people: dict[str, list[Student]] = {}
     for student in register.students:
         people.setdefault(decisions.person(student.id), []).append(student)
-    outdone = {each.student: each.outdone for each in decisions.of_kind(SamePerson)}
+    outdone = {each.student: each.outdone for each in decisions.joins}
     rows = {}
     for id, students in people.items():
         students.sort(key=lambda student: student.id != id)

@@ -10,6 +10,7 @@ import pytest
 from made_results import decided, point, question, result, scoring, student
 
 from grader.model.errors import GraderError
+from grader.model.result import Mistake, Place
 from grader.report.gradebooks.filling import fill_gradebook, read_gradebook, refill_gradebooks
 from grader.report.gradebooks.sheets import csv_bytes, number
 
@@ -197,6 +198,16 @@ def test_moodle_gets_the_main_faults_as_text_but_a_teachers_comment_stays(fill, 
     assert zoe == table(MOODLE)[2][7]
     assert "Your own comment in Moodle was kept: Zoë O'Neill." in filled.warnings
     assert "upload a second time" in (tmp_path / "out/sheet-filled-notes.txt").read_text("utf-8")
+
+
+@pytest.mark.parametrize("code", ["if a <= 1 or b >= -1:", 'x = "<b>"; -x; @y', "a &= b'+'"])
+def test_moodle_shows_a_line_of_code_as_it_was_written(fill, code):
+    place = Place("guess.py", 5, code)
+    mistake = Mistake(place=place, kind="comparison", says="Look here.", cause="c", edits=())
+    lost = question(point("a", "missed", cause="c"), mistakes=(mistake,))
+    cell = read_back(fill(student("Ada Byron", lost)).path)[1][7]
+    assert f"(guess.py, line 5: {code})" in html.unescape(cell)
+    assert "<" not in cell
 
 
 @pytest.mark.parametrize(
