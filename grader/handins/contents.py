@@ -1,6 +1,5 @@
 """Reads what a file holds, taking the code out of a notebook, a Word file or a saved shell."""
 
-import re
 import zipfile
 from contextlib import suppress
 
@@ -13,7 +12,6 @@ from grader.python.source import glance
 
 _MOST_BYTES = 200_000
 _MOST_OF_A_DOCUMENT = 10_000_000
-_WORD_TEXT = re.compile(r"<w:t(?: [^<>]*)?>([^<]*)|<w:(tab) ?/>|</w:p>|<w:(?:p|br|cr) ?/>")
 _BY_HAND = "Read it and mark it yourself, or save its code as a .py file and mark that."
 
 
@@ -90,7 +88,8 @@ def _notebook_cells(file: File) -> list[str]:
 
 
 def _word_text(file: File) -> str:
-    import html
+    """Only the body is unpacked, so that pictures and padding cost nothing."""
+    from docx.oxml.parser import parse_xml
 
     try:
         with zipfile.ZipFile(file.path) as document:
@@ -98,11 +97,10 @@ def _word_text(file: File) -> str:
             if body.compress_type not in METHODS or body.file_size > _MOST_OF_A_DOCUMENT:
                 return ""
             with document.open(body) as stream:
-                markup = stream.read(_MOST_OF_A_DOCUMENT).decode(errors="replace")
-    except (*DAMAGE, KeyError):
+                root = parse_xml(stream.read(_MOST_OF_A_DOCUMENT))
+        # A run may lie inside a link or a tracked change.
+        paragraphs = [each.xpath("./w:r | ./*/w:r") for each in root.body.xpath(".//w:p")]
+    except (*DAMAGE, KeyError, SyntaxError, AttributeError):  # lxml's errors are SyntaxErrors
         return ""
-    pieces = (
-        "\t" if found[2] else "\n" if found[1] is None else html.unescape(found[1])
-        for found in _WORD_TEXT.finditer(markup)
-    )
-    return "".join(pieces).replace("\xa0", " ")
+    lines = ("".join(run.text for run in runs) + "\n" for runs in paragraphs)
+    return "".join(lines).replace("\xa0", " ")

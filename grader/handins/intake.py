@@ -1,7 +1,7 @@
 """From the paths that the user gave to each student's programs.
 
-The way through: `unpack` lists the files, `owners` and `platforms` say whose some are, `identify`
-says what each is, `students` divides them up, and `choose` picks the ones to mark.
+The way through: `unpack` lists the files, `identify` says what each is, `owners` says whose, and
+`choose` picks the ones to mark.
 """
 
 import os
@@ -10,9 +10,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.handins import companions, contents, identify, platforms, students, unpack
+from grader.handins import companions, contents, identify, unpack
 from grader.handins.choose import Choice, Chooser, why_nothing, why_skipped
-from grader.handins.owners import apply_owners
+from grader.handins.owners import platforms, uploads
+from grader.handins.owners.listing import apply_owners
 from grader.handins.profiles import Likeness
 from grader.handins.records import Certainty, File, HandIn, one_line
 from grader.model.errors import GraderError
@@ -69,11 +70,11 @@ def collect(
     identify.keep_to(profiles, files)
     neighbours = companions.Neighbours(files)
 
-    is_class = bool(owners) or students.is_class(given) if as_class is None else as_class
+    is_class = bool(owners) or uploads.is_class(given) if as_class is None else as_class
     if is_class:
-        hand_ins = students.students_of(given, stems, doubts)
+        hand_ins = uploads.students_of(given, stems, doubts)
     else:
-        hand_ins = [students.one_student(given)]
+        hand_ins = [uploads.one_student(given)]
     asked = [each for each in asked if each.paper == paper]
     present = {fit for file in files if file.is_candidate and not wanted for fit in file.fits}
     expected = [each for each in asked if each in present] or asked
@@ -100,7 +101,7 @@ def collect(
 
 def _given(
     paths: Sequence[Path], scratch: unpack.Scratch, results: Collection[Path], owners: Path | None
-) -> list[students.Given]:
+) -> list[uploads.Given]:
     """A pattern such as `*` picks up litter, and a path that is given twice is still one."""
     distinct = {os.path.normcase(os.path.abspath(path)): path for path in paths}.values()
     given = []
@@ -109,7 +110,7 @@ def _given(
         if owners:
             files = [it for it in files if os.path.abspath(it.path) != os.path.abspath(owners)]
         if files:
-            given.append(students.Given(path, files))
+            given.append(uploads.Given(path, files))
     return given
 
 
