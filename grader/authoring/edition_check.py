@@ -1,6 +1,7 @@
 """Proves that a paper's student edition marks as the paper does."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,10 +11,8 @@ from grader.authoring.testgen.mutation import faulty_versions, own_lines
 from grader.marking.abridging import abridged
 from grader.marking.question import Settings
 from grader.marking.recording import model_code
-from grader.marking.workers import Tasks, reraise, work_through
 from grader.model.paper import Paper, Question
 from grader.model.result import PointResult
-from grader.model.wording import counted
 from grader.paper.edition import edition_from_text
 from grader.paper.key import Key
 from grader.python.edits.slips.examples import with_slips
@@ -31,20 +30,18 @@ class _Answer(NamedTuple):
     mends: bool = True
 
 
-def edition_check(
-    paper: Paper, key: Key, driver: Driver, new_driver: Callable[[], Driver]
-) -> tuple[str, list[str], list[str]]:
-    """The claim, the faults and the remarks. The edition is read back as a student's would be."""
+def comparisons(
+    paper: Paper, key: Key, driver: Driver
+) -> tuple[list[Callable[[Driver], list[str]]], list[str]]:
+    """A task for each answer, which gives its faults, and the remarks on the edition.
+
+    The edition is read back as a student's would be.
+    """
     contents, remarks = abridged(paper, key, driver)
     edition = edition_from_text(contents.text(), paper.path)
     keys = key, edition.key(edition.questions)
     answers = [(each, answer) for each in paper.questions for answer in _answers(paper, each)]
-    tasks = Tasks(
-        len(answers), lambda at, own: _differences(*answers[at], keys, own), reraise, new_driver
-    )
-    faults = [fault for _, found in sorted(work_through(tasks, driver)) for fault in found]
-    tried = counted(len(answers), "answer")
-    return f"The student edition marks and explains {tried} as the paper does", faults, remarks
+    return [partial(_differences, *each, keys) for each in answers], remarks
 
 
 def _differences(
@@ -60,8 +57,9 @@ def _differences(
         for each in theirs.points
         if _as_shown(each) != expected[each.id]
     ]
-    # A held-back test may meet a slip that no open one does.
-    if any(each not in ours.mistakes for each in theirs.mistakes if each.mended):
+    # A held-back test may meet a slip that no open one does, or choose between two edits.
+    found = [replace(each, edits=()) for each in ours.mistakes]
+    if any(replace(each, edits=()) not in found for each in theirs.mistakes if each.mended):
         faults.append(f"The edition mends {name} differently in Question {question.id}.")
     return faults
 
@@ -74,12 +72,12 @@ def _answers(paper: Paper, question: Question) -> Iterator[_Answer]:
     lines = own_lines(model, question)
     faulty, _ = faulty_versions(model, lines, 1)
     chosen = faulty[:: len(faulty) // _FAULTY_FOR_EACH_QUESTION + 1]
-    # A search for a fix takes seconds, so only the first such question's slightest fault has one.
-    searches = question is next((each for each in paper.questions if each.mistake_cost), None)
+    # A search that may find nothing takes seconds, so one question's slightest fault has it.
+    searches = question is max(paper.questions, key=lambda each: bool(each.mistake_cost))
     slightest = min(chosen, key=lambda n: Levenshtein.distance(n.before, n.after), default=None)
     for each in chosen:
         source = replace(model.source, text=each.text, python3=each.text)
-        mends = (searches and each is slightest) or not question.mistake_cost
+        mends = searches and each is slightest
         yield _Answer(f"a fault at line {each.line} ({each.after})", source, mends)
     if not model.source.python2:
         for name, text in with_slips(model.source.text, lines):

@@ -2,13 +2,15 @@
 
 import shlex
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, closing
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from grader.authoring.edition_check import edition_check
+from grader.authoring.edition_check import comparisons
 from grader.authoring.testgen.coverage import Goal
 from grader.authoring.testgen.mutation import (
     Hunt,
@@ -17,13 +19,15 @@ from grader.authoring.testgen.mutation import (
     foreign_lines,
     own_lines,
 )
+from grader.authoring.testgen.plays import Play
 from grader.authoring.testgen.runs import Explorer
 from grader.marking.desk import expected_of
 from grader.marking.question import Settings
 from grader.marking.recording import model_code, record
 from grader.marking.running import Runner
+from grader.marking.workers import Progress, do_all
 from grader.model.errors import GraderError, nearest
-from grader.model.paper import MAIN_BLOCK, Paper, Point, Question
+from grader.model.paper import MAIN_BLOCK, Paper, Point, Question, Script
 from grader.model.result import PointResult
 from grader.model.wording import counted, listed
 from grader.paper.finding import bundled_folders
@@ -31,10 +35,14 @@ from grader.paper.key import Key
 from grader.paper.points import words_of
 from grader.python.batches import batch_for
 from grader.python.code import Code, Isolation
+from grader.python.edits.mutation import Mutant
 from grader.python.source.text import SourceText
 from grader.repair.marker import HandedIn, mark
 from grader.results import work
 from grader.sandbox.driver import Driver
+
+#: Shows the progress of a long piece of work, under a few words.
+Stage = Callable[[str], AbstractContextManager[Progress]]
 
 _MOST_SHOWN = 6
 
@@ -55,12 +63,45 @@ class Check(NamedTuple):
         return Check(self.claim, faults, remarks)
 
 
-def verify(paper: Paper, effort: int = 1) -> Iterator[Check]:
+class _Search(NamedTuple):
+    """What a search for inputs found."""
+
+    plays: Sequence[Play] = ()
+    #: The plainest run that reaches each goal.
+    best: Mapping[Goal, Script] = {}
+    stopped_short: bool = False
+
+
+@dataclass
+class _Trial:
+    """One question's lines of the reference, and what has been learnt of them."""
+
+    hunt: Hunt
+    lines: set[int]
+    #: The faulty versions that are tried, how many there are in all, and those that lose nothing.
+    tried: list[Mutant]
+    possible: int
+    uncaught: list[Mutant]
+    #: The branches that no test reaches.
+    unreached: list[range]
+    search: _Search = field(default_factory=_Search)
+
+    @property
+    def question(self) -> Question:
+        return self.hunt.questions[0]
+
+    @property
+    def needs_inputs(self) -> bool:
+        """Inputs are searched for only to expose a faulty version, or to reach a branch."""
+        return bool(self.uncaught or self.unreached)
+
+
+def verify(paper: Paper, effort: int, stage: Stage) -> Iterator[Check]:
     """Each check as it is made. Raises PaperError if the paper cannot be used at all."""
-    hidden = [*bundled_folders(), paper.path.resolve().parent]
-    with closing(Driver(hidden)) as driver:
+    new_driver = partial(Driver, [*bundled_folders(), paper.path.resolve().parent])
+    with closing(new_driver()) as driver:
         key = record(paper, paper.questions, driver)
-        proof = _Proof(paper, key, driver)
+        proof = _Proof(paper, key, driver, new_driver)
         yield Check(f"The marks add up to {sum(each.marks for each in paper.questions)}")
         yield Check(
             "The reference shows all that is watched", list(_unseen(key)), list(_unread(key))
@@ -77,16 +118,25 @@ def verify(paper: Paper, effort: int = 1) -> Iterator[Check]:
             yield _samples(paper)
         if faults:
             return
-        yield Check(*edition_check(paper, key, driver, lambda: Driver(hidden)))
-        hunts = list(proof.hunts(effort, lambda: Driver(hidden)))
-        yield proof.branches(hunts)
-        for hunt, lines in hunts:
-            yield _faulty_versions(hunt, lines, effort, driver)
+        trials = list(proof.trials(effort, stage))
+        answers, remarks = comparisons(paper, key, driver)
+        with stage("Trying other inputs, and the student edition") as progress:
+            faults = proof.search_and_compare(trials, answers, effort, progress)
+        tried = counted(len(answers), "answer")
+        claim = f"The student edition marks and explains {tried} as the paper does"
+        yield Check(claim, faults, remarks)
+        yield proof.branches(trials)
+        for trial in trials:
+            with stage(f"Question {trial.question.id}: exposing faulty versions") as progress:
+                survivors = trial.hunt.exposed(trial.uncaught, trial.search.plays, driver, progress)
+            yield _faulty_versions(trial, survivors, effort)
 
 
 class _Proof:
-    def __init__(self, paper: Paper, key: Key, driver: Driver) -> None:
-        self._paper, self._key, self._driver = paper, key, driver
+    def __init__(
+        self, paper: Paper, key: Key, driver: Driver, new_driver: Callable[[], Driver]
+    ) -> None:
+        self._paper, self._key, self._driver, self._new_driver = paper, key, driver, new_driver
         codes: dict[tuple[str, str], Code] = {}
         for program in (each.program for each in paper.questions):
             codes.setdefault((program.name, program.reference), model_code(paper, program))
@@ -148,37 +198,52 @@ class _Proof:
                 if point.marks:
                     yield f"The answer to {question.id} alone also earns {point.id}."
 
-    def hunts(
-        self, effort: int, new_driver: Callable[[], Driver]
-    ) -> Iterator[tuple[Hunt, set[int]]]:
-        """One for each question, with its lines. A line that one changes is that one's alone."""
+    def trials(self, effort: int, stage: Stage) -> Iterator[_Trial]:
+        """One for each question that has lines. A line that one changes is that one's alone."""
         taken: dict[Code, set[int]] = defaultdict(set)
         for question in sorted(self._paper.questions, key=lambda each: not each.changes):
             model = self._models[question.id]
-            lines = own_lines(model, question) - taken[model]
+            if not (lines := own_lines(model, question) - taken[model]):
+                continue
             taken[model] |= lines
-            explorer = Explorer(model, self._driver, lines, foreign_lines(model, question))
-            given = [script for point in question.points for script in point.given]
-            explorer.explore(list(dict.fromkeys(given)) if lines else [], effort)
             same = [each for each in self._key.questions if self._models[each.id] is model]
             same.sort(key=lambda each: each.id != question.id)
-            if lines:
-                yield Hunt(self._key, same, model, explorer, new_driver), lines
+            explorer = Explorer(model, self._driver, lines)
+            hunt = Hunt(self._key, same, model, explorer, self._new_driver)
+            tried, possible = faulty_versions(model, lines, effort)
+            with stage(f"Question {question.id}: marking faulty versions") as progress:
+                uncaught = hunt.uncaught(tried, self._driver, progress)
+            tested = self._reached(hunt, [point for each in same for point in each.points])
+            unreached = explorer.probed.unreached(tested, lines)
+            yield _Trial(hunt, lines, tried, possible, uncaught, unreached)
 
-    def branches(self, hunts: Sequence[tuple[Hunt, set[int]]]) -> Check:
+    def search_and_compare(
+        self,
+        trials: Sequence[_Trial],
+        answers: Sequence[Callable[[Driver], list[str]]],
+        effort: int,
+        progress: Progress,
+    ) -> list[str]:
+        """Fills in the trials' searches, and gives the edition's faults.
+
+        They are done together because one search can use only one core.
+        """
+        needy = [each for each in trials if each.needs_inputs]
+        tasks: list[Callable[[Driver], Any]] = [partial(_searched, it, effort) for it in needy]
+        results: list[Any] = do_all([*tasks, *answers], self._driver, self._new_driver, progress)
+        for trial, search in zip(needy, results, strict=False):
+            trial.search = search
+        return [fault for found in results[len(needy) :] for fault in found]
+
+    def branches(self, trials: Sequence[_Trial]) -> Check:
         faults, remarks = [], []
-        for hunt, lines in hunts:
-            question, probed = hunt.questions[0], hunt.explorer.probed
-            tested = self._reached(hunt, [p for each in hunt.questions for p in each.points])
-            offered = tested | self._reached(hunt, question.offered)
+        for trial in trials:
+            question, probed = trial.question, trial.hunt.explorer.probed
+            offered = self._reached(trial.hunt, question.offered) if trial.unreached else set()
             name = f"question {question.id}'s reference"
-            for branch in probed.unreached(tested, lines):
-                reaching = [
-                    t
-                    for goal, t in hunt.explorer.best.items()
-                    if probed.probes[goal.probe].lines == branch
-                ]
-                if branch not in probed.unreached(offered, lines):
+            for branch in trial.unreached:
+                goals = [it for it in trial.search.best if probed.probes[it.probe].lines == branch]
+                if any(probed.probes[goal.probe].lines == branch for goal in offered):
                     remarks.append(
                         f"Line {branch.start} of {name} is reached only by an offered point."
                     )
@@ -186,8 +251,8 @@ class _Proof:
                     remarks.append(f"Line {branch.start} of {name} is left untested.")
                 else:
                     cure = (
-                        f"Add the run: {shlex.join(words_of(reaching[0].script))}"
-                        if reaching
+                        f"Add the run: {shlex.join(words_of(trial.search.best[goals[0]]))}"
+                        if goals
                         else "Add one that does, or list it in `untested_lines`."
                     )
                     faults.append(f"No test reaches line {branch.start} of {name}. {cure}")
@@ -264,20 +329,36 @@ def _samples(paper: Paper) -> Check:
     return Check(claim, [*faults, *(f"The sample {path} does not exist." for path in absent)])
 
 
-def _faulty_versions(hunt: Hunt, lines: set[int], effort: int, driver: Driver) -> Check:
-    tried, possible = faulty_versions(hunt.model, lines, effort)
-    survivors = hunt.survivors(tried, driver)
+def _searched(trial: _Trial, effort: int, driver: Driver) -> _Search:
+    """The search that `new` makes. The notes are left behind, being most of a run's size."""
+    model, question = trial.hunt.model, trial.question
+    explorer = Explorer(model, driver, trial.lines, foreign_lines(model, question))
+    given = [script for point in question.points for script in point.given]
+    explorer.explore(list(dict.fromkeys(given)), effort)
+    plays = [
+        play._replace(
+            transcript=replace(play.transcript, notes={}, notes_by_turn=()),
+            covered=play.covered._replace(notes=()),
+        )
+        for play in explorer.plays.values()
+    ]
+    best = {goal: play.script for goal, play in explorer.best.items()}
+    return _Search(plays, best, explorer.stopped_short)
+
+
+def _faulty_versions(trial: _Trial, survivors: Sequence[Survivor], effort: int) -> Check:
+    tried = trial.tried
     remarks = []
     if same := sorted({each.mutant.line for each in survivors if not each.exposed_by}):
         where = f"line{'s' * (len(same) > 1)} {listed(map(str, same))}"
         remarks.append(f"No fair input was found on which the others behave differently ({where}).")
-    if len(tried) < possible or hunt.explorer.stopped_short:
+    if len(tried) < trial.possible or trial.search.stopped_short:
         remarks.append(
             f"The search stopped short of trying everything. To go on, use --effort {effort * 3}."
         )
     total = counted(len(tried), "faulty version")
     return Check(
-        f"Question {hunt.questions[0].id}: {len(tried) - len(survivors)} of {total} lose marks",
+        f"Question {trial.question.id}: {len(tried) - len(survivors)} of {total} lose marks",
         [_described(each) for each in survivors if each.exposed_by],
         remarks,
     )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from grader.cli.common import FAILED, PATH, complete_paper
+from grader.cli.common import FAILED, PATH, complete_paper, progress_bar
 from grader.model.errors import GraderError
 from grader.model.wording import counted, printable
 
@@ -168,7 +168,7 @@ def verify(paper: str | None, effort: int) -> int:
     for loaded in map(find_whole_paper, [paper] if paper else bundled_paths()):
         console.print(printable(loaded.title), style="bold")
         faults = 0
-        for check in verifying.verify(loaded, effort):
+        for check in verifying.verify(loaded, effort, progress_bar):
             canvas = canvas_for(console)
             draw_check(canvas, *check.shortened())
             show(canvas, console)

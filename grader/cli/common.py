@@ -1,6 +1,8 @@
-"""What the commands share: exit statuses, warnings and shell completion."""
+"""What the commands share: exit statuses, warnings, progress and shell completion."""
 
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -40,6 +42,51 @@ def passed_over_editions(request: "Request") -> list[str]:
         f'The student edition beside this work is not used. If you trust it, add --paper "{each}"'
         for each in sorted(map(str, found))[:1]
     ]
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Drawn only on a terminal."""
+    bar, words = None, f"{label}..."
+
+    def progress(done: int, total: int) -> None:
+        nonlocal bar
+        if not total or not sys.stderr.isatty():
+            return
+        if total == 1:
+            click.echo(f"{' ' * len(words) if done else words}\r", nl=False, err=True)
+            return
+        if bar is None:
+            from rich.progress import (
+                BarColumn,
+                MofNCompleteColumn,
+                Progress,
+                TextColumn,
+                TimeRemainingColumn,
+            )
+
+            from grader.report.terminal import make_console
+
+            words_column = TextColumn("{task.description}", markup=False)
+            columns = (words_column, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+            # No thread of its own refreshes it, because workers are about to be forked.
+            bar = Progress(
+                *columns,
+                console=make_console(stderr=True),
+                transient=True,
+                auto_refresh=False,
+                redirect_stdout=False,
+                redirect_stderr=False,
+            )
+            bar.add_task(label, total=total)
+            bar.start()
+        bar.update(bar.task_ids[0], completed=done, refresh=done % max(total // 200, 1) == 0)
+
+    try:
+        yield progress
+    finally:
+        if bar:
+            bar.stop()
 
 
 def write_utf8(text: str) -> None:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,6 +16,7 @@ from grader.cli.common import (
     complete_paper,
     complete_question,
     passed_over_editions,
+    progress_bar,
     warn,
     warn_if_not_final,
     write_utf8,
@@ -176,7 +175,7 @@ def mark(
     if request.out:
         result = _mark_into_folder(request, gradebook, column, documents, report)
     else:
-        with _progress_bar() as progress:
+        with progress_bar("Marking") as progress:
             result = work.mark(request, progress)
         report(result)
         if result.is_class and (edition := work.edition_for(request)):
@@ -198,7 +197,7 @@ def _mark_into_folder(
     assert request.out
     # A sheet that cannot be used is refused before any marking.
     folder = open_folder(request.out, read_gradebook(sheet, column) if sheet else None)
-    with _progress_bar() as progress:
+    with progress_bar("Marking") as progress:
         result, notes = folder.mark(request, progress)
     try:
         report(result)
@@ -222,44 +221,6 @@ def _parsed(replies: Sequence[str]) -> dict[str, str]:
                 f'--reply needs some words of the prompt, then =, then what to type, not "{reply}".'
             )
     return {reply.rpartition("=")[0]: reply.rpartition("=")[2] for reply in replies}
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None]]:
-    """Drawn only on a terminal."""
-    bar = None
-
-    def progress(done: int, total: int) -> None:
-        nonlocal bar
-        if not total or not sys.stderr.isatty():
-            return
-        if total == 1:
-            click.echo(f"{'' if done else 'Marking...':10}\r", nl=False, err=True)
-            return
-        if bar is None:
-            from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
-            from grader.report.terminal import make_console
-
-            columns = ("Marking", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-            # No thread of its own refreshes it, because workers are about to be forked.
-            bar = Progress(
-                *columns,
-                console=make_console(stderr=True),
-                transient=True,
-                auto_refresh=False,
-                redirect_stdout=False,
-                redirect_stderr=False,
-            )
-            bar.add_task("", total=total)
-            bar.start()
-        bar.update(bar.task_ids[0], completed=done, refresh=done % max(total // 200, 1) == 0)
-
-    try:
-        yield progress
-    finally:
-        if bar:
-            bar.stop()
 
 
 def _report(result: Result, format_: str, transcripts: bool, show_fix: bool) -> None:

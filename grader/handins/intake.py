@@ -13,7 +13,6 @@ from msgspec.structs import replace
 from grader.handins import companions, contents, identify, unpack
 from grader.handins.choose import Choice, Chooser, why_nothing, why_skipped
 from grader.handins.owners import platforms, uploads
-from grader.handins.owners.listing import apply_owners
 from grader.handins.profiles import Likeness
 from grader.handins.records import Certainty, File, HandIn, one_line
 from grader.model.errors import GraderError
@@ -49,7 +48,11 @@ def collect(
     """
     scratch, stems = unpack.Scratch(unpack_to), identify.stems_of(profiles)
     given = _given(paths, scratch, ignore, owners)
-    doubts = apply_owners(owners, [file for it in given for file in it.files]) if owners else {}
+    doubts = {}
+    if owners:
+        from grader.handins.owners.listing import apply_owners
+
+        doubts = apply_owners(owners, [file for each in given for file in each.files])
     for each in given:
         above = Path(os.path.abspath(each.path)).parts
         platforms.attribute(each.files, above[:-1] if each.is_file else above, stems)

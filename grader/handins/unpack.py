@@ -17,8 +17,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from grader.handins.owners import platforms
 from grader.handins.names import kind_of, tidy
+from grader.handins.owners import platforms
 from grader.handins.records import File, Parts, one_line
 from grader.model.errors import GraderError, MachineError, nearest
 

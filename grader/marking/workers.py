@@ -1,8 +1,10 @@
 """Works through many tasks at once. Each worker has a driver of its own."""
 
+import gc
 import os
 import sys
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, NoReturn, TypeVar
 
 from grader.model.errors import GraderError
@@ -12,6 +14,11 @@ if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
 Done = TypeVar("Done")
+#: Told how many are done, and out of how many.
+Progress = Callable[[int, int], None]
+
+#: Enough that no worker waits. A future for each of a large class would take megabytes.
+_QUEUED_FOR_EACH_JOB = 8
 
 
 class Tasks(NamedTuple, Generic[Done]):
@@ -24,9 +31,8 @@ class Tasks(NamedTuple, Generic[Done]):
     new_driver: Callable[[], Driver]
 
 
-def reraise(_task: int, error: Exception) -> NoReturn:
-    """For `Tasks` of which none may fail."""
-    raise error
+def no_progress(_done: int, _total: int) -> None:
+    """For callers who show none."""
 
 
 def available_cores() -> int:
@@ -47,6 +53,26 @@ def work_through(
     else:
         # Forking is absent on Windows and unsafe on macOS.
         yield from _in_threads(tasks, jobs)
+
+
+def do_all(
+    tasks: Sequence[Callable[[Driver], Done]],
+    driver: Driver,
+    new_driver: Callable[[], Driver],
+    progress: Progress = no_progress,
+) -> list[Done]:
+    """The results in order, of tasks of which none may fail."""
+
+    def reraise(_task: int, error: Exception) -> NoReturn:
+        raise error
+
+    numbered = Tasks(len(tasks), lambda at, own: tasks[at](own), reraise, new_driver)
+    results: dict[int, Done] = {}
+    progress(0, len(tasks))
+    for number, result in work_through(numbered, driver):
+        results[number] = result
+        progress(len(results), len(tasks))
+    return [results[number] for number in range(len(tasks))]
 
 
 def _done(tasks: Tasks[Done], number: int, driver: Driver) -> Done:
@@ -96,22 +122,31 @@ def _in_one_pool(
     tasks: Tasks[Done], numbers: list[int], jobs: int
 ) -> Generator[tuple[int, Done], None, list[int]]:
     """Returns the tasks that were left undone because a worker died."""
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
+    from concurrent.futures import (
+        FIRST_COMPLETED,
+        BrokenExecutor,
+        Future,
+        ProcessPoolExecutor,
+        wait,
+    )
     from contextlib import suppress
     from multiprocessing import get_context
 
-    left = set(numbers)
+    left, unsent = set(numbers), iter(numbers)
+    futures: dict[Future[Done], int] = {}
     # Forked workers inherit the tasks, which therefore need not be picklable.
     forking = get_context("fork")
     stopped, stop = forking.Pipe(duplex=False)
     with stopped, stop, ProcessPoolExecutor(jobs, forking, _start, (tasks, stopped)) as pool:
         try:
             with suppress(BrokenExecutor):
-                futures = {pool.submit(_do, number): number for number in numbers}
-                for future in as_completed(futures):
-                    number = futures.pop(future)
-                    yield number, future.result()
-                    left.remove(number)
+                while left:
+                    for number in islice(unsent, _QUEUED_FOR_EACH_JOB * jobs - len(futures)):
+                        futures[pool.submit(_do, number)] = number
+                    for future in wait(futures, return_when=FIRST_COMPLETED).done:
+                        number = futures.pop(future)
+                        yield number, future.result()
+                        left.remove(number)
         finally:
             if left:
                 stop.send(None)
@@ -128,6 +163,10 @@ def _start(tasks: Tasks[Any], stopped: "Connection") -> None:
     from threading import Thread
 
     global _worker
+    # Looking through what was inherited would copy every page of it. What is left is small
+    # enough to be looked through often, so that no answer's garbage lingers.
+    gc.freeze()
+    gc.set_threshold(20_000, 2, 2)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     Thread(target=_end_with_the_grader, args=(stopped,), daemon=True).start()
     driver = tasks.new_driver()

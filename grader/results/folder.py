@@ -9,6 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.files import write_atomically
+from grader.marking.workers import Progress, no_progress
 from grader.model.errors import GraderError
 from grader.model.result import Result
 from grader.model.wording import counted, some_of
@@ -61,7 +62,7 @@ class ResultsFolder:
         return standing(*self._required(), self.path, removed=True)
 
     def mark(
-        self, request: work.Request, progress: work.Progress = work.no_progress
+        self, request: work.Request, progress: Progress = no_progress
     ) -> tuple[Result, list[str]]:
         """Mark work into the folder. Gives what was marked this time, and notes for the teacher.
 
@@ -74,7 +75,7 @@ class ResultsFolder:
     def mark_again(self, ids: Collection[str], jobs: int | None = None) -> list[str]:
         """Mark students from the folder's copies of their work, on the paper as it is now."""
         request = work.Request(paths=(), jobs=jobs, fixes=self._required()[0].fixes)
-        return self._update(request, ids, work.no_progress)[1]
+        return self._update(request, ids, no_progress)[1]
 
     def catch_up(self, jobs: int | None = None) -> list[str]:
         """Mark again those whom an answer or a split has left behind. Gives what changed."""
@@ -119,7 +120,7 @@ class ResultsFolder:
             return notes + self._write_reports(standing(register, decisions, self.path))
 
     def _update(
-        self, request: work.Request, again: Collection[str], progress: work.Progress
+        self, request: work.Request, again: Collection[str], progress: Progress
     ) -> tuple[Result, list[str]]:
         register = self._store.register()
         request = self._as_before(replace(request, out=self.path), register)

@@ -4,6 +4,7 @@ import platform
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from grader.marking.workers import Progress
 from grader.model.paper import Question
 from grader.model.result import StudentResult
 from grader.model.submission import Intake
@@ -34,7 +35,7 @@ class Update:
         folder: Path,
         register: Register | None,
         again: Collection[str],
-        progress: work.Progress,
+        progress: Progress,
     ) -> None:
         """`again` holds the ids of students to mark from the folder's copies of their work."""
         self._marker, self._folder, self._progress = marker, folder, progress

@@ -3,7 +3,7 @@
 import os
 import platform
 import tempfile
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from grader.handins.catalogue import Summary, bundled_summaries, summary_of
 from grader.handins.intake import collect
 from grader.marking.question import Settings
-from grader.marking.workers import Tasks, work_through
+from grader.marking.workers import Progress, Tasks, no_progress, work_through
 from grader.model.errors import GraderError
 from grader.model.paper import Paper, Question
 from grader.model.result import Result, StudentResult
@@ -31,9 +31,6 @@ from grader.results.kept_keys import key_for, keys_folder
 from grader.results.rulings import Rulings, marked_with, outdated
 from grader.results.storage.sharing import with_points_shared
 from grader.sandbox.driver import Driver
-
-#: Told how many students are done, and out of how many.
-Progress = Callable[[int, int], None]
 
 
 class Request(Struct, frozen=True, kw_only=True):
@@ -148,10 +145,6 @@ class Marker:
 def marker_for(request: Request) -> Iterator[Marker]:
     with ExitStack() as stack:
         yield Marker(request, stack)
-
-
-def no_progress(_done: int, _total: int) -> None:
-    """For callers who show none."""
 
 
 def mark(request: Request, progress: Progress = no_progress) -> Result:

@@ -111,7 +111,7 @@ class _Run:
         route.start(interpreter.packed(job, self.inbox.marker), job.limits)
 
     def begin_again(self, job: Job) -> bool:
-        """Run the very same build again in this process, if that is what `job` asks for."""
+        """Run the same build again in this process, if that is what `job` asks for."""
         if not self.inbox.can_run_again(job) or monotonic() - self._born > _LONGEST_REUSE_SECONDS:
             return False
         self.inbox.begin_run()

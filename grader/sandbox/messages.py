@@ -54,9 +54,9 @@ class Inbox:
         self.has_begun = False
 
     def can_run_again(self, job: Job) -> bool:
-        """Whether the process awaits another run, and `job` asks for the very same build."""
+        """Whether the process awaits another run, and `job` asks for the same build."""
         first = self._job
-        is_same = job.build is first.build and job.limits == first.limits
+        is_same = job.build == first.build and job.limits == first.limits
         return self.is_reusable and is_same and _is_repeatable(job)
 
     @property

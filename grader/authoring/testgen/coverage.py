@@ -63,6 +63,10 @@ class Probed:
                 "The model answer has too long a chain of `elif`s to be searched. A dictionary "
                 "would do the same."
             ) from None
+        #: By line. An inner branch comes after the one around it, and so takes its place.
+        self._branch_at = {
+            line: Goal(at, "B") for at, probe in enumerate(self.probes) for line in probe.lines
+        }
         self._options = set(literals_of(model.outline, *model.modules).options)
         self.code = model.with_source(replace(model.source, text=text, python3=text))
 
@@ -108,10 +112,9 @@ class Probed:
 
     def runs_any(self, goals: Collection[Goal], lines: Collection[int]) -> bool:
         """A heading, which is run whatever happens, counts only if there is nothing else."""
-        inner = [line for line in lines if any(line in probe.lines for probe in self.probes)]
+        inner = [line for line in lines if line in self._branch_at]
         return not inner or any(self.runs_line(goals, line) for line in inner)
 
     def runs_line(self, goals: Collection[Goal], line: int) -> bool:
         """Whether the innermost branch that holds a line was taken."""
-        around = [at for at, probe in enumerate(self.probes) if line in probe.lines]
-        return not around or Goal(around[-1], "B") in goals
+        return line not in self._branch_at or self._branch_at[line] in goals

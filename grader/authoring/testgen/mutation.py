@@ -1,11 +1,11 @@
 """Finds faulty versions of a reference that keep full marks, and inputs that expose them."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
 from itertools import islice
 from random import Random
 from typing import NamedTuple
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.authoring.testgen.coverage import MOST_STEPS
@@ -19,7 +19,7 @@ from grader.compare.screen import Screen
 from grader.marking.desk import expected_of
 from grader.marking.question import Settings
 from grader.marking.running import Runner
-from grader.marking.workers import Tasks, reraise, work_through
+from grader.marking.workers import Progress, do_all, no_progress
 from grader.model.paper import Question, Script
 from grader.paper.key import Key
 from grader.python.analysis.differences import changes_between, new_lines
@@ -29,6 +29,7 @@ from grader.python.edits.mutation import Mutant, mutants
 from grader.python.source.text import SourceText
 from grader.repair.marker import HandedIn, mark
 from grader.sandbox.driver import Driver
+from grader.sandbox.job import Build
 
 _MOST_MUTANTS = 150
 _MOST_RUNS_TRIED = 150
@@ -71,95 +72,115 @@ def faulty_versions(model: Code, lines: Collection[int], effort: int) -> tuple[l
     return sorted(every[: _MOST_MUTANTS * effort], key=lambda each: each.line), len(every)
 
 
-class Hunt(Struct, frozen=True):
-    key: Key
-    #: The first is the one that the faulty lines belong to. Any may catch them.
-    questions: Sequence[Question]
-    model: Code
-    explorer: Explorer
-    new_driver: Callable[[], Driver]
+class Hunt:
+    """Marks the faulty versions of one reference."""
+
+    def __init__(
+        self,
+        key: Key,
+        questions: Sequence[Question],
+        model: Code,
+        explorer: Explorer,
+        new_driver: Callable[[], Driver],
+    ) -> None:
+        """The faulty lines belong to the first of the `questions`. Any may catch them."""
+        self.questions, self.model, self.explorer = questions, model, explorer
+        self._key, self._new_driver = key, new_driver
+        self._tests = expected_of(key, questions[0].id).transcripts
+        self._steps = MOST_STEPS
+        #: By the test that a faulty version changes. Much is worked out once for each key.
+        self._narrow_keys: dict[Script, Key] = {}
 
     def survivors(self, among: Sequence[Mutant], driver: Driver) -> list[Survivor]:
-        steps = (
-            MOST_STEPS
-            if self._keeps_its_marks(self.model.source.python3, MOST_STEPS, driver)
-            else 0
-        )
-        ranked = sorted(self.explorer.plays.values(), key=Play.rank)
-        plays = [each for each in ranked if not each.standing.doubt]
-        doubtful = ranked[len(plays) :: (len(ranked) - len(plays)) // _MOST_DOUBTFUL + 1]
+        return self.exposed(self.uncaught(among, driver), self.explorer.plays.values(), driver)
 
-        def tried(at: int, own: Driver) -> Survivor | None:
-            if self._soon_fails(among[at], steps, own):
-                return None
-            if not self._keeps_its_marks(among[at].text, steps, own):
-                return None
-            if exposing := next(self._exposing(among[at], plays, steps, own), None):
-                return Survivor(among[at], exposing)
-            return Survivor(
-                among[at], None, next(self._exposing(among[at], doubtful, steps, own), None)
-            )
+    def uncaught(
+        self, among: Sequence[Mutant], driver: Driver, progress: Progress = no_progress
+    ) -> list[Mutant]:
+        """Those that keep every mark. This needs no search for inputs."""
+        model = self._counting(self.model.source.python3)
+        if not self._keeps_its_marks(model, self._key, self.questions, driver):
+            self._steps = 0  # the reference itself has that much to do
+        tasks = [partial(self._is_caught, each) for each in among]
+        caught = do_all(tasks, driver, self._new_driver, progress)
+        return [each for each, is_caught in zip(among, caught, strict=True) if not is_caught]
 
-        found = dict(work_through(Tasks(len(among), tried, reraise, self.new_driver), driver))
-        return [survivor for at in sorted(found) if (survivor := found[at])]
+    def exposed(
+        self,
+        uncaught: Sequence[Mutant],
+        plays: Iterable[Play],
+        driver: Driver,
+        progress: Progress = no_progress,
+    ) -> list[Survivor]:
+        """Each with the plainest of `plays` that would catch it, if any would."""
+        ranked = sorted(plays, key=Play.rank) if uncaught else []
+        fair = [each for each in ranked if not each.standing.doubt]
+        doubtful = ranked[len(fair) :: (len(ranked) - len(fair)) // _MOST_DOUBTFUL + 1]
+
+        def survivor(mutant: Mutant, own: Driver) -> Survivor:
+            build = self.model.with_source(self._counting(mutant.text)).build()
+            runner = self._runner(own)
+            if exposing := self._exposing(build, mutant.line, fair, runner):
+                return Survivor(mutant, exposing)
+            return Survivor(mutant, None, self._exposing(build, mutant.line, doubtful, runner))
+
+        tasks = [partial(survivor, each) for each in uncaught]
+        return do_all(tasks, driver, self._new_driver, progress)
 
     def _counting(self, text: str) -> SourceText:
         counting = with_steps(text)
         name = self.questions[0].program.file_name
         return replace(self.model.source, name=name, text=counting, python3=counting)
 
-    def _soon_fails(self, mutant: Mutant, steps: int, driver: Driver) -> bool:
-        """Whether it loses a mark on the first few tests that it changes. Most do."""
-        question, plays = self.questions[0], self.explorer.plays
-        build = self.model.with_source(self._counting(mutant.text)).build()
-        runner = Runner(driver, question.program.limits, steps=steps)
-        runs = expected_of(self.key, question.id).transcripts
-        near = (
-            script
-            for script in runs
-            if script not in plays
-            or self.explorer.probed.runs_line(plays[script].covered.goals, mutant.line)
-        )
-        changed = (each for each in near if not runs[each].looks_like(runner.run(build, each)))
-        if not (kept := list(islice(changed, 1))):
-            return False
-        narrow = _narrowed(self.key, question, {*kept, *islice(runs, _FIRST_FEW)})
-        hunt = replace(self, key=narrow, questions=[narrow.question(question.id)])
-        return not hunt._keeps_its_marks(mutant.text, steps, driver)
+    def _runner(self, driver: Driver) -> Runner:
+        return Runner(driver, self.questions[0].program.limits, steps=self._steps)
 
-    def _keeps_its_marks(self, text: str, steps: int, driver: Driver) -> bool:
+    def _is_caught(self, mutant: Mutant, driver: Driver) -> bool:
+        """Most are caught by the first test that they change, so that is tried first."""
+        source, question = self._counting(mutant.text), self.questions[0]
+        build, runner = self.model.with_source(source).build(), self._runner(driver)
+        tests = self._tests
+        changed = (each for each in tests if not tests[each].looks_like(runner.run(build, each)))
+        if first := next(changed, None):
+            if first not in self._narrow_keys:
+                kept = {first, *islice(tests, _FIRST_FEW)}
+                self._narrow_keys[first] = _narrowed(self._key, question, kept)
+            narrow = self._narrow_keys[first]
+            if not self._keeps_its_marks(source, narrow, [narrow.question(question.id)], driver):
+                return True
+        return not self._keeps_its_marks(source, self._key, self.questions, driver)
+
+    def _keeps_its_marks(
+        self, source: SourceText, key: Key, questions: Sequence[Question], driver: Driver
+    ) -> bool:
         program = self.model.paper.program
-        answer = {program.name: HandedIn(self._counting(text), others=program.modules)}
-        for question in self.questions:
-            settings = Settings(questions=[question.id], until_a_miss=True, steps=steps)
-            (result,) = mark(answer, self.key, driver, settings)
+        answer = {program.name: HandedIn(source, others=program.modules)}
+        for question in questions:
+            settings = Settings(questions=[question.id], until_a_miss=True, steps=self._steps)
+            (result,) = mark(answer, key, driver, settings)
             automatic = {point.id for point in question.points if not point.for_teacher}
             if any(each.outcome != "earned" for each in result.points if each.id in automatic):
                 return False
         return True
 
     def _exposing(
-        self, mutant: Mutant, plays: Sequence[Play], steps: int, driver: Driver
-    ) -> Iterator[Play]:
-        """Each judged as it would be if it were one more of the question's tests."""
+        self, build: Build, line: int, plays: Sequence[Play], runner: Runner
+    ) -> Play | None:
+        """Each is judged as it would be if it were one more of the question's tests."""
         question, probed = self.questions[0], self.explorer.probed
-        build = self.model.with_source(self._counting(mutant.text)).build()
-        runner = Runner(driver, question.program.limits, steps=steps)
-        near = [each for each in plays if probed.runs_line(each.covered.goals, mutant.line)]
-        near = [each for each in near if each.script not in question.scripts]
+        near = [each for each in plays if each.script not in self._tests]
+        near = [each for each in near if probed.runs_line(each.covered.goals, line)]
         tried = near[:: len(near) // _MOST_RUNS_TRIED + 1]
         differing = (t for t in tried if not t.transcript.looks_like(runner.run(build, t.script)))
-        for _, play in zip(range(_MOST_CLOSE_LOOKS), differing, strict=False):
-            runs = {
-                **expected_of(self.key, question.id).transcripts,
-                play.script: play.transcript,
-            }
+        for play in islice(differing, _MOST_CLOSE_LOOKS):
+            runs = {**self._tests, play.script: play.transcript}
             played = {script: Played(run) for script, run in runner.run_all(build, runs).items()}
             screen = Screen(self.model.strings())
             judgement = Judgement(Expected(question.watching, runs), played, screen)
             is_wrong = any(not each.unsure for each in judgement.differences[play.script])
             if is_wrong or first_misformed(judgement, question.watching.formatted):
-                yield play
+                return play
+        return None
 
 
 def _narrowed(key: Key, question: Question, kept: Collection[Script]) -> Key:
