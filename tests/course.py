@@ -1,7 +1,12 @@
 """A course folder with a small paper of its own. Every student is invented."""
 
+import contextlib
 import csv
 import json
+
+from click.testing import CliRunner
+
+from grader import cli
 
 MODEL = """\
 age = int(input("Age: "))
@@ -36,6 +41,17 @@ def paper_with(*points):
     return PAPER.removesuffix("]\n") + "".join(f"  {each}\n" for each in points) + "]\n"
 
 
+def run_in(folder, *arguments, typed=""):
+    """In this process, since starting Python would be most of the time of a term's commands."""
+    runner, words = CliRunner(env={"COLUMNS": "80"}), list(map(str, arguments))
+    with contextlib.chdir(folder):
+        done = runner.invoke(
+            cli.grader, words, typed, catch_exceptions=False, standalone_mode=False
+        )
+    assert not done.return_value, done.output
+    return " ".join((done.stdout + done.stderr).split())
+
+
 class Course:
     def __init__(self, grader, *points):
         self.grader = grader
@@ -51,9 +67,7 @@ class Course:
             self.grader.write(f"{folder}/{name}/fare.py", f"{text}# {folder} {name}\n")
 
     def run(self, *arguments, typed=""):
-        done = self.grader(*arguments, typed=typed)
-        assert done.returncode == 0, done.stderr
-        return " ".join((done.stdout + done.stderr).split())
+        return run_in(self.folder, *arguments, typed=typed)
 
     def refusal(self, *arguments):
         done = self.grader(*arguments)

@@ -62,11 +62,8 @@ def paper_name(register: Register, folder: Path) -> str | Path:
 def current_digest(register: Register, folder: Path) -> str:
     """The digest of the paper as it is now, or as it last was if it is not to be found."""
     known = register.paper
-    if known.place:
-        path = paper_path(register, folder) if known.digest else None
-    else:
-        path = bundled_paths().get(known.id)
-    if path is None:
+    path = paper_path(register, folder) if known.place else bundled_paths().get(known.id)
+    if path is None or not known.digest:  # release 1.0.0 kept none
         return known.digest
     try:
         return find_paper(path).digest

@@ -97,9 +97,12 @@ class Update:
             self.paper, self._marker.request, intake, of_class, len(register.students)
         )
         self.questions = {each.id for each in questions}
+        found: dict[str, tuple[Student, list[HandIn]]] = {}
         for arrival, student in identify(register, batch).items():
+            found.setdefault(student.id, (student, []))[1].append(arrival.hand_in)
+        for student, hand_ins in found.values():
             self.found.append(student.id)
-            if not admit(register, student, arrival.hand_in, batch):
+            if not admit(register, student, hand_ins, batch):
                 self.outdone.append(student.id)
         register.is_class |= intake.is_class
         skipped = {place_of(each.path, self._folder): each for each in intake.skipped}

@@ -55,13 +55,12 @@ def test_help_has_examples(grader, command):
 
 def test_every_flag_is_off_until_it_is_given():
     """Releases of click disagree about any other kind: 8.2.2 loses None, and 8.3.0 loses True."""
-    options = [each for command in cli.grader.commands.values() for each in command.params]
-    flags = [each for each in options if getattr(each, "is_flag", False)]
-    assert "no_fixes" in [each.name for each in flags]
-    assert all(each.flag_value is True and not each.secondary_opts for each in flags)
     for command in cli.grader.commands.values():
-        given = command.make_context(command.name, [], resilient_parsing=True).params
-        assert not any(given.get(each.name) for each in command.params if each in flags)
+        flags = [each for each in command.params if getattr(each, "is_flag", False)]
+        for flag in flags:
+            assert not flag.secondary_opts
+            given = command.make_context("", flag.opts[:1], resilient_parsing=True).params
+            assert [given[each.name] for each in flags] == [each is flag for each in flags]
 
 
 def test_papers_lists_them_and_shows_one(grader):

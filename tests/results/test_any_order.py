@@ -3,7 +3,6 @@
 The oracle knows who each invented student really is, and what each program deserves.
 """
 
-import contextlib
 import csv
 import shutil
 import tempfile
@@ -12,13 +11,11 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from click.testing import CliRunner
-from course import HIGH, LOW, PAPER
+from course import HIGH, LOW, PAPER, run_in
 from hypothesis import HealthCheck, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from grader.cli import grader
 from grader.paper.finding import find_paper
 from grader.results.folder import ResultsFolder
 from grader.results.reviewing.review import Selection, queries
@@ -83,7 +80,7 @@ class Term(RuleBasedStateMachine):
         super().__init__()
         self.top = Path(tempfile.mkdtemp())
         self.course, self.numbers, self.comments = self.top / "course", count(), []
-        self.people = {}
+        self.people, self.late = {}, []
         #: The action's number, the question and the answer, for each that has not been undone.
         self.answers = []
 
@@ -100,10 +97,8 @@ class Term(RuleBasedStateMachine):
         return work
 
     def run(self, *arguments, typed=""):
-        with contextlib.chdir(self.course):
-            words = list(map(str, arguments))
-            done = CliRunner().invoke(grader, words, typed, catch_exceptions=False)
-        assert done.exit_code == 0, done.output
+        run_in(self.course, *arguments, typed=typed)
+        self.everyone = (*self.folder.read().students, *self.folder.removed().students)
         # A review that has someone to mark again does so on the paper as it is now.
         folder = self.course / "marked"
         if Store(folder).register().paper.digest == find_paper(self.course / "fare.toml").digest:
@@ -118,8 +113,7 @@ class Term(RuleBasedStateMachine):
         return ResultsFolder(self.course / "marked")
 
     def rows(self, home):
-        everyone = (*self.folder.read().students, *self.folder.removed().students)
-        return [each for each in everyone if f"# {home} wrote" in each.files[0].text]
+        return [each for each in self.everyone if f"# {home} wrote" in each.files[0].text]
 
     def answer_who_is_who(self):
         while checks := [
@@ -162,6 +156,11 @@ class Term(RuleBasedStateMachine):
         self.answer_who_is_who()
 
     @rule()
+    def mark_the_classes_and_the_late_work_together(self):
+        late = [each for each in self.late if (self.course / each).exists()]
+        self.mark_classes(list(CLASSES), late)
+
+    @rule()
     def mark_again(self):
         self.mark("--again")
 
@@ -177,7 +176,8 @@ class Term(RuleBasedStateMachine):
             if is_zipped:
                 with zipfile.ZipFile(self.course / f"{folder}.zip", "w") as archive:
                     archive.write(self.course / folder / "fare.py", "fare.py")
-            self.mark(f"{folder}.zip" if is_zipped else folder)
+            self.late.append(f"{folder}.zip" if is_zipped else folder)
+            self.mark(self.late[-1])
             self.answer_who_is_who()
             if is_tidied_away:
                 shutil.rmtree((self.course / folder).parent)

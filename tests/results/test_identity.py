@@ -90,7 +90,7 @@ def test_a_split_is_undone_and_redone_with_the_files_that_were_taken_over(course
     whole = course.rows()
     assert course.marks == {"ada": "3", "sam": "2"}
     course.decide("sam", "--split", 3)
-    assert course.marks["sam (2)"].rstrip("*") == "0"
+    assert course.marks["sam (2)"] == "1"
     assert "namesake" in course.review("--history")
     course.review("--undo", 2)
     assert course.rows() == whole
@@ -98,7 +98,29 @@ def test_a_split_is_undone_and_redone_with_the_files_that_were_taken_over(course
     course.mark("10A", "late/sam")
     assert course.rows() == whole
     course.review("--undo", 3)
-    assert course.marks["sam (2)"].rstrip("*") == "0"
+    assert course.marks["sam (2)"] == "1"
+
+
+def test_a_class_and_a_resubmission_marked_together_are_still_one_students(course):
+    course.hand_in("late", sam=RIGHT)
+    course.mark("late/sam")
+    for paths in (("10A", "late/sam"), ("late/sam", "10A")):
+        course.mark(*paths)
+        assert course.marks == {"ada": "3", "sam": "3"}
+    assert len(course.student("sam")["attempts"]) == 2
+    course.hand_in("10A", sam=NOTHING)
+    course.hand_in("late", sam=ALWAYS_5)
+    course.mark("10A", "late/sam")
+    assert "which attempt counts" in course.rows()["sam"]["Status"]
+
+
+def test_late_work_that_first_comes_beside_the_class_is_asked_about(course):
+    course.hand_in("late", sam=RIGHT)
+    course.mark("10A", "late/sam")
+    assert course.marks == {"ada": "3", "sam": "2*", "sam (2)": "3*"}
+    course.review(typed="1\n")
+    course.mark("10A", "late/sam")
+    assert course.marks == {"ada": "3", "sam": "3"}
 
 
 def test_another_class_in_the_same_place_replaces_nobody(course):

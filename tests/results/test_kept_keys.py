@@ -2,17 +2,20 @@
 
 import os
 import shutil
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from greeting import RIGHT, write_paper
+from msgspec.structs import astuple
 
 from grader.model.paper import Call
 from grader.model.transcript import Draw
-from grader.paper.finding import bundled_paths
+from grader.paper.finding import bundled_paths, find_paper
 from grader.paper.plain_data import from_json, to_json
 from grader.results import work
-from grader.results.kept_keys import MOST_KEPT
+from grader.results.kept_keys import MOST_KEPT, key_for
+from grader.sandbox.driver import Driver
 
 SAMPLES = Path(__file__).parents[2] / "student_submissions"
 
@@ -23,9 +26,16 @@ def keys(tmp_path, monkeypatch):
     return tmp_path / "cache" / "keys"
 
 
-@pytest.mark.parametrize("name", [n for n in bundled_paths() if (SAMPLES / n).is_dir()])
-def test_a_key_that_is_read_back_gives_a_class_the_same_results(name, keys):
-    request = work.Request(paths=[SAMPLES / name], paper=name, fixes=False)
+@pytest.mark.parametrize("name", bundled_paths())
+def test_a_key_is_read_back_as_it_was_recorded(name, keys):
+    paper = find_paper(name)
+    with closing(Driver()) as driver:
+        recorded = key_for(paper, paper.questions, driver)
+    assert astuple(key_for(paper, paper.questions, driver=None)) == astuple(recorded)
+
+
+def test_a_key_that_is_read_back_gives_the_same_result(keys):
+    request = work.Request(paths=[SAMPLES / "comp1-2017" / "ben"], fixes=False)
     first = work.mark(request)
     (kept,) = keys.iterdir()
     made = kept.stat().st_ino

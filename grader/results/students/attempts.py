@@ -1,6 +1,6 @@
 """Adds work to a student's attempts, unless it has been seen before. No attempt is ever lost."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import islice, product
 
@@ -17,8 +17,20 @@ _MOST_VARIANTS = 8
 _DELETED = "deleted"
 
 
-def admit(register: Register, student: Student, found: HandIn, batch: Batch) -> bool:
-    """Take in what was found. False if it is only an earlier attempt, met again."""
+def admit(register: Register, student: Student, found: Sequence[HandIn], batch: Batch) -> bool:
+    """Take in what was found in each place. False if it is only earlier attempts, met again."""
+    last_serial, are_latest = register.last_serial, []
+    for hand_in in found:
+        # What lies in the student's other places has not been deleted from this one.
+        others = [file.place for each in found if each is not hand_in for file in each.files]
+        places = [top for top in batch.places if not any(is_under(it, [top]) for it in others)]
+        are_latest.append(_admit(register, student, hand_in, replace(batch, places=places)))
+    if sum(each.serial > last_serial and not each.variant_of for each in student.attempts) > 1:
+        student.latest.may_be_older = True
+    return any(are_latest)
+
+
+def _admit(register: Register, student: Student, found: HandIn, batch: Batch) -> bool:
     if not student.attempts:
         _add(register, student, found)
         is_latest = True
@@ -37,7 +49,7 @@ def admit(register: Register, student: Student, found: HandIn, batch: Batch) -> 
 
 def _admit_again(register: Register, student: Student, found: HandIn, batch: Batch) -> bool:
     latest = student.latest
-    whole = _completed(found, latest.hand_in, batch)
+    whole = _completed(found, latest, batch)
     if whole.contents == latest.hand_in.contents:
         latest.hand_in = whole
         # Without `strict`, since a variant may have been split off to another student.
@@ -57,12 +69,14 @@ def _admit_again(register: Register, student: Student, found: HandIn, batch: Bat
     return True
 
 
-def _completed(found: HandIn, earlier: HandIn, batch: Batch) -> HandIn:
+def _completed(found: HandIn, latest: Attempt, batch: Batch) -> HandIn:
     """What is missing from a later hand-in was still handed in before, unless it was deleted."""
 
     def is_asked(program: str) -> bool:
         return batch.programs is None or program in batch.programs
 
+    earlier = latest.hand_in
+    taken_over = {file for files in latest.taken_over.values() for file in files}
     answered = {file.slot for file in found.in_role("program")} | found.referred.keys()
     slots = {(file.role, file.slot) for file in found.files}
 
@@ -73,7 +87,8 @@ def _completed(found: HandIn, earlier: HandIn, batch: Batch) -> HandIn:
             return True
         if file.role in ("program", "rival") and file.slot in answered:
             return False
-        return not is_under(file.place, batch.places)
+        # What was taken over lies with the other student's work, so is never found with this.
+        return file in taken_over or not is_under(file.place, batch.places)
 
     files = tuple(filter(stands, earlier.files))
     was_looked_at = all(is_under(file.place, batch.places) for file in earlier.files)

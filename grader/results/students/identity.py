@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from itertools import chain, count
 
 from msgspec import Struct
@@ -104,7 +104,7 @@ class _Matcher:
         self._pair(lambda it: [(it.platform_id, _form(it))] if it.platform_id else [])
         self._pair(lambda it: [(_form(it), *each) for each in _sightings(it)])
         if not self._has_taken_a_class_place():
-            self._pair(lambda it: [(_form(it), place) for place, _ in _sightings(it)])
+            self._pair_by_place()
         # The same files under another name, as after --owners.
         self._pair(_sightings)
         if not self._batch.is_class:  # a file marked by itself is named after the file
@@ -120,12 +120,18 @@ class _Matcher:
         found = {each.id: each for each in self._by_name[_form(arrival)]}
         if number := arrival.platform_id:
             found |= {id: each for id, each in self._left.items() if each.platform_id == number}
-        return [it for it in found.values() if it.id in self._left and _may_be(arrival, it)]
+        # One whose own work is here too is another person, unless this came as late work does.
+        is_late = arrival in self._from_this_class
+        return [
+            student
+            for student in found.values()
+            if (is_late or student.id in self._left) and _may_be(arrival, student)
+        ]
 
     def _pair(
         self,
         signs: Callable[[Arrival | Student], Iterable[Hashable]],
-        among: Iterable[Arrival] | None = None,
+        among: Collection[Arrival] | None = None,
     ) -> None:
         for arrival, student in self._pairs(signs, among, self._left.values()):
             self.owners[arrival] = self._left.pop(student.id)
@@ -133,7 +139,7 @@ class _Matcher:
     def _pairs(
         self,
         signs: Callable[[Arrival | Student], Iterable[Hashable]],
-        among: Iterable[Arrival] | None,
+        among: Collection[Arrival] | None,
         students: Iterable[Student],
     ) -> list[tuple[Arrival, Student]]:
         """Each arrival and student who share a sign with each other, and with nobody else."""
@@ -145,8 +151,8 @@ class _Matcher:
             arrival: {
                 it.id for sign in signs(arrival) for it in bearers[sign] if _may_be(arrival, it)
             }
-            for arrival in (self._batch.arrivals if among is None else among)
-            if arrival not in self.owners
+            for arrival in self._batch.arrivals
+            if arrival not in self.owners and (among is None or arrival in among)
         }
         claims = Counter(id for ids in fits.values() for id in ids)
         return [
@@ -155,6 +161,19 @@ class _Matcher:
             for id in ids
             if len(ids) == claims[id] == 1
         ]
+
+    def _pair_by_place(self) -> None:
+        """A student who has handed in twice is met twice when both places are marked together."""
+        for arrival in self._batch.arrivals:
+            places = [place for place, _ in _sightings(arrival)]
+            fits = [
+                student
+                for student in self._by_name[_form(arrival)]
+                if _may_be(arrival, student) and not student.seen.keys().isdisjoint(places)
+            ]
+            if len(fits) == 1 and arrival not in self.owners:
+                self.owners[arrival] = fits[0]
+                self._left.pop(fits[0].id, None)
 
     def _pair_renamed(self) -> None:
         """Copied work is the same work too, so it must also have gone from where it was.
@@ -180,18 +199,18 @@ class _Matcher:
     def _has_taken_a_class_place(self) -> bool:
         return bool(self._gone()) and not self._from_this_class
 
-    def _arrivals_from_this_class(self, students: Sequence[Student]) -> list[Arrival]:
+    def _arrivals_from_this_class(self, students: Sequence[Student]) -> set[Arrival]:
         """A name is evidence only if most of the names that came under the same path are known."""
         by_path: defaultdict[str, list[Arrival]] = defaultdict(list)
         for arrival in self._batch.arrivals:
             places = [file.place for file in arrival.hand_in.files[:1]]
             tops = (top for top in self._batch.places for it in places if is_under(it, [top]))
             by_path[next(tops, self._batch.places[0])].append(arrival)
-        trusted = []
+        trusted: set[Arrival] = set()
         for arrivals in by_path.values():
             known = sum(bool(self._by_name[_form(each)]) for each in arrivals)
             if 2 * known > min(len(arrivals), max(len(students), 2)):
-                trusted += arrivals
+                trusted.update(arrivals)
         return trusted
 
 
