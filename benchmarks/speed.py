@@ -17,6 +17,10 @@ ROOT = Path(__file__).resolve().parent.parent
 CORES = len(os.sched_getaffinity(0))
 MODEL = (ROOT / "reference" / "comp1-2017" / "guess.py").read_text(encoding="utf-8")
 
+PARTS = ("one", "classes", "memory", "drafting")
+CLASS_SIZE, LARGE_CLASSES = 200, (300, 3000)
+SARRUM_TESTS = ("Y 12 11 G", "Y 12 11 Z N", "N 17 16 12 13", "Y 81 83 21 31 13 23 31 32 83 86")
+
 Swap = tuple[str, str]
 
 # Each student has one of each list. Half of the slips are no slip at all.
@@ -87,59 +91,90 @@ def watched(command: list[str]) -> tuple[float, float]:
     return time.perf_counter() - start, peak
 
 
+def report(work: str, ours: float, more: str = "") -> None:
+    print(f"{work:34}{ours:8.2f}s{more}", flush=True)
+
+
+class Benchmark:
+    """Each public method is one part."""
+
+    def __init__(self, grader: str, check50: str, folder: Path) -> None:
+        self._grader, self._check50, self._folder = grader, check50, folder
+        self._ada = folder / "ada"
+        shutil.copytree(ROOT / "student_submissions" / "comp1-2017" / "ada", self._ada)
+        assert self._theirs(self._ada), "check50 must pass a right answer"
+        for path in (self._ada, self._ada / "guess.py"):  # which records the keys
+            self._ours("mark", path)
+
+    def one(self) -> None:
+        theirs = seconds(lambda: self._theirs(self._ada), 15)
+        self._compare("One file, Question 8", self._ada / "guess.py", 15, theirs)
+        self._compare("One student, five questions", self._ada, 15, theirs)
+
+    def classes(self) -> None:
+        # A wrong answer makes check50 wait for a time-out, so it is given only the model's words.
+        plain = make_class(self._folder / "plain", CLASS_SIZE, LOOKS[:1], SLIPS[:1])
+        with ThreadPoolExecutor(CORES) as pool:
+            theirs = seconds(lambda: list(pool.map(self._theirs, plain.iterdir())), 1)
+        for name, slips in (("right answers", SLIPS[:1]), ("half with a slip", SLIPS)):
+            students = make_class(self._folder / name, CLASS_SIZE, LOOKS, slips)
+            self._compare(f"{CLASS_SIZE}, {name}", students, 3, theirs)
+
+    def memory(self) -> None:
+        for size in LARGE_CLASSES:
+            students = make_class(self._folder / str(size), size, LOOKS, SLIPS)
+            taken, peak = watched([self._grader, "mark", str(students)])
+            report(f"{size:,}, half with a slip", taken, f"{peak:7.0f} MB")
+
+    def drafting(self) -> None:
+        game = ROOT / "reference" / "comp1-2017"
+        tests = [word for test in SARRUM_TESTS for word in ("--test", test)]
+        skeleton = "--skeleton", game / "sarrum_skeleton.py"
+        self._draft("an A-level skeleton", game / "sarrum.py", *skeleton, *tests)
+        model = self._folder / "branches.py"
+        model.write_text(many_branches(100), encoding="utf-8")
+        self._draft("100 branches", model, "--test", 3)
+
+    def _draft(self, name: str, model: Path, *options: object) -> None:
+        paper = self._folder / f"{model.stem}.toml"
+        drafting = seconds(lambda: self._ours("new", paper, "--reference", model, *options), 1)
+        report(f"new, {name}", drafting)
+        report(f"verify, {name}", seconds(lambda: self._ours("verify", paper), 1))
+
+    def _compare(self, work: str, path: Path, repeats: int, theirs: float) -> None:
+        ours = seconds(lambda: self._ours("mark", path), repeats)
+        report(work, ours, f"{theirs:8.2f}s{theirs / ours:7.1f}")
+
+    def _ours(self, *arguments: object) -> None:
+        subprocess.run([self._grader, *map(str, arguments)], capture_output=True, check=True)
+
+    def _theirs(self, folder: Path) -> bool:
+        # Without --dev, check50 uploads the work.
+        command = [self._check50, "--dev", str(ROOT / "benchmarks" / "checks"), "-o", "json"]
+        done = subprocess.run(command, cwd=folder, capture_output=True, check=False)
+        return all(each["passed"] for each in json.loads(done.stdout)["results"])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--grader", default="grader", help="the grader command")
     parser.add_argument("--check50", default="check50", help="the check50 command")
-    parser.add_argument("--short", action="store_true", help="time only a single student")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="the parts to run")
     options = parser.parse_args()
     grader, check50 = (shutil.which(each) for each in (options.grader, options.check50))
     if not (grader and check50):
         parser.error("install grader and check50==3.5.0, or say where they are")
+    grader, check50 = os.path.abspath(grader), os.path.abspath(check50)
     # A real python3 comes first, so that check50 does not pay for a version manager's shim.
     os.environ["PATH"] = f"{Path(check50).parent}{os.pathsep}{os.environ['PATH']}"
-
-    def ours(*arguments: object) -> None:
-        subprocess.run([grader, *map(str, arguments)], capture_output=True, check=True)
-
-    def theirs(folder: Path) -> bool:
-        # Without --dev, check50 uploads the work.
-        command = [check50, "--dev", str(ROOT / "benchmarks" / "checks"), "-o", "json"]
-        done = subprocess.run(command, cwd=folder, capture_output=True, check=False)
-        return all(each["passed"] for each in json.loads(done.stdout)["results"])
-
-    def compare(work: str, path: Path, repeats: int, their_time: float) -> None:
-        our_time = seconds(lambda: ours("mark", path), repeats)
-        print(
-            f"{work:34}{our_time:8.2f}s{their_time:8.2f}s{their_time / our_time:7.1f}", flush=True
-        )
-
-    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(CORES) as pool:
-        folder = Path(scratch)
-        os.environ["GRADER_CACHE"] = str(folder / "cache")
-        ada = Path(shutil.copytree(ROOT / "student_submissions/comp1-2017/ada", folder / "ada"))
-        assert theirs(ada), "check50 must pass a right answer"
-        ours("mark", ada)
+    # pip compiled check50. Without this, a clone of the grader would be compiled at every start.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["GRADER_CACHE"] = str(Path(scratch, "cache"))
+        benchmark = Benchmark(grader, check50, Path(scratch))
         print(f"{CORES} cores\n{'':34}{'grader':>9}{'check50':>9}{'ratio':>7}")
-        one = seconds(lambda: theirs(ada), 15)
-        compare("One file, Question 8", ada / "guess.py", 15, one)
-        compare("One student, five questions", ada, 15, one)
-        if options.short:
-            return
-        # A wrong answer makes check50 wait for a time-out, so it is given only the model's words.
-        plain = make_class(folder / "plain", 200, LOOKS[:1], SLIPS[:1])
-        many = seconds(lambda: list(pool.map(theirs, plain.iterdir())), 1)
-        compare("200 right answers", make_class(folder / "right", 200, LOOKS, SLIPS[:1]), 3, many)
-        compare("200, half with a slip", make_class(folder / "mixed", 200, LOOKS, SLIPS), 3, many)
-        for size in (300, 3000):
-            students = make_class(folder / str(size), size, LOOKS, SLIPS)
-            taken, peak = watched([grader, "mark", str(students)])
-            print(f"{f'{size:,}, half with a slip':34}{taken:8.2f}s{peak:7.0f} MB", flush=True)
-        model, paper = folder / "model.py", folder / "branches.toml"
-        model.write_text(many_branches(100), encoding="utf-8")
-        drafting = seconds(lambda: ours("new", paper, "--reference", model, "--test", 3), 1)
-        print(f"{'new, 100 branches':34}{drafting:8.2f}s")
-        print(f"{'verify, 100 branches':34}{seconds(lambda: ours('verify', paper), 1):8.2f}s")
+        for part in options.only:
+            getattr(benchmark, part)()
 
 
 if __name__ == "__main__":

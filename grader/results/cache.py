@@ -24,14 +24,15 @@ def fingerprint(*settings: object) -> str:
 
 
 @cache
-def _own_code() -> str:
-    digest = hashlib.sha256()
+def _own_code() -> list[tuple[str, int, int]]:
+    """Each module's name, size and time, by which Python too tells that it has changed."""
+    modules = []
     for folder, subfolders, names in os.walk(_PACKAGE):
-        subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
-        for name in sorted(each for each in names if each.endswith(".py")):
-            with open(os.path.join(folder, name), "rb", buffering=0) as file:
-                digest.update(file.read())
-    return digest.hexdigest()
+        subfolders[:] = set(subfolders) - {"__pycache__"}
+        for name in (each for each in names if each.endswith(".py")):
+            status = os.stat(os.path.join(folder, name))
+            modules.append((name, status.st_size, status.st_mtime_ns))
+    return sorted(modules)
 
 
 class _Entry(msgspec.Struct, frozen=True):

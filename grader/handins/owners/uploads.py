@@ -28,7 +28,7 @@ from grader.handins.names import (
 from grader.handins.records import Certainty, File, HandIn, Owner, fingerprint
 
 _NAMELESS = "Its name does not say whose work it is. Name its owner with --owners."
-_NAMESAKE = "Two uploads bear this name: they may be two students, or one student's two attempts."
+NAMESAKE = "Two uploads bear this name: they may be two students, or one student's two attempts."
 _EITHER_SIDE = "Either half of the file's name could be the student. Name them with --owners."
 #: What tells one attempt from another in a name: dates, times and numbers that stand alone.
 _STAMP = re.compile(
@@ -312,7 +312,7 @@ def _flagged(hand_ins: list[HandIn]) -> list[HandIn]:
     for hand_in, core in zip(hand_ins, cores, strict=True):
         is_copy = copies[split_copy_number(hand_in.owner.name)[0]] > 1
         if is_copy or (has_names and core and bearers[core] > 1):
-            hand_in.doubt = hand_in.doubt or _NAMESAKE
+            hand_in.doubt = hand_in.doubt or NAMESAKE
         elif core == "submission":
             hand_in.doubt = _NAMELESS
     return hand_ins

@@ -6,6 +6,7 @@ from itertools import islice, product
 
 from msgspec.structs import replace
 
+from grader.handins.owners.uploads import NAMESAKE
 from grader.model.errors import GraderError
 from grader.model.result import StudentResult
 from grader.results.reviewing.decisions import Change, Decisions, Split
@@ -24,6 +25,8 @@ def admit(register: Register, student: Student, found: Sequence[HandIn], batch: 
         # What lies in the student's other places has not been deleted from this one.
         others = [file.place for each in found if each is not hand_in for file in each.files]
         places = [top for top in batch.places if not any(is_under(it, [top]) for it in others)]
+        if others:  # that the uploads are one student's is known already
+            hand_in = replace(hand_in, doubt=hand_in.doubt.replace(NAMESAKE, "").strip())
         are_latest.append(_admit(register, student, hand_in, replace(batch, places=places)))
     if sum(each.serial > last_serial and not each.variant_of for each in student.attempts) > 1:
         student.latest.may_be_older = True
