@@ -153,7 +153,7 @@ def _recording(recording: Recording) -> Recording:
         way: tuple(_without_places(each, sites) for each in transcripts)
         for way, transcripts in recording.runs.items()
     }
-    return Recording(runs, recording.calls, recording.layouts)
+    return replace(recording, runs=runs)
 
 
 def _without_places(transcript: Transcript, sites: dict[str, str]) -> Transcript:

@@ -10,11 +10,13 @@ from grader.compare.expected import Expected
 from grader.compare.values import shape_of
 from grader.marking.isolation import lent_by, model_isolations, own_for_calls
 from grader.marking.running import Runner
+from grader.marking.spare_calls import spare_calls
 from grader.model.errors import PaperError, suggestion
-from grader.model.paper import MAIN_BLOCK, Call, Paper, Program, Question, Script
+from grader.model.paper import MAIN_BLOCK, Call, Paper, Point, Program, Question, Script
 from grader.model.transcript import CallResults, Ending, Transcript
-from grader.paper.key import WHOLE, Key, Recording
+from grader.paper.key import WHOLE, Key, Recording, SpareCalls, withholding
 from grader.python.analysis import facts
+from grader.python.analysis.call_cases import joined_call, split_call
 from grader.python.analysis.constructs import CONSTRUCTS
 from grader.python.analysis.differences import with_definitions_from
 from grader.python.batches import batch_for
@@ -22,6 +24,10 @@ from grader.python.code import Code, PaperCode
 from grader.python.interface import interface_of
 from grader.python.source.reading import source_from_bytes
 from grader.sandbox.executor import Executor
+from grader.sandbox.job import Tryout
+
+_MOST_SPARE_CALLS = 120  # for one question
+_MOST_LINES_IN_A_SPARE_CALL = 2000
 
 
 def record(paper: Paper, questions: Sequence[Question], driver: Executor) -> Key:
@@ -69,6 +75,14 @@ def model_code(paper: Paper, program: Program) -> Code:
     code = Code(parsed.reference.source, parsed, program.modules)
     code.outline = parsed.reference
     return code
+
+
+def _single_calls(point: Point) -> list[tuple[str, list[Any]]]:
+    """The frame and the arguments of each call that a point writes out in full."""
+    call = point.call
+    if not call or call.names or call.inputs or call.expecting is not None or point.focus.only:
+        return []
+    return [split_call(f"({each}\n)") for each in call.listed or [call.expression]]
 
 
 class _Recorder:
@@ -128,7 +142,48 @@ class _Recorder:
                     if own and self._leans_on_others(call, own):
                         ways["isolated"] = self._called(question, call, self._model, own)
                 calls[point.id] = {WHOLE: whole} | {n: v for n, v in ways.items() if v != whole}
-        return Recording(self._runs(question), calls, self._layouts(question) if calls else {})
+        layouts = self._layouts(question) if calls else {}
+        return Recording(self._runs(question), calls, layouts, self._spare_calls(question))
+
+    def _spare_calls(self, question: Question) -> dict[str, tuple[SpareCalls, ...]]:
+        """Made from the open points alone, since the student edition has them too."""
+        held_back = [each.id for each in question.points if each.held_back]
+        examples: dict[str, list[list[Any]]] = {}
+        owners: dict[str, Point] = {}
+        for point in withholding(question, held_back).points:
+            for frame, values in _single_calls(point):
+                examples.setdefault(frame, []).append(values)
+                owners.setdefault(frame, point)
+        tested = {joined_call(*each) for point in question.points for each in _single_calls(point)}
+        found: dict[str, tuple[SpareCalls, ...]] = {}
+        for frame, point in owners.items():
+            made = spare_calls(frame, examples[frame], _MOST_SPARE_CALLS // len(owners))
+            listed = tuple(each for each in made if each not in tested)
+            if point.call and listed:
+                spare = self._agreed(question, point, replace(point.call, listed=listed))
+                found[point.id] = (*found.get(point.id, ()), *spare)
+        return found
+
+    def _agreed(self, question: Question, point: Point, call: Call) -> Iterator[SpareCalls]:
+        """Those of some calls for which every model answer soon gives one and the same result."""
+        batch = batch_for(call, self._program.helpers, self._model.outline)
+        models = (self._model, *self._alternatives.values())
+        builds = [code.library(batch.subroutines, None) for code in models]
+        builds.append(
+            self._model.library(batch.subroutines, own_for_calls(question, point) or None)
+        )
+        tryout = Tryout({}, _MOST_LINES_IN_A_SPARE_CALL)
+        runner = Runner(self._runner.driver, self._program.limits, tryout=tryout)
+        results = [runner.call(build, batch) for build in builds]
+        kept = {
+            expression: value
+            for at, (expression, value) in enumerate(
+                zip(call.listed, results[0].values, strict=False)
+            )
+            if all(at not in n.crashes and n.values[at : at + 1] == [value] for n in results)
+        }
+        if kept:
+            yield SpareCalls(replace(call, listed=tuple(kept)), list(kept.values()))
 
     def _runs(self, question: Question) -> dict[str, tuple[Transcript, ...]]:
         runs = {}

@@ -7,12 +7,19 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.model.paper import Question
+from grader.model.paper import Call, Question
 from grader.model.transcript import CallResults, Transcript
 
 KEY_FORMAT = 2
 #: Names the reference as a whole, among the ways in which it was recorded.
 WHOLE = ""
+
+
+class SpareCalls(Struct, frozen=True):
+    """Calls that earn no marks, but that a fix must get right, and what each should give."""
+
+    call: Call
+    values: list[Any]
 
 
 class Recording(Struct, frozen=True):
@@ -28,6 +35,8 @@ class Recording(Struct, frozen=True):
     calls: dict[str, dict[str, CallResults]]
     #: The shape of what each of the skeleton's data-making subroutines returns.
     layouts: dict[str, Any]
+    #: By the id of the first open point that has calls like them.
+    spare: dict[str, tuple[SpareCalls, ...]] = {}
 
 
 class Key(Struct, frozen=True, kw_only=True, eq=False):
@@ -68,13 +77,14 @@ def without_points(key: Key, ids: Collection[str]) -> Key:
         return key
     questions, recordings = [], {}
     for whole in key.questions:
-        questions.append(_withholding(whole, ids))
+        questions.append(withholding(whole, ids))
         if recording := key.recordings.get(whole.id):
             recordings[whole.id] = _cut_down(recording, whole, questions[-1])
     return replace(key, questions=tuple(questions), recordings=recordings)
 
 
-def _withholding(question: Question, ids: Collection[str]) -> Question:
+def withholding(question: Question, ids: Collection[str]) -> Question:
+    """The question without these points, or any that cannot be marked without them."""
     gone: set[str] = set()
     more = set(ids)
     while more - gone:
@@ -98,4 +108,5 @@ def _cut_down(recording: Recording, whole: Question, part: Question) -> Recordin
         for way, transcripts in recording.runs.items()
     }
     calls = {each.id: recording.calls[each.id] for each in part.points if each.call}
-    return replace(recording, runs=runs, calls=calls)
+    spare = {point: own for point, own in recording.spare.items() if point in calls}
+    return replace(recording, runs=runs, calls=calls, spare=spare)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from grader.authoring.testgen.coverage import MOST_STEPS, Covered, Goal, Probed
 from grader.authoring.testgen.shapes import Shape
 from grader.compare.values import same_value
+from grader.marking.spare_calls import has_fields, list_changed
 from grader.model.paper import Call
 from grader.model.transcript import CallResults
 from grader.python.analysis.call_cases import joined_call, names_called, split_call
@@ -202,11 +203,8 @@ class _Argument:
         # What holds for all the teacher's lists may be something that the task promises.
         self._is_sorted = is_flat and all(list(each) == sorted(each) for each in self._lists)
         self._is_distinct = all(len(set(map(repr, each))) == len(each) for each in self._lists)
-        is_tuple = all(isinstance(each, tuple) for each in self._lists)
-        same_size = len({len(each) for each in self._lists}) == 1
-        is_mixed = len({type(each) for each in items}) > 1
         self._fields: list[_Argument] = []
-        if items and same_size and (is_mixed or (is_tuple and len(self._lists[0]) < 4)):
+        if has_fields(self._lists):
             self._fields = [_Argument(each, literals) for each in zip(*self._lists, strict=True)]
 
     def varied(self, value: Any, near: Sequence[Any], chance: Random) -> Any:
@@ -231,18 +229,7 @@ class _Argument:
             return type(value)(items)
         like = items[at] if items else chance.choice(self._item._examples)
         other = self._item.varied(like, near, chance)
-        items = chance.choice(
-            [
-                [*items[:at], other, *items[at + 1 :]],
-                [*items[:at], other, *items[at:]],
-                [*items, other],
-                [*items, like],
-                items[:at] + items[at + 1 :],
-                items[: at + 1],
-                chance.sample(items, len(items)),
-                [],
-            ]
-        )
+        items = list_changed(items, at, like, other, chance)
         return type(value)(sorted(items) if self._is_sorted else items)
 
     @property

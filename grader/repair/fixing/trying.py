@@ -1,6 +1,6 @@
 """Tries edited code on a question's tests, one at a time and far more cheaply than marking does."""
 
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -11,11 +11,13 @@ from grader.compare.focus import counted_against
 from grader.compare.judge import Judgement
 from grader.marking.binding.trial import Trial
 from grader.marking.checks.calls import CallChecks, agrees
+from grader.marking.checks.calls import Trial as CallTrial
 from grader.marking.checks.runs import RunChecks
 from grader.marking.desk import Desk
 from grader.marking.running import Runner
 from grader.model.paper import Call, Focus, Point, Script
 from grader.model.transcript import CallResults, Ending, Transcript
+from grader.paper.key import SpareCalls
 from grader.python.batches import batch_for, case_of
 from grader.python.edits.pieces import Piece, Pieces
 from grader.python.grafting import Graft
@@ -98,6 +100,9 @@ class _Runs(Tests):
         self._trial = trial
         self._scripts: dict[Script, set[Focus]] = {}
         self._judged: dict[object, float] = {}
+        #: What the teacher is asked about the unedited program, which no edit need settle.
+        self._asked = {n.question for own in trial.judgement.differences.values() for n in own}
+        self._asked -= {""}
 
     def add(self, script: Script, focus: Focus) -> None:
         if script in self._trial.judgement.runs:
@@ -151,6 +156,7 @@ class _Runs(Tests):
             2 - each.step / steps + crash * (each.kind == "stopped") / steps / 2
             for each in found
             if not (each.unsure and each.kind in ("wording", "board", "unending"))
+            if not (each.unsure and each.question in self._asked and not each.derails)
             if not self._bench.desk.rulings.get(each.question)
         ]
         # Of two separate mistakes, to put either right is a gain.
@@ -170,14 +176,8 @@ class _Calls(Tests):
         self._cases: list[_Case] = []
         self._batches: dict[tuple[int, ...], CallBatch] = {}
 
-    def add(
-        self, call: Call, batch: CallBatch, expected: CallResults, cases: Collection[int]
-    ) -> None:
-        for at in (each for each in cases if each not in expected.crashes):
-            alone = CallResults(
-                [expected.values[at]], inputs_read={0: expected.inputs_read.get(at, 0)}
-            )
-            self._cases.append(_Case(case_of(call, at), call, alone))
+    def add(self, batch: CallBatch, cases: Iterable[_Case]) -> None:
+        self._cases += cases
         self.cases = [each.expression for each in self._cases]
         self._like = structs.replace(
             self._like,
@@ -240,25 +240,44 @@ def tests_for(bench: Bench, left_out: Collection[Point]) -> list[Tests]:
     desk = bench.desk._replace(runner=bench.runner({}))
     runs, calls = RunChecks(desk), CallChecks(desk)
     of_runs, of_calls = dict[Trial, _Runs](), dict[object, _Calls]()
-    calling = [each for each in desk.question.points if each.call]
-    for point in (each for each in desk.question.points if each not in left_out):
+    points = [each for each in desk.question.points if each not in left_out]
+    for point in points:
         if verdicts := runs.judged_on(point):
             if verdicts.trial not in of_runs:
                 of_runs[verdicts.trial] = _Runs(bench, verdicts.trial)
             for script in point.scripts:
                 of_runs[verdicts.trial].add(script, point.focus)
-        if point.call:
-            trial = calls.best_trial(point, point.call)
-            batch, share = trial.batch, max(_MOST_CALLS // len(calling), 30)
-            way = trial.own, batch.inputs, batch.spare_input, batch.pick
-            chosen = {*_spread(trial.wrong, share // 3), *_spread(trial.cases, share)}
-            tests = of_calls.setdefault(way, _Calls(bench, batch, trial.own))
-            tests.add(point.call, batch, trial.expected, sorted(chosen))
+    trials = [(each, each.call, calls.best_trial(each, each.call)) for each in points if each.call]
+    faulty = {name for *_, trial in trials if trial.wrong for name in trial.batch.subroutines}
+    for point, call, trial in trials:
+        batch = trial.batch
+        way = trial.own, batch.inputs, batch.spare_input, batch.pick
+        tests = of_calls.setdefault(way, _Calls(bench, batch, trial.own))
+        tests.add(batch, _own_cases(call, trial, max(_MOST_CALLS // len(trials), 30)))
+        # A subroutine that has lost no mark is not to be changed for a spare call's sake.
+        if not faulty.isdisjoint(batch.subroutines):
+            tests.add(batch, _spare_cases(desk.recording.spare.get(point.id, ())))
     found = [each for each in (*of_runs.values(), *of_calls.values()) if each.cases]
     bench.pieces = Pieces(desk.code, [each.graft for each in found])
     for each in found:
         each.prepare()
     return found
+
+
+def _own_cases(call: Call, trial: CallTrial, most: int) -> Iterator[_Case]:
+    expected = trial.expected
+    for at in sorted({*_spread(trial.wrong, most // 3), *_spread(trial.cases, most)}):
+        if at not in expected.crashes:
+            read = {0: expected.inputs_read.get(at, 0)}
+            yield _Case(
+                case_of(call, at), call, CallResults([expected.values[at]], inputs_read=read)
+            )
+
+
+def _spare_cases(spare: Iterable[SpareCalls]) -> Iterator[_Case]:
+    for each in spare:
+        for at, value in enumerate(each.values):
+            yield _Case(case_of(each.call, at), each.call, CallResults([value]))
 
 
 def _allow_enough_lines(bench: Bench) -> None:
