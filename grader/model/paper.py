@@ -103,8 +103,13 @@ class Point(Struct, frozen=True, kw_only=True):
     changes: tuple[str, ...] = ()
 
     @property
+    def tests_logic(self) -> bool:
+        """Whether it has runs or calls of its own, unlike a point for looks or for the source."""
+        return bool(self.scripts or self.call)
+
+    @property
     def for_teacher(self) -> bool:
-        return not (self.scripts or self.call or self.format or self.draws or self.reads_source)
+        return not (self.tests_logic or self.format or self.draws or self.reads_source)
 
     @property
     def given(self) -> tuple[Script, ...]:

@@ -132,7 +132,7 @@ class PointResult(Struct, frozen=True, kw_only=True):
     written: bool = False
     #: The grader could not decide it, and the teacher's mark for the whole question stands for it.
     covered: bool = False
-    #: It stays lost when the question's mistakes are put right.
+    #: Only in results of release 1.1.0: it stays lost when the mistakes are put right.
     beyond_fix: bool = False
     #: Kept for screen captures and, on request, for every run.
     screens: tuple[Screen, ...] = ()

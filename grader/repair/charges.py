@@ -1,17 +1,32 @@
 """What a slip or a mistake costs once it is mended, and what goes to the teacher instead."""
 
 from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from grader.marking.desk import NEVER_RUNS
 from grader.model.paper import Question
 from grader.model.result import Mistake, Place, PointResult, QuestionResult, with_charges_settled
 
+_STOPS = ("crash ", "limit ", NEVER_RUNS)
 
-def credit(points: Iterable[PointResult]) -> tuple[int, int]:
-    """The marks that are not lost, and those of them that are earned."""
-    kept = [each for each in points if each.outcome in ("earned", "review")]
-    return sum(each.out_of for each in kept), sum(each.marks for each in kept)
+
+class Credit(NamedTuple):
+    """What some points are worth to a student. Sure marks count for more than any doubt."""
+
+    earned: int
+    in_doubt: int
+
+
+def credit(points: Collection[PointResult]) -> Credit:
+    earned = sum(each.marks for each in points if each.outcome == "earned")
+    return Credit(earned, sum(each.out_of for each in points if each.outcome == "review"))
+
+
+def is_stopped(point: PointResult) -> bool:
+    """Whether it is missed because the program crashed, hung or never began."""
+    return point.outcome == "missed" and point.cause.startswith(_STOPS)
 
 
 def totalled(result: QuestionResult, points: Iterable[PointResult]) -> QuestionResult:
@@ -81,20 +96,28 @@ def charged_for_mistakes(
 
     A point that failed stays missed, since the program as handed in does fail it.
     """
-    bearers = [each for each in result.points if each.id in won]
-    kept = {each.id: each.out_of for each in bearers}
+    bearers = [each for each in result.points if each.id in won and each.outcome == "missed"]
+    kept = {each.id: each.out_of for each in result.points if each.id in won}
     for cause in causes:
         owed = cost
         for point in sorted(bearers, key=lambda each: (each.cause != cause, each.untested)):
             paid = min(owed, kept[point.id])
             kept[point.id] -= paid
             owed -= paid
-    points = (followed_through(n, kept[n.id]) if n.id in won else n for n in result.points)
+    points = []
+    for point in result.points:
+        if point.id in won:
+            own = causes[0] if point.outcome == "review" else point.cause
+            point = followed_through(replace(point, cause=own), kept[point.id])
+        points.append(point)
     return max(totalled(result, points), result, key=lambda each: each.marks)
 
 
 def followed_through(point: PointResult, marks: int) -> PointResult:
-    """A missed point that the mended program earns, with the marks that it keeps."""
+    """A point that only the mended program earns, with the marks that it keeps."""
+    if point.outcome != "missed":  # a doubt, but neither answer to it would change the mark
+        reason = "This is right once the mistake is put right."
+        point = replace(point, outcome="missed", reason=reason, advice="", questions=())
     if point.untested and marks == point.out_of:
         point = replace(point, reason="", advice="", cause="", place=None, evidence=None)
         return replace(point, outcome="earned", marks=marks, untested=False)
@@ -108,29 +131,38 @@ def referred(
 
     That is the points `among`, or all that need it to run. The fault itself costs a mark.
     """
-    running = {n.id for n in question.points if n.scripts or n.call or n.format or n.draws}
+    running = {n.id for n in question.points if n.tests_logic or n.format or n.draws}
     doubted = [
         each
         for each in (result.paper_points if among is None else among)
         if each.outcome == "missed" and not each.is_exam_capture
         if each.id in running or each.cause.startswith("syntax")
     ]
-    points = [_referred(each) if each in doubted else each for each in result.points]
+    is_a_fault = not all(map(_chokes_on_a_word, doubted))
+    advice = "Read the student's code, and give the marks if this part is written."
+    if is_a_fault:
+        advice += " The error itself has been charged for."
+    points = [_referred(each, advice) if each in doubted else each for each in result.points]
     is_paid = any(each.charge or (each.is_exam_capture and not each.marks) for each in points)
-    if doubted and not is_paid:
+    if is_a_fault and not is_paid:
         first = min(doubted, key=lambda each: each.untested)
         line = charge("Runs without an error", first.reason, first.advice, first.cause, first.place)
         points.append(replace(line, evidence=first.evidence, held_back=first.held_back))
     return totalled(result, points)
 
 
-def _referred(point: PointResult) -> PointResult:
-    return replace(
-        point,
-        outcome="review",
-        marks=0,
-        reason=f"{point.reason} The grader found no sure way to mend the program.",
-        advice="Read the student's code, and give the marks if this part is written. The error "
-        "itself has been charged for.",
-        untested=False,
+def _chokes_on_a_word(point: PointResult) -> bool:
+    """Whether the program could not take a word that was typed.
+
+    That is no slip: either a check is missing, or the program is played in another way.
+    """
+    typed = "".join(point.evidence.inputs[-1:]) if point.evidence else ""
+    is_refused = point.cause.startswith(("crash ValueError", "crash KeyError"))
+    return (
+        is_refused and any(map(str.isalpha, typed)) and repr(typed).lower() in point.reason.lower()
     )
+
+
+def _referred(point: PointResult, advice: str) -> PointResult:
+    reason = f"{point.reason} The grader found no sure way to mend the program."
+    return replace(point, outcome="review", marks=0, reason=reason, advice=advice, untested=False)

@@ -5,16 +5,22 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from grader.marking.desk import NEVER_RUNS, Desk
+from grader.marking.desk import Desk
 from grader.marking.question import Marked, Settings, mark_question
+from grader.model.paper import Question
 from grader.model.result import Place, PointResult, QuestionResult
 from grader.python.source.text import SourceText
-from grader.repair.charges import charge, charged_for_mistakes, followed_through, referred, totalled
+from grader.repair.charges import (
+    charge,
+    charged_for_mistakes,
+    followed_through,
+    is_stopped,
+    referred,
+    totalled,
+)
 
 if TYPE_CHECKING:  # the searches are imported on use, as a right answer needs none of them
     from grader.repair.fixing.fixer import Draft
-
-_STOPS = ("crash ", "limit ", NEVER_RUNS)
 
 
 def repaired(desk: Desk, file: str, settings: Settings) -> QuestionResult:
@@ -89,15 +95,19 @@ def _charged(marked: Marked, fix: "Draft", handed_in: SourceText) -> QuestionRes
     from grader.repair.fixing.fixer import with_fix
 
     result, question = with_fix(marked, fix, handed_in), marked.desk.question
-    logic = {each.id for each in question.points if each.scripts or each.call}
-    missed = (n.id for n in result.points if n.outcome == "missed" and not n.is_exam_capture)
-    won = logic.intersection(fix.earned, missed)
+    logic = {each.id for each in question.points if each.tests_logic}
+    lost = (n.id for n in result.points if n.outcome != "earned" and not n.is_exam_capture)
+    won = logic.intersection(fix.earned, lost)
     for_looks = {each.cause for each in result.points if each.id not in logic}
     causes = [n.cause for n in result.mistakes if not n.mended and n.cause not in for_looks]
-    is_the_task_itself = any(_is_given(each.place, marked.desk) for each in result.mistakes)
-    if not causes or is_the_task_itself:
+    if not causes or _is_the_task(result, marked.desk):
         return result
     return charged_for_mistakes(result, won, list(dict.fromkeys(causes)), question.mistake_cost)
+
+
+def _is_the_task(result: QuestionResult, desk: Desk) -> bool:
+    """Whether a fix is to one of the skeleton's own lines, and so is the work that was set."""
+    return any(_is_given(each.place, desk) for each in result.mistakes)
 
 
 def _is_given(place: Place | None, desk: Desk) -> bool:
@@ -107,31 +117,20 @@ def _is_given(place: Place | None, desk: Desk) -> bool:
 
 
 def _with_held_back(shown: QuestionResult, whole: Marked, fix: "Draft | None") -> QuestionResult:
-    """The open points as students saw them. A mistake that those paid for costs no more."""
+    """The open points as students saw them, and the held-back ones with no fault charged twice."""
     seen = {each.id: each for each in shown.paper_points}
-    doubts = {n.cause: n for n in shown.points if n.outcome == "review" and n.place}
     fixed = fix._replace(marked=whole).after(fix.text) if fix else None
     mistakes = [each for each in shown.mistakes if not each.mended]
-    question = whole.desk.question
-    made_up = {n.id for n in question.points if n.searched and question.mistake_cost}
-    logic = [seen[n.id] for n in question.points if n.id in seen and (n.scripts or n.call)]
-    lost = sum(each.out_of - each.marks for each in logic if each.outcome == "missed")
-    shown_share = 1 - lost / (sum(each.out_of for each in logic) or 1)
-    is_paid = bool(mistakes) and (not question.changes or shown_share > 0.5)
+    is_paid = mistakes and not _is_the_task(shown, whole.desk)
+    won = fixed.earned if fixed and is_paid else set()
     points: list[PointResult] = []
     for point in whole.result.paper_points:
         if point.id in seen:
             point = seen[point.id]
-        elif point.outcome == "missed" and is_paid and fixed and point.id in fixed.earned:
+        elif point.outcome != "earned" and point.id in won:
             point = followed_through(replace(point, cause=mistakes[0].cause), point.out_of)
-        elif point.outcome == "missed" and point.cause in doubts:
-            point = replace(point, outcome="review", marks=0, advice=doubts[point.cause].advice)
-        elif point.outcome == "missed" and point.id in made_up and shown_share < 1:
-            # It is there to catch a look-up table, and not to charge again for an open fault.
-            point = replace(point, marks=round(point.out_of * shown_share - 0.01))
-            point = replace(point, beyond_fix=bool(mistakes))
-        elif point.outcome == "missed" and mistakes:
-            point = replace(point, beyond_fix=True)
+        elif point.outcome == "missed":
+            point = _like_the_open_points(point, shown, whole.desk.question)
         points.append(replace(point, held_back=point.id not in seen))
     points += [each for each in shown.points if each.charge]
     paid = {each.place for each in points if each.charge}
@@ -147,10 +146,30 @@ def _with_held_back(shown: QuestionResult, whole: Marked, fix: "Draft | None") -
     )
 
 
+def _like_the_open_points(
+    point: PointResult, shown: QuestionResult, question: Question
+) -> PointResult:
+    """A missed held-back point is referred along with the open ones, or keeps their share.
+
+    A drafted one is there to catch a look-up table, and not to charge again for an open fault.
+    """
+    for each in shown.points:
+        if each.outcome == "review" and each.place and each.cause == point.cause:
+            return replace(point, outcome="review", marks=0, advice=each.advice)
+    is_drafted = any(each.searched for each in question.points if each.id == point.id)
+    ids = {each.id for each in question.points if each.tests_logic}
+    logic = [each for each in shown.points if each.id in ids]
+    lost = sum(each.out_of - each.marks for each in logic if each.outcome == "missed")
+    if not (lost and is_drafted and question.mistake_cost):
+        return point
+    share = 1 - lost / sum(each.out_of for each in logic)
+    return replace(point, marks=round(point.out_of * share - 0.01))
+
+
 def _unless_it_stops(result: QuestionResult, desk: Desk) -> QuestionResult:
     """Work that cannot be run has parts that cannot be judged, and is never worth full marks."""
-    lost = (n for n in result.paper_points if n.outcome == "missed" and not n.is_exam_capture)
-    stopped = [n for n in lost if n.cause.startswith(_STOPS) and not _is_given(n.place, desk)]
+    stopped = [n for n in result.paper_points if is_stopped(n) and not n.is_exam_capture]
+    stopped = [each for each in stopped if not _is_given(each.place, desk)]
     problem = desk.code.source.problem
     if not (stopped or problem):
         return result

@@ -12,11 +12,11 @@ from grader.marking.question import Marked, Settings, mark_question
 from grader.model.result import Fix, Mistake, QuestionResult
 from grader.model.transcript import Ending
 from grader.model.wording import printable, some_of
-from grader.python.edits.slips.mending import LEFT_OUT, Made, Mending, distinct
+from grader.python.edits.slips.mending import LEFT_OUT, NEVER_CALLED, Made, Mending, distinct
 from grader.python.edits.slips.parsing import MOST_PARSINGS, parsings, reread
 from grader.python.edits.slips.symptoms import mends_for, with_counted_loops
 from grader.python.source.text import SourceText
-from grader.repair.charges import charged_for_slips, credit, referred, totalled
+from grader.repair.charges import Credit, charged_for_slips, credit, referred, totalled
 from grader.repair.line_changes import line_by_line, place_in, renumbered
 from grader.repair.slip_owners import desk_for, is_anothers, is_substantial, own_lines, tested_by
 
@@ -31,10 +31,22 @@ class _Trial(NamedTuple):
     desk: Desk
     result: QuestionResult
     crashes: tuple[Ending, ...]
+    #: Where any run crashed, even one that the judge could make nothing of.
+    crash_lines: frozenset[int] = frozenset()
 
     @property
-    def worth(self) -> tuple[int, int]:
+    def worth(self) -> Credit:
         return credit(self.result.points)
+
+    @property
+    def faults(self) -> set[tuple[str, str, int]]:
+        """Its crashes, by their lines in the file as handed in."""
+        return {(n.name, n.message, self.mending.origin_of(n.line)) for n in self.crashes}
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether it earns next to nothing, as a program that does not get going."""
+        return 4 * self.worth.earned <= self.result.out_of
 
     @property
     def is_right(self) -> bool:
@@ -115,24 +127,20 @@ class _Search:
     def _running(self, base: _Trial) -> _Trial:
         """A mend is kept only if it, or one that it clears the way for, wins a mark."""
         order, best = count(), base
-        waiting = [((0, 0), next(order), base)]
+        waiting = [((0, 0, False), next(order), base)]
         while waiting and self._may_go_on:
             parent = heapq.heappop(waiting)[-1]
             for trial in islice(self._children(parent), _MOST_FOR_ONE_FAULT):
-                if trial.worth[1] < parent.worth[1]:
-                    continue  # it only turns sure marks into doubts
-                is_past = set(map(_fault, parent.crashes)) - set(map(_fault, trial.crashes))
-                # A mark won by luck, in a program that runs and is still wrong, shows no slip.
-                was_idle = 4 * parent.worth[1] <= parent.result.out_of
-                if trial.worth > best.worth and (is_past or was_idle or trial.is_right):
+                if trial.worth > best.worth and _shows_a_slip(parent, trial):
                     best = trial
-                if trial.is_right:
-                    return best
-                if trial.worth > parent.worth or (is_past and trial.worth == parent.worth):
+                    if trial.is_right:
+                        return best
+                is_past = parent.faults - trial.faults or _starts_it(parent, trial)
+                if trial.worth.earned > parent.worth.earned or is_past:
                     # One that has got as far as a crash on another line has the most to gain.
-                    lines = {each.line for each in trial.crashes}
-                    is_further = bool(lines - {each.line for each in parent.crashes})
-                    heapq.heappush(waiting, ((-trial.worth[0], not is_further), next(order), trial))
+                    is_further = bool(_lines_of(trial) - _lines_of(parent))
+                    rank = -trial.worth.earned, -trial.worth.in_doubt, not is_further
+                    heapq.heappush(waiting, (rank, next(order), trial))
         return best
 
     def _children(self, parent: _Trial) -> Iterator[_Trial]:
@@ -162,24 +170,39 @@ class _Search:
         counting = replace(desk.code.source, python3=with_counted_loops(desk.code.outline))
         counted = desk_for(desk, counting, _MOST_STEPS)
         result = mark_question(counted, "", Settings())
-        return _Trial(mending, desk, result, _crashes(counted, result))
+        lines = frozenset(mending.origin_of(each.line) for each in counted.runner.crashes)
+        return _Trial(mending, desk, result, _crashes(counted, result), lines)
 
 
 def _crashes(desk: Desk, result: QuestionResult) -> tuple[Ending, ...]:
-    """Those that cost a mark."""
+    """Those that cost a mark, and those that no input can be to blame for."""
     lines = {each.place.line for each in result.points if each.place and each.outcome != "earned"}
     own = (each for each in desk.runner.crashes if each.file == desk.code.source.name)
-    return tuple(dict.fromkeys(each for each in own if each.line in lines))
+    return tuple(
+        dict.fromkeys(each for each in own if each.line in lines or each.name == "NameError")
+    )
 
 
-def _fault(crash: Ending) -> tuple[str, str, int]:
-    is_by_name = crash.name in ("NameError", "UnboundLocalError")
-    return crash.name, crash.message, 0 if is_by_name else crash.line
+def _shows_a_slip(parent: _Trial, trial: _Trial) -> bool:
+    """Whether what the last mend gained is more than luck, or than confusing the judge."""
+    clears_a_crash = bool(_lines_of(parent) - _lines_of(trial))
+    if trial.worth.earned > parent.worth.earned:
+        return clears_a_crash or parent.is_idle or trial.is_right
+    brings_a_crash = not trial.mending.made[-1].touched.isdisjoint(trial.crash_lines)
+    return (clears_a_crash and not brings_a_crash) or _starts_it(parent, trial)
+
+
+def _starts_it(parent: _Trial, trial: _Trial) -> bool:
+    return parent.is_idle and trial.mending.made[-1].slip.kind == NEVER_CALLED
+
+
+def _lines_of(trial: _Trial) -> set[int]:
+    return {line for *_, line in trial.faults}
 
 
 def _mistake(repeats: Sequence[Made], source: SourceText, mending: Mending) -> Mistake:
     slip, line = repeats[0].slip, repeats[0].line
-    others = sorted({each.line for each in repeats} - {line})
+    others = sorted({at for each in repeats for at in (each.line, *each.repeats)} - {line})
     says = f"Line {line} {slip.what}."
     if others:
         lines = f"line{'s' * (len(others) > 1)} {some_of(list(map(str, others)), 5)}"

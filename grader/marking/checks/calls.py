@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from grader.compare.values import as_truth, same_value, shape_of
-from grader.marking.desk import READ_THE_CODE, Desk, Finding
+from grader.marking.desk import READ_THE_CODE, UNWRITTEN, Desk, Finding
 from grader.marking.explanations.endings import stop_of
 from grader.marking.explanations.sentences import number_text
 from grader.marking.isolation import own_for_calls
@@ -15,6 +15,7 @@ from grader.model.paper import MAIN_BLOCK, Call, Point
 from grader.model.transcript import CallResults
 from grader.model.wording import counted, listed, printable, shortened
 from grader.paper.key import WHOLE
+from grader.python.analysis import facts
 from grader.python.batches import batch_for, written_out
 from grader.sandbox.job import CallBatch
 
@@ -45,11 +46,15 @@ class CallChecks:
         if problem := code.problem_in(own):
             return desk.unrunnable(problem)
         if absent := [n for n in own if n in code.paper.definitions and not code.has(n)]:
-            return desk.undefined(absent[0])
+            finding = desk.undefined(absent[0])
+            return replace(finding, cause=f"{UNWRITTEN} {finding.cause}")
         trial = self.best_trial(point, call)
         if not trial.wrong:
             return self._unless_hollow(point, call, trial, own)
         finding = self._explained(point, call, trial, own)
+        if facts.is_a_stub(code.outline, name := code.spellings.get(own[0], own[0])):
+            reason = f"{name} has not been written yet. {finding.reason}"
+            return Finding("missed", reason, point.hint, f"{UNWRITTEN} no {own[0]}")
         if maker := self._laid_out_differently():
             reason = (
                 f"Your {maker} lays out its data differently from the skeleton's, so the "

@@ -95,6 +95,17 @@ def is_called(outline: Outline, name: str) -> bool:
     return any(wanted in map(identifier, _mentions(node)) for node in reached(outline, tops))
 
 
+def is_a_stub(outline: Outline, name: str) -> bool:
+    """Whether a subroutine has only a docstring, a `pass` or a bare `return`."""
+    node = outline.definitions.get(name)
+    return isinstance(node, ast.FunctionDef) and all(
+        isinstance(each, ast.Pass)
+        or (isinstance(each, ast.Return) and each.value is None)
+        or (isinstance(each, ast.Expr) and isinstance(each.value, ast.Constant))
+        for each in node.body
+    )
+
+
 def reached(
     outline: Outline, start: Iterable[ast.AST], stop: Collection[str] = ()
 ) -> list[ast.AST]:

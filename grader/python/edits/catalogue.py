@@ -9,8 +9,13 @@ from grader.python.edits.statements import StatementEdits
 from grader.python.edits.wrapping import WrappingEdits
 
 
-def edits_of(text: str, lines: Collection[int]) -> list[Edit]:
-    """Those that could change a run through `lines`. Of two with one effect, the likelier."""
+def edits_of(
+    text: str, lines: Collection[int], misshown: Collection[tuple[str, str]] = ()
+) -> list[Edit]:
+    """Those that could change a run through `lines`. Of two with one effect, the likelier.
+
+    `misshown` pairs values that the program showed with those that were due.
+    """
     passage = Passage(text)
     found: dict[int, Edit] = {}
     for scope, nodes in passage.scopes.items():
@@ -24,7 +29,7 @@ def edits_of(text: str, lines: Collection[int]) -> list[Edit]:
         near = [each for each in nodes if each.lineno in reached]
         if not near:
             continue
-        expressions = ExpressionEdits(passage, scope)
+        expressions = ExpressionEdits(passage, scope, misshown)
         edits = [n for node in near if isinstance(node, ast.expr) for n in expressions.of(node)]
         edits += StatementEdits(passage, scope).near(reached)
         edits += WrappingEdits(passage, scope).near(reached)

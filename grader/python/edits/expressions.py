@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from grader.python.edits.passage import Edit, Passage, Scope, called, parameters_of, variables_of
@@ -72,9 +72,14 @@ def with_costs(table: dict[type, tuple[str, str]], operator: ast.AST) -> list[tu
 
 
 class ExpressionEdits:
-    def __init__(self, passage: Passage, scope: Scope) -> None:
+    def __init__(
+        self, passage: Passage, scope: Scope, misshown: Collection[tuple[str, str]] = ()
+    ) -> None:
+        self._misshown = sorted(misshown)
         self._passage, self._nodes = passage, passage.scopes[scope]
         self._parameters, self._variables = parameters_of(scope), variables_of(scope, self._nodes)
+        names = [each for each in ast.walk(passage.tree) if isinstance(each, ast.Name)]
+        self._read = {each.id for each in names if isinstance(each.ctx, ast.Load)}
         self._constants = [each for each in self._nodes if isinstance(each, ast.Constant)]
 
     def of(self, node: ast.expr) -> Iterator[Edit]:
@@ -82,6 +87,8 @@ class ExpressionEdits:
         if isinstance(node, ast.Constant) and isinstance(parent, ast.Expr):
             return
         yield from self._operators(node)
+        if isinstance(node, ast.Constant):
+            yield from self._swapped(node)
         for swaps in (self._of_its_own(node, parent), self._for_its_place(node, parent)):
             yield from (passage.replacing(node, text, cost, kind) for cost, kind, text in swaps)
 
@@ -99,6 +106,24 @@ class ExpressionEdits:
             other = "or" if isinstance(node.op, ast.And) else "and"
             for left, right in zip(node.values, node.values[1:], strict=False):
                 yield between(left, right, other, 1, "condition")
+
+    def _swapped(self, node: ast.Constant) -> Iterator[Edit]:
+        """It changes places with the next of its kind, as two messages or amounts may have."""
+        passage = self._passage
+        twins = (each for each in self._twins(node) if passage.span(each) > passage.span(node))
+        other = min(twins, key=passage.span, default=None)
+        if other and other.value != node.value and called(passage.parents[node]) != "input":
+            (start, first_end), (second_start, end) = passage.span(node), passage.span(other)
+            between = passage.text[first_end:second_start]
+            text = passage.source(other) + between + passage.source(node)
+            kind = "text" if isinstance(node.value, str) else "number"
+            yield Edit(2.7, kind, node.lineno, start, end, text, (other.lineno,))
+
+    def _twins(self, node: ast.Constant) -> list[ast.Constant]:
+        """The constants of the same type, and in the same sort of place."""
+        parents = self._passage.parents
+        alike = (each for each in self._constants if type(each.value) is type(node.value))
+        return [each for each in alike if type(parents[each]) is type(parents[node])]
 
     def _of_its_own(self, node: ast.expr, parent: ast.AST) -> Iterator[Swap]:
         source = self._passage.source
@@ -148,6 +173,7 @@ class ExpressionEdits:
             sign = ast.unparse(ast.Compare(ast.Name(""), node.ops, [ast.Name("")]))
             for form in ("{}[0]", "{}[1]", "len({})", "int({})"):
                 yield 3.4, "comparison", form.format(left) + sign + form.format(right)
+            yield from self._other_ends(node)
         if len(node.ops) == 2:
             for flipped in (re.sub("([<>])=", r"\1", text), re.sub("([<>])=?", r"\1=", text)):
                 yield 1.4, "comparison", flipped
@@ -164,6 +190,25 @@ class ExpressionEdits:
                 "comparison",
                 ast.unparse(ast.Compare(node.comparators[0], node.ops, [node.left])),
             )
+
+    def _other_ends(self, node: ast.Compare) -> Iterator[Swap]:
+        """A check of a number's range that has only one of its two ends."""
+        name, limit = node.left, getattr(node.comparators[0], "value", None)
+        if isinstance(self._passage.parents[node], ast.BoolOp):
+            return
+        if not (isinstance(name, ast.Name) and isinstance(limit, int | float)):
+            return
+        text = self._passage.source(node)
+        words = " ".join(str(each.value) for each in self._constants)
+        ends = dict.fromkeys([1, 0, *map(int, re.findall(r"\d{1,9}", words))])
+        is_above = isinstance(node.ops[0], ast.Gt | ast.GtE)
+        for end in list(ends)[:_MOST_OTHERS]:
+            if end < limit:
+                rest = f"or {name.id} < {end}" if is_above else f"and {name.id} >= {end}"
+                yield 2.2, "missing limit", f"{text} {rest}"
+            elif end > limit:
+                rest = f"and {name.id} <= {end}" if is_above else f"or {name.id} > {end}"
+                yield 2.2, "missing limit", f"{text} {rest}"
 
     def _conditions(self, node: ast.BoolOp) -> Iterator[Swap]:
         passage, is_and = self._passage, isinstance(node.op, ast.And)
@@ -210,9 +255,14 @@ class ExpressionEdits:
             # To add or take away 0 is to drop the term, which is another edit.
             near = (n for n in (value + 1, value - 1) if n or not isinstance(parent, ast.BinOp))
             yield from ((1.3, "number", f"{each:.9g}") for each in near)
+            due = [due for shown, due in self._misshown if shown == f"{value:.9g}"]
+            if len(due) == 1 and re.fullmatch(r"-?[\d.]+", due[0]):
+                yield 1, "number", due[0]
             others: list[Any] = [0, 1, -value, value * 10, value / 10, *(n.value for n in alike)]
             for other in list(dict.fromkeys(others))[:_MOST_OTHERS]:
                 yield 2.8, "number", f"{other:.9g}"
+            for name in self._variables[: _MOST_OTHERS // 2]:
+                yield from ((3.6, "number", each) for each in (name, f"len({name})"))
         elif isinstance(value, str) and called(parent) != "input":
             quote = self._passage.source(node)[-1]
             if isinstance(parent, ast.Compare | ast.List | ast.Tuple | ast.Dict):
@@ -220,7 +270,7 @@ class ExpressionEdits:
                     yield 2, "text", quote + repr(other)[1:-1] + quote
                 if value.isdigit():
                     yield 1.5, "conversion", value
-            twins = (n for n in alike if type(self._passage.parents[n]) is type(parent))
+            twins = self._twins(node)
             for twin in sorted(twins, key=lambda n: abs(n.lineno - node.lineno))[:_MOST_OTHERS]:
                 yield 2.8, "text", self._passage.source(twin)
         if type(value) is int and isinstance(parent, ast.Compare):
@@ -231,9 +281,12 @@ class ExpressionEdits:
         names = (each for each in self._nodes if isinstance(each, ast.Name))
         nearest = [each.id for each in sorted(names, key=lambda n: abs(n.lineno - node.lineno))]
         known = (n for n in dict.fromkeys([*nearest, *self._parameters]) if n in self._variables)
+        if is_read:
+            cost = 2.3 if node.id in self._variables else 1.5
+        else:
+            cost = 3.3 if node.id in self._read else 1.2  # what it is given is never used
         for at, other in enumerate(list(known)[:_MOST_OTHERS]):
-            is_unset = node.id not in self._variables and is_read
-            yield (1.5 if is_unset else 2.3 if is_read else 3.3) + at / 10, "variable", other
+            yield cost + at / 10, "variable", other
         for loop in self._passage.above(node) if is_read else ():
             if isinstance(loop, ast.For) and getattr(loop.target, "id", "") == node.id:
                 for each in ast.walk(loop.iter):
@@ -265,7 +318,7 @@ class ExpressionEdits:
         elif not owner and arguments:
             yield 2.2, "function", arguments[0]
             if name == "set":  # which forgets the order
-                yield 2, "function", f"dict.fromkeys({arguments[0]})"
+                yield 2, "function", f"list(dict.fromkeys({arguments[0]}))"
         if len(arguments) == 1 and not owner:
             yield 3, "brackets", f"{name}[{arguments[0]}]"
         lists = [arguments[1:], arguments[:-1], arguments[::-1]] if len(arguments) > 1 else []

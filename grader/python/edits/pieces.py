@@ -5,6 +5,7 @@ import marshal
 import re
 import warnings
 from collections.abc import Mapping, Sequence
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -70,20 +71,28 @@ class Pieces:
         return replace(build, repeatable=self._can_share_a_process(graft)), places
 
     def whole(self, edited: Mapping[Piece, str]) -> str | None:
-        """The student's file with these passages, unless they change lines that were converted."""
-        from difflib import SequenceMatcher
+        """The student's file with these passages, unless they alter a line that was converted.
 
+        Such a line may be moved or dropped, and is then as the student wrote it.
+        """
         rows = self._code.source.text.split("\n")
+        written = {new.strip(): old.strip() for new, old in zip(self._rows, rows, strict=False)}
         for piece in sorted(edited, reverse=True):
             old, new = self.text(piece).split("\n")[:-1], edited[piece].split("\n")[:-1]
             changes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
             for tag, a, a_end, b, b_end in reversed(changes):
-                if tag != "equal":
-                    span = slice(piece.first - 1 + a, piece.first - 1 + a_end)
-                    if tag == "replace" and rows[span] != old[a:a_end]:
-                        return None
-                    rows[span] = new[b:b_end]
-        return "\n".join(rows)
+                if tag == "equal":
+                    continue
+                span = slice(piece.first - 1 + a, piece.first - 1 + a_end)
+                is_new = any(row.strip() not in written for row in new[b:b_end])
+                if is_new and rows[span] != old[a:a_end]:
+                    return None
+                rows[span] = [
+                    row.removesuffix(row.lstrip()) + written.get(row.strip(), row.lstrip())
+                    for row in new[b:b_end]
+                ]
+        text = "\n".join(rows)
+        return None if "_py2_" in text and self._code.source.python2 else text
 
     def _piece_of(self, statement: Statement) -> Piece | None:
         is_top = statement.file == self._code.source.name and not statement.node.col_offset

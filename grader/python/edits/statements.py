@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Collection, Iterator, Sequence
+from itertools import takewhile
 
 from grader.python.edits.expressions import ARITHMETIC, with_costs
 from grader.python.edits.passage import (
@@ -44,6 +45,7 @@ class StatementEdits:
             if gap.at < len(gap.block) and not is_a_docstring(gap.block[gap.at]):
                 yield from self._removal(gap)
                 yield from self._moves(gap)
+                yield from self._chained(gap)
 
     def _keyword(self, node: ast.stmt, old: str, new: str, cost: float, kind: str) -> Edit:
         start = self._passage.span(node)[0]
@@ -61,6 +63,8 @@ class StatementEdits:
                 yield self._keyword(node, "elif", "if", 1.8, "branch")
             case ast.Break() | ast.Continue() | ast.Pass():
                 yield from (passage.replacing(node, n, 2, "jump") for n in ("break", "continue"))
+                if sum(isinstance(each, _LOOPS) for each in passage.above(node)) > 1:
+                    yield passage.replacing(node, "raise SystemExit", 2.2, "jump")
                 for cost, value in self._results() if self._returns else ():
                     yield passage.replacing(node, f"return {value}", cost + 0.8, "jump")
             case ast.AugAssign():
@@ -68,6 +72,9 @@ class StatementEdits:
                     yield passage.between(node.target, node.value, f"{sign}=", cost, "calculation")
             case ast.Assign(targets=[target]):
                 yield passage.between(target, node.value, "+=", 2.2, "calculation")
+                if isinstance(node.value, ast.Name | ast.Subscript | ast.Attribute):
+                    backwards = f"{source(node.value)} = {source(target)}"
+                    yield passage.replacing(node, backwards, 1.5, "assignment")
                 if isinstance(getattr(node.value, "func", None), ast.Attribute):
                     # Methods such as `append` and `sort` return nothing.
                     yield passage.replacing(node, source(node.value), 2, "assignment")
@@ -150,6 +157,16 @@ class StatementEdits:
             rows = passage.shifted(node.orelse, level)
             yield passage.rewriting(word_line, end, rows, 1.6, "indentation", other.lineno)
 
+    def _chained(self, gap: Gap) -> Iterator[Edit]:
+        """Three or more `if`s in a row become one, so that an `else` at the end is for them all."""
+        chain = list(takewhile(lambda each: isinstance(each, ast.If), gap.block[gap.at :]))
+        if len(chain) > 2:
+            first, last = chain[1].lineno, chain[-1].lineno
+            rows = self._passage.rows[first - 1 : last]
+            for each in chain[1:]:
+                rows[each.lineno - first] = rows[each.lineno - first].replace("if", "elif", 1)
+            yield self._passage.rewriting(first, last, rows, 1.5, "branch", first)
+
     def _removal(self, gap: Gap) -> Iterator[Edit]:
         passage, node = self._passage, gap.block[gap.at]
         first, last = node.lineno, last_line(node)
@@ -162,35 +179,42 @@ class StatementEdits:
             rows = passage.shifted(node.body, gap.indent)
             yield passage.rewriting(first, last, rows, 3, "condition", first)
         before = gap.block[gap.at - 1] if gap.at else None
-        if isinstance(before, ast.If) and last - first < MOST_LINES - 1:
-            rows = [f"{gap.indent}else:", *passage.shifted([node], gap.indent + passage.step)]
-            yield passage.rewriting(first, last, rows, 2.2, "branch", first)
+        if isinstance(before, ast.If | ast.Try):
+            for moved in ([node], gap.block[gap.at :]):
+                rows = [f"{gap.indent}else:", *passage.shifted(moved, gap.indent + passage.step)]
+                yield passage.rewriting(first, last_line(moved[-1]), rows, 2.2, "reached", first)
 
     def _moves(self, source: Gap) -> Iterator[Edit]:
-        """One statement goes anywhere near. Several go together, past a line or two at most."""
+        """One statement goes anywhere near, a few go past a line or two, and any are indented."""
         passage, block = self._passage, source.block
         for end in range(source.at + 1, len(block) + 1):
             moved = block[source.at : end]
             first, last = moved[0].lineno, last_line(moved[-1])
-            if last - first >= MOST_LINES:
-                return
-            if len(moved) == len(block):
+            is_long = last - first >= MOST_LINES
+            if len(moved) == len(block) or (is_long and moved[1:] and end < len(block)):
                 continue
+            furthest = 0 if is_long else 2 if moved[1:] or last - first > 1 else _FURTHEST_MOVE
             for gap in self._gaps:
                 if first <= gap.line < last or any(n in moved for n in (gap.owner,)):
                     continue
-                if abs(gap.line - first) > 2 * _FURTHEST_MOVE:
+                if max(first - gap.line, gap.line - last) > 2 * _FURTHEST_MOVE:
                     continue
                 if gap.line < first:
                     passed = passage.rows[gap.line : first - 1]
                 else:
                     passed = passage.rows[last : gap.line]
                 distance = sum(map(_is_code, passed))
-                if distance > (_FURTHEST_MOVE if last - first < 2 and not moved[1:] else 2):
+                if distance > furthest:
                     continue
                 rows = passage.shifted(moved, gap.indent)
                 rows = rows + passed if gap.line < first else passed + rows
-                cost = min(2 + distance / 4, 4) if distance else 1.2 + len(moved) / 5
+                cost = (
+                    min(1 + len(moved) + distance / 4, 4)
+                    if distance
+                    else 1.2 + min(len(moved), 4) / 5
+                )
+                if not moved[1:] and _reads_ahead(moved[0], gap):
+                    cost = min(cost, 1.5)
                 kind = "order" if distance else "indentation"
                 span = min(gap.line + 1, first), max(gap.line, last)
                 edit = passage.rewriting(*span, rows, cost, kind, first)
@@ -215,6 +239,8 @@ class StatementEdits:
             for name in (each for each in self._variables if each in tested):
                 found += [(2, f"{name} += 1"), (2.4, f"{name} -= 1")]
         steps = [n for n in self._nodes if isinstance(n, ast.Assign | ast.AugAssign | ast.Expr)]
+        reading = (n for n in steps if n.lineno == last_line(n) and _reads_ahead(n, gap))
+        found += [(1.5, self._passage.source(each)) for each in reading]
         for step in _nearest(steps, gap.line):
             if step.lineno == last_line(step) and not is_a_docstring(step):
                 cost = 3 if is_last or is_first else 4.2
@@ -229,6 +255,16 @@ class StatementEdits:
 
     def _is_in_a_loop(self, node: ast.AST) -> bool:
         return any(isinstance(each, _LOOPS) for each in self._passage.above(node))
+
+
+def _reads_ahead(statement: ast.stmt, gap: Gap) -> bool:
+    """Whether, at the foot of a `while`, it would work out afresh what the loop tests."""
+    if not (isinstance(gap.owner, ast.While) and gap.at == len(gap.block)):
+        return False
+    if not (isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Call)):
+        return False
+    tested = {each.id for each in ast.walk(gap.owner.test) if isinstance(each, ast.Name)}
+    return ast.unparse(statement.targets[0]) in tested
 
 
 def _nearest(statements: Sequence[ast.stmt], line: int) -> list[ast.stmt]:

@@ -18,6 +18,7 @@ from grader.python.edits.passage import Edit
 from grader.python.edits.presentation import reformings, rewording
 from grader.python.edits.slips.parsing import reread
 from grader.python.source.text import SourceText
+from grader.repair.charges import is_stopped
 from grader.repair.fixing.mistakes import Change, mistakes_in
 from grader.repair.fixing.search import MOST_LINES, Search
 from grader.repair.fixing.trying import Bench, tests_for
@@ -54,19 +55,24 @@ class Draft(NamedTuple):
     def faulty(self) -> list[Point]:
         """The logic points that are lost, but for those whose part has not been written."""
         unwritten = {n.id for n in self.marked.result.points if n.cause.startswith(UNWRITTEN)}
-        return [each for each in self.lost if _is_logic(each) and each.id not in unwritten]
+        return [each for each in self.lost if each.tests_logic and each.id not in unwritten]
 
     @property
     def earned(self) -> set[str]:
         return {each.id for each in self.marked.result.points if each.outcome == "earned"}
 
     def improves_on(self, other: "Draft") -> bool:
-        """It may get as far as words that only the teacher can settle, but no other doubt."""
+        """An edit that turns a sure fault into a doubt has only confused the judge.
+
+        So a new question for the teacher may come only where the program did not get before.
+        """
         ours, theirs = ({point.id for point in each.lost} for each in (self, other))
-        pairs = zip(self.marked.result.paper_points, other.marked.result.paper_points, strict=True)
-        doubted = [now for now, was in pairs if now.outcome == "review" != was.outcome]
-        is_sure = all(each.questions for each in doubted)
-        return ours < theirs and other.earned <= self.earned and is_sure
+        before = other.marked.result.paper_points
+        for now, was in zip(self.marked.result.paper_points, before, strict=True):
+            if now.outcome == "review" and was.outcome != "review":
+                if not (now.questions and (was.untested or is_stopped(was))):
+                    return False
+        return ours < theirs and other.earned <= self.earned
 
     def after(self, text: str, changes: Iterable[Change] = ()) -> "Draft":
         desk = self.marked.desk
@@ -85,7 +91,7 @@ def find_fix(marked: Marked, handed_in: SourceText, *, with_looks: bool) -> Draf
         return None
     draft = _searched(start) if start.faulty else start
     for point in draft.lost if not desk.code.source.problem else ():
-        if point in draft.lost and (with_looks or _is_logic(point)):
+        if point in draft.lost and (with_looks or point.tests_logic):
             tries = islice(_touched_up(draft, point, text), _MOST_TRIES_FOR_A_POINT)
             draft = next((each for each in tries if each.improves_on(draft)), draft)
     return None if draft.faulty else draft
@@ -96,12 +102,8 @@ def with_fix(marked: Marked, draft: Draft, handed_in: SourceText) -> QuestionRes
     result, desk = marked
     mistakes = tuple(mistakes_in(draft.changes, handed_in, desk.code.source.text, draft.text))
     fixes = () if draft.lost else fixes_between(handed_in.name, handed_in.text, draft.text)
-    left = {each.id for each in draft.lost} if mistakes else set()
     causes = _causes(result, draft, handed_in, mistakes)
-    points = tuple(
-        replace(each, beyond_fix=each.id in left, cause=causes.get(each.id, each.cause))
-        for each in result.points
-    )
+    points = tuple(replace(each, cause=causes.get(each.id, each.cause)) for each in result.points)
     return replace(result, points=points, fixes=fixes, mistakes=(*result.mistakes, *mistakes))
 
 
@@ -111,7 +113,7 @@ def _causes(
     """For each logic point that a draft wins, the mistake without whose edit it stays lost."""
     slips = {each.cause for each in result.mistakes}
     lost = {n.id for n in result.paper_points if n.outcome == "missed" and n.cause not in slips}
-    won = [n.id for n in draft.marked.desk.question.points if n.id in lost and _is_logic(n)]
+    won = [n.id for n in draft.marked.desk.question.points if n.id in lost and n.tests_logic]
     won = [each for each in won if each not in {point.id for point in draft.lost}]
     # One that was made for a single point has that point's cause already.
     taken = {each.cause for each in result.points}
@@ -128,13 +130,9 @@ def _causes(
     return {point: own[0] for point, own in needed.items() if own and alone.issuperset(own)}
 
 
-def _is_logic(point: Point) -> bool:
-    return bool(point.scripts or point.call)
-
-
 def _searched(start: Draft) -> Draft:
     bench = Bench(start.marked.desk)
-    unwritten = [each for each in start.lost if _is_logic(each) and each not in start.faulty]
+    unwritten = [each for each in start.lost if each.tests_logic and each not in start.faulty]
     symptoms = {word for each in start.marked.result.points for word in each.cause.split()[:2]}
     suggested = {kind for each in symptoms for kind in _SUGGESTED.get(each.rstrip(":"), ())}
     search = Search(bench, tests_for(bench, unwritten), _prior(start.marked.desk), suggested)
@@ -161,7 +159,7 @@ def _touched_up(draft: Draft, point: Point, start: str) -> Iterator[Draft]:
     if found.cause.startswith("range ") and found.place:
         edits = (n for n in edits_of(text, [found.place.line]) if n.line == found.place.line)
         ways = [[each] for each in sorted(edits, key=lambda each: each.cost) if each.kind != "loop"]
-    elif point.format and not any(map(_is_logic, draft.lost)):
+    elif point.format and not any(each.tests_logic for each in draft.lost):
         ways = [[each] for each in reformings(text)]
     elif point.wording and desk.question.scripts and (draft.changes or draft.text != start):
         ways = [list(_rewordings(text, desk, point))]

@@ -22,13 +22,14 @@ _SAYS = {
     "line end": "Look at how line {} ends what it writes.",
     "loop over": "Look at what the loop on line {} goes through.",
     "missing check": "Line {} needs a check: it should not always go ahead as it does.",
+    "missing limit": "Line {} checks only one end of a range.",
     "missing try": "Line {} can fail on some inputs, and nothing catches the error.",
     "missing step": "Something is missing just after line {}.",
     "order": "Line {} happens at the wrong time. Look at where it belongs.",
+    "reached": "Line {} is sometimes reached when it should not be.",
     "result": "Look at what line {} returns.",
     "statement": "Look at what line {} does.",
     "text handling": "Look at the text on line {}: do its capitals or spaces matter?",
-    "unwritten": "The subroutine at line {} has not been written yet.",
     "variable": "Look at which variables line {} uses.",
 }
 

@@ -11,7 +11,7 @@ from grader.python.edits.catalogue import edits_of
 from grader.python.edits.passage import Edit
 from grader.python.edits.pieces import Piece
 from grader.repair.fixing.trying import Bench, Score, Tests
-from grader.repair.line_changes import fixes_between, lines_changed
+from grader.repair.line_changes import fixes_between, lines_changed, with_fixes_made
 
 #: Of an answer's budget, for the least that a try can cost.
 _TURNS_IN_A_TRY = 20
@@ -91,6 +91,7 @@ class Search:
         self._queue: list[tuple[float, int, Version, Piece | None, Edit | None]] = []
         self._order, self._kept, self._tried = count(), list[Version](), set[object]()
         self._effort = bench.desk.runner.budget.left / _TURNS_IN_A_TRY
+        self._misshown = {pair for each in tests for pair in each.misshown()}
         self._root = Version(scores=self._scores({}, notes=True))
 
     def right_versions(self) -> Iterator[Version]:
@@ -107,7 +108,8 @@ class Search:
             elif version := self._improved(parent, piece, edit):
                 if version.wrongness:
                     self._keep(version)
-                else:
+                    version = self._combined(version) or version
+                if not version.wrongness:
                     yield self._without_needless_steps(version)
 
     def _list(self, version: Version, priority: float) -> None:
@@ -124,7 +126,7 @@ class Search:
             if not (lines := {n - before for n in suspect if priors.get(n) is not None}):
                 continue
             blame = {n: _blame(n, wrong, right) + (n in crashes) / 2 for n in own}
-            for edit in edits_of(text, lines):
+            for edit in edits_of(text, lines, self._misshown):
                 self._bench.spent += _COST_OF_LISTING
                 line = edit.line + before
                 if (prior := priors.get(line)) is not None:
@@ -141,19 +143,53 @@ class Search:
     def _improved(self, parent: Version, piece: Piece, edit: Edit) -> Version | None:
         before = self._text(parent, piece)
         texts = {**parent.texts, piece: edit.applied_to(before)}
+        version = self._new((*parent.steps, Step(piece, before, edit)), texts)
+        lines = {n + piece.first - 1 for n in (edit.line, *edit.near)}
+        if not (version and self._looks_better(version, parent, lines)):
+            return None
+        return self._if_better(version, parent)
+
+    def _combined(self, version: Version) -> Version | None:
+        """With the best other version's edits too: each may put right a mistake of its own."""
+        for other in sorted(self._kept, key=lambda each: each.wrongness):
+            if texts := self._merged(version, other):
+                both = self._new((*other.steps, *version.steps), texts)
+                both = both and self._if_better(
+                    both, min(version, other, key=lambda n: n.wrongness)
+                )
+                if both and both.wrongness:
+                    self._keep(both)
+                return both
+        return None
+
+    def _merged(self, one: Version, other: Version) -> dict[Piece, str] | None:
+        """The passages with the changes of both, unless they change the same line."""
+        texts = one.texts | other.texts
+        for piece in one.texts.keys() & other.texts.keys():
+            text = self._pieces.text(piece)
+            fixes = [n for each in (one, other) for n in fixes_between("", text, each.texts[piece])]
+            lines = [n for fix in fixes for n in range(fix.line, fix.line + max(fix.count, 1))]
+            if len(set(lines)) < len(lines):
+                return None
+            texts[piece] = with_fixes_made(text, fixes)
+        return texts
+
+    def _new(self, steps: tuple[Step, ...], texts: dict[Piece, str]) -> Version | None:
+        """None if it has been tried before, or does not compile."""
         if (seen := frozenset(texts.items())) in self._tried:
             return None
         self._tried.add(seen)
-        self._bench.spent += len(before) / 1000
-        if not (code := self._pieces.compiled(piece, texts[piece])):
-            return None
-        version = Version(
-            (*parent.steps, Step(piece, before, edit)), texts, {**parent.edited, piece: code}
-        )
-        lines = {n + piece.first - 1 for n in (edit.line, *edit.near)}
-        if not self._looks_better(version, parent, lines):
-            return None
-        version.size = self._size(texts)
+        version = Version(steps, texts)
+        for piece, text in texts.items():
+            self._bench.spent += len(text) / 1000
+            if not (code := self._pieces.compiled(piece, text)):
+                return None
+            version.edited[piece] = code
+        return version
+
+    def _if_better(self, version: Version, parent: Version) -> Version | None:
+        """The version with its scores, if it is right or is worth building on."""
+        version.size = self._size(version.texts)
         if version.size > MOST_LINES:
             return None
         version.scores = self._scores(version.edited, notes=True)
@@ -208,7 +244,7 @@ class Search:
             if was and not now:
                 return True
             lost += max(was + length - (piece.last - piece.first + 1) - now, 0)
-        return lost > 2
+        return lost > (2 if version.wrongness else 0)
 
     def _keep(self, version: Version) -> None:
         self._kept.append(version)
@@ -228,10 +264,8 @@ class Search:
         for piece in list(version.texts) if len(version.steps) > 1 else ():
             for fix in fixes_between("", self._pieces.text(piece), version.texts[piece])[::-1]:
                 others = fixes_between("", self._pieces.text(piece), version.texts[piece])
-                rows = self._pieces.text(piece).splitlines(keepends=True)
-                for each in (n for n in reversed(others) if n != fix):
-                    rows[each.line - 1 : each.line - 1 + each.count] = [each.text]
-                code = self._pieces.compiled(piece, text := "".join(rows))
+                text = with_fixes_made(self._pieces.text(piece), (n for n in others if n != fix))
+                code = self._pieces.compiled(piece, text)
                 if code and not any(
                     n.wrongness for n in self._scores({**version.edited, piece: code}).values()
                 ):

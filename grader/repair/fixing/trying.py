@@ -83,6 +83,10 @@ class Tests:
     def _parts(self, edited: Edited) -> dict[int, bytes]:
         return {self.places[each]: code for each, code in edited.items() if each in self.places}
 
+    def misshown(self) -> Iterable[tuple[str, str]]:
+        """Values that the unedited program showed, each with the one that was due."""
+        return ()
+
     def glance(self, edited: Edited, cases: Sequence[int]) -> Iterator[float]:
         """The wrongness of some cases, each judged by itself, and so perhaps too kindly."""
         raise NotImplementedError
@@ -108,6 +112,11 @@ class _Runs(Tests):
         if script in self._trial.judgement.runs:
             self._scripts.setdefault(script, set()).add(structs.replace(focus, is_lenient=False))
             self.cases = list(self._scripts)
+
+    def misshown(self) -> Iterator[tuple[str, str]]:
+        for found in self._trial.judgement.differences.values():
+            for due, shown in [each.values for each in found if each.values][:1]:
+                yield from zip(shown, due, strict=False)
 
     def _tried(self, runner: Runner, scripts: Sequence[Script] = ()) -> Judgement:
         desk = self._bench.desk._replace(runner=runner)
@@ -305,7 +314,7 @@ def _endings(desk: Desk, runner: Runner, test: Script | CallBatch) -> list[str]:
 
 def _gravity(ending: Ending) -> float:
     """A line that can never work is further from right than one that fails on some values."""
-    return 1.5 if ending.name in ("NameError", "UnboundLocalError", "TypeError") else 1
+    return {"NameError": 1.6, "UnboundLocalError": 1.5, "TypeError": 1.4}.get(ending.name, 1)
 
 
 def _spread(cases: Sequence[int], most: int) -> Sequence[int]:

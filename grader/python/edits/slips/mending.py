@@ -17,6 +17,7 @@ class Slip(NamedTuple):
 
 #: Not a mending at all: a statement that nothing would put right is passed over.
 LEFT_OUT = Slip("line not understood", "is not Python, and is not needed, so it was left out")
+NEVER_CALLED = "never called"
 
 
 class Mend(NamedTuple):
@@ -32,6 +33,8 @@ class Made(NamedTuple):
     slip: Slip
     line: int
     touched: frozenset[int]
+    #: The other lines that needed the very same edit.
+    repeats: frozenset[int] = frozenset()
 
 
 class Mending(NamedTuple):
@@ -59,8 +62,20 @@ class Mending(NamedTuple):
             touched.update(range(first, last + 1) if new or end > start else ())
             done = end
         line = self.origins[mend.line - 1 if mend.line else min(touched)]
-        made = Made(mend.slip, line, frozenset(self.origins[row] for row in touched))
+        made = Made(
+            mend.slip, line, frozenset(self.origins[row] for row in touched), self._repeats(mend)
+        )
         return Mending(text, tuple(self.origins[row] for row in rows), (*self.made, made))
+
+    def _repeats(self, mend: Mend) -> frozenset[int]:
+        first = mend.edits[0][2]
+        starts = [start for start, _, new in mend.edits if new == first]
+        if mend.line or not first.strip():
+            return frozenset()
+        return frozenset(self.origins[self.text.count("\n", 0, start)] for start in starts)
+
+    def origin_of(self, line: int) -> int:
+        return self.origins[min(max(line, 1), len(self.origins)) - 1]
 
     def line_of(self, made: Made) -> int:
         """Where a slip is now."""

@@ -88,6 +88,12 @@ def is_read(node: ast.Name | ast.Attribute | ast.Subscript) -> bool:
     return isinstance(node.ctx, ast.Load)
 
 
+def is_text(node: ast.AST) -> bool:
+    return isinstance(node, ast.JoinedStr) or (
+        isinstance(node, ast.Constant) and isinstance(node.value, str)
+    )
+
+
 def called_name(node: ast.AST | None) -> str:
     """The subroutine or method that a node calls, if it is a call."""
     called = node.func if isinstance(node, ast.Call) else None

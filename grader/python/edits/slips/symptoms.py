@@ -42,6 +42,8 @@ def _for_crash(survey: Survey, crash: Ending) -> Iterator[Mend]:
         yield from names.for_module(survey, crash.line)
     elif crash.name == "AttributeError" and crash.suggestion and quoted:
         yield from _attribute(survey, quoted[-1], crash.suggestion)
+    elif crash.name == "AttributeError":
+        yield from names.for_hidden_module(survey, crash.line)
     if crash.name in ("TypeError", "AttributeError", "ValueError"):
         yield from conversions.for_types(survey, crash.line, crash.message)
         yield from subroutines.for_method(survey, crash.line, crash.message)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from grader.python.edits.slips.mending import Mend, Slip, shown
-from grader.python.edits.slips.survey import Survey, called_name, is_read
+from grader.python.edits.slips.survey import Survey, called_name, is_read, is_text
 
 _MOST_INPUTS = 4
 _TEXT_FOR_A_NUMBER = re.compile(
@@ -29,7 +29,7 @@ def for_types(survey: Survey, line: int, message: str) -> Iterator[Mend]:
             slip = Slip("missing range", "loops over a number, so range() was put round it")
             yield Mend(slip, survey.wrapped([loop.iter], "range("))
     as_text = list(_as_text(survey, line)) if _NUMBER_FOR_TEXT.search(message) else []
-    is_a_message = any(map(_is_text, survey.on_line(ast.expr, line)))
+    is_a_message = any(map(is_text, survey.on_line(ast.expr, line)))
     yield from as_text if is_a_message else ()
     if _TEXT_FOR_A_NUMBER.search(message):
         yield from _as_numbers(survey, line)
@@ -53,12 +53,6 @@ def _calls(survey: Survey, line: int, names: Iterable[str]) -> list[ast.Call]:
     return [each for each in survey.on_line(ast.Call, line) if called_name(each) in names]
 
 
-def _is_text(node: ast.AST) -> bool:
-    return isinstance(node, ast.JoinedStr) or (
-        isinstance(node, ast.Constant) and isinstance(node.value, str)
-    )
-
-
 def _as_text(survey: Survey, line: int) -> Iterator[Mend]:
     sums = [each for each in survey.on_line(ast.BinOp, line) if isinstance(each.op, ast.Add)]
     terms = [side for each in sums for side in (each.left, each.right)]
@@ -68,7 +62,7 @@ def _as_text(survey: Survey, line: int) -> Iterator[Mend]:
     terms += [each.value for each in survey.on_line(ast.AugAssign, line)]
     terms += [each for call in _calls(survey, line, ["write", "len"]) for each in call.args]
     terms += [each.iter for each in survey.every(ast.For) if each.lineno == line]
-    terms = [each for each in terms if not _is_text(each) and called_name(each) != "str"]
+    terms = [each for each in terms if not is_text(each) and called_name(each) != "str"]
     for chosen in [[each] for each in terms] + [terms] * (len(terms) > 1):
         yield _converted(survey, chosen, "str", "uses a number as text")
     for call in _calls(survey, line, ["join"]):

@@ -134,6 +134,16 @@ def for_module(survey: Survey, line: int) -> Iterator[Mend]:
                 yield Mend(misspelling(name, meant), [own, *edits])
 
 
+def for_hidden_module(survey: Survey, line: int) -> Iterator[Mend]:
+    """As when `random.randint` is called after `from random import random`."""
+    owners = {ast.unparse(each.value) for each in survey.on_line(ast.Attribute, line)}
+    for statement in survey.every(ast.ImportFrom):
+        name = statement.module
+        if name in owners and [each.name for each in statement.names] == [name]:
+            what = f"imports only one part of {name}, so it was changed to import {name}"
+            yield Mend(Slip("wrong import", what), [(*survey.span(statement), f"import {name}")])
+
+
 def _moved_up(survey: Survey, use: ast.Name) -> Iterator[Mend]:
     """A subroutine that is defined only after the main program has called it."""
     body = survey.tree.body
@@ -158,12 +168,14 @@ def _given_a_value(survey: Survey, use: ast.Name, is_set_here: bool) -> Iterator
     """Only the values that mean "nothing yet", so that no logic is added."""
     name, scope = use.id, survey.scope_of(use)
     uses = [each for each in survey.every(ast.Name, scope) if each.id == name]
+    uses = [each for each in uses if survey.scope_of(each) is scope]
     parents = [survey.parents[each] for each in uses]
-    statement = survey.parents.get(parents[0])
-    if isinstance(parents[0], ast.Compare) and isinstance(statement, ast.Expr):
-        start, end = survey.span(statement)
+    tests = [n for n in parents if isinstance(n, ast.Compare) and ast.unparse(n.left) == name]
+    if idle := [each for each in tests if isinstance(survey.parents[each], ast.Expr)]:
         slip = Slip("== for =", "has == where it should store a value, so it was changed to =")
-        yield Mend(slip, [(start, end, survey.code(statement).replace("==", "=", 1))])
+        signs = (survey.text.index("==", survey.span(each)[0]) for each in idle)
+        yield Mend(slip, [(at, at + 2, "=") for at in signs])
+        return
     is_filled = any(_fills_in(survey, each) for each in parents)
     stores = [survey.parents[each] for each in uses if not is_read(each)]
     first = stores[0] if stores else None
@@ -219,7 +231,7 @@ def _of_the_object(survey: Survey, use: ast.Name) -> Iterator[Mend]:
 
 def _quoted(survey: Survey, use: ast.Name) -> Iterator[Mend]:
     parent = survey.parents[use]
-    if isinstance(parent, ast.Compare | ast.Assign | ast.Return | ast.List) or (
+    if isinstance(parent, ast.Compare | ast.Assign | ast.Return | ast.List | ast.IfExp) or (
         isinstance(parent, ast.Call) and getattr(parent.func, "id", "") in ("print", "input")
     ):
         uses = sorted((each for each in survey.every(ast.Name) if each.id == use.id), key=position)

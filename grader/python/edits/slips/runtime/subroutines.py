@@ -5,16 +5,16 @@ from collections.abc import Collection, Iterator
 
 from grader.model.wording import identifier
 from grader.python.analysis import facts
-from grader.python.edits.slips.mending import Mend, Slip, shown
+from grader.python.edits.slips.mending import NEVER_CALLED, Mend, Slip, shown
 from grader.python.edits.slips.runtime.names import misspelling, near
-from grader.python.edits.slips.survey import Survey, called_name, is_read
+from grader.python.edits.slips.survey import Survey, called_name, is_read, is_text
 
 _MOST_RESULTS = 4
 _TEXT_METHODS = frozenset(name for name in dir(str) if not name.startswith("_"))
 
 
 def never_called(survey: Survey) -> Iterator[Mend]:
-    """Only where the program uses none of its subroutines. Leaving one out is a fault of logic."""
+    """Of `main`, or where no subroutine is used. To leave out any other is a fault of logic."""
     for test in survey.every(ast.Compare):
         text = test.comparators[0]
         if ast.unparse(test.left).strip("'_") == "name" and isinstance(text, ast.Constant):
@@ -23,12 +23,12 @@ def never_called(survey: Survey) -> Iterator[Mend]:
                 yield Mend(misspelling(survey.code(test), right), [(*survey.span(test), right)])
     own = [each for each in survey.tree.body if isinstance(each, ast.FunctionDef)]
     if any(facts.is_called(survey.outline, each.name) for each in own):
-        return
+        own = [each for each in own if each.name.lower() == "main"]
     for each in own:
         calls = [call for call in survey.every(ast.Call) if called_name(call) == each.name]
         if not each.args.args and all(survey.scope_of(call) is each for call in calls):
             what = f"defines {shown(each.name)}, which is never called, so a call was added"
-            slip, last = Slip("never called", what), each.body[-1]
+            slip, last = Slip(NEVER_CALLED, what), each.body[-1]
             call = survey.put_after(survey.tree.body[-1], f"{each.name}()")
             if calls and getattr(last, "value", None) is calls[-1]:  # it has slid inside
                 start, end = survey.row_start(last.lineno), survey.span(last)[0]
@@ -128,9 +128,16 @@ def _dropped(survey: Survey, subroutine: ast.FunctionDef, giving: set[str]) -> I
     slip = Slip(
         "missing return", "displays its result in place of returning it, so it was returned"
     )
+    ending = [each for each in ending if not _is_a_message(each.args[0], subroutine, survey)]
     for shows in (ending, prints if subroutine.name not in giving else []):
         if shows:
             yield Mend(slip, [(*survey.span(n), f"return {survey.code(n.args[0])}") for n in shows])
+
+
+def _is_a_message(shown: ast.expr, subroutine: ast.FunctionDef, survey: Survey) -> bool:
+    """Whether it is text, and the subroutine's own results are never that."""
+    returned = _returned(survey, subroutine)
+    return is_text(shown) and bool(returned) and not any(map(is_text, returned))
 
 
 def _gives(call: ast.Call, giving: set[str]) -> bool:

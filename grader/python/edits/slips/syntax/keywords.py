@@ -109,7 +109,7 @@ def _signs(line: Line) -> Iterator[Mend]:
 
 
 def _is_operator_word(token: Token) -> bool:
-    words = ("and", "or", "not", "in", "is", "mod", "div")
+    words = ("and", "or", "not", "in", "is", "if", "else", "for", "mod", "div")
     return token.text.lower() in words and not keyword.iskeyword(token.text)
 
 
