@@ -69,9 +69,9 @@ class Draft(NamedTuple):
         ours, theirs = ({point.id for point in each.lost} for each in (self, other))
         before = other.marked.result.paper_points
         for now, was in zip(self.marked.result.paper_points, before, strict=True):
-            if now.outcome == "review" and was.outcome != "review":
-                if not (now.questions and (was.untested or is_stopped(was))):
-                    return False
+            is_new_doubt = now.outcome == "review" and was.outcome != "review"
+            if is_new_doubt and not (now.questions and (was.untested or is_stopped(was))):
+                return False
         return ours < theirs and other.earned <= self.earned
 
     def after(self, text: str, changes: Iterable[Change] = ()) -> "Draft":
