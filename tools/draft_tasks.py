@@ -2,8 +2,8 @@
 
     python tools/draft_tasks.py [TASK ...]
 
-A task's model answer and statement are in reference/TASK/. Only the titles, level and topic are
-put into a draft, so change those files or the table here, and never the paper itself.
+A task's model answer and statement are in reference/TASK/. Only the titles, level, topic and
+a few points' names are put into a draft, so change those files or the table here, and never the paper itself.
 """
 
 import shlex
@@ -24,6 +24,8 @@ class Task(NamedTuple):
     program: str
     #: Each question's title, and the rest of its `grader new` command.
     questions: dict[str, str]
+    #: Better words for some points than a draft can find, by their ids.
+    names: dict[str, str] = {}  # noqa: RUF012
 
 
 def _after(card: str, *steps: str) -> str:
@@ -91,6 +93,11 @@ TASKS = {
             "Special pads":
             "--marks 10 --changes land --test '4 1 4 3 4' --test '3 4 2'",
         },
+        {
+            "1.after-how-far-do-you": "Goes on until the frog has crossed, and then ends",
+            "1.as-before": "Shows an error message after a hop that is not 1 to 4, and only then",
+            "2.after-how-far-do-you": "Goes on until the frog has crossed, and then ends",
+        },
     ),
     "buried-gold": Task(
         "Buried gold, a game on a grid", "A level", "a board, as a list of lists", "buriedgold",
@@ -149,6 +156,9 @@ def draft(name: str, task: Task) -> None:
     document.update(title=task.title, level=task.level, topic=task.topic)
     for question, title in zip(document["question"].values(), task.questions, strict=True):
         question["title"] = title
+    for number, question in document["question"].items():
+        for point in question["points"]:
+            point["for"] = task.names.get(f"{number}.{point['id']}", point["for"])
     paper.write_text(tomlkit.dumps(document), encoding="utf-8", newline="\n")
 
 

@@ -13,7 +13,7 @@ from grader.marking.checks.source import source_checks
 from grader.marking.desk import EARNED, READ_THE_CODE, Desk, Finding, paper_code
 from grader.marking.running import Runner
 from grader.model.errors import GraderError
-from grader.model.paper import Point, Question
+from grader.model.paper import Point, Question, Script
 from grader.model.result import Listing, PointResult, QuestionResult, QuestionStatus, Screen
 from grader.model.wording import printable
 from grader.paper.key import Key
@@ -73,6 +73,8 @@ def _findings(desk: Desk, runs: RunChecks, *, until_a_miss: bool = False) -> dic
         if until_a_miss and found[point.id].outcome == "missed":
             return found
     missed = [each for each in found if found[each].outcome == "missed"]
+    if any(found[each].share for each in missed) and not _outdoes_the_skeleton(desk, runs, found):
+        found |= {each: replace(found[each], share=0) for each in missed}
     if missed and all(found[each].share == 1 for each in missed):
         found[missed[0]] = replace(found[missed[0]], share=0)  # a fault always costs something
     called = [point.id for point in points if point.call]
@@ -90,8 +92,26 @@ def _findings(desk: Desk, runs: RunChecks, *, until_a_miss: bool = False) -> dic
             nearest = min(
                 needed, key=lambda each: (each.outcome != "earned", each.outcome == "missed")
             )
-            found[point.id] = found[point.id] if nearest.outcome == "earned" else nearest
+            if nearest.outcome != "earned" and not any(each.share == 1 for each in needed):
+                found[point.id] = replace(nearest, untested=nearest.outcome == "missed", share=0)
     return found
+
+
+def _outdoes_the_skeleton(desk: Desk, runs: RunChecks, found: dict[str, Finding]) -> bool:
+    """Whether a test that the skeleton fails is put right. Until then there are no part marks."""
+    if not desk.question.changes:
+        return True
+    own = (each for each in desk.question.points if each.tests_logic and not each.needs)
+    if any(found[each.id].outcome == "earned" for each in own):
+        return True
+    before = _skeleton_wrong_runs(desk.key, desk.question.id, desk.runner.driver)
+    return bool(before - _wrong_runs(desk, runs))
+
+
+def _wrong_runs(desk: Desk, runs: RunChecks) -> set[Script]:
+    verdicts = runs.best_build(next(each for each in desk.question.points if each.scripts))
+    right = {n for n, found in verdicts.differences.items() if not found} if verdicts else set()
+    return set(desk.question.scripts) - right
 
 
 def _checked(point: Point, desk: Desk, runs: RunChecks, calls: CallChecks) -> Finding:
@@ -134,10 +154,20 @@ def _is_untouched(desk: Desk, found: dict[str, Finding]) -> bool:
 
 @lru_cache(maxsize=64)
 def _skeleton_causes(key: Key, question_id: str, driver: Executor) -> list[str]:
+    desk = _skeleton_desk(key, question_id, driver)
+    return [each.cause for each in _findings(desk, RunChecks(desk)).values()]
+
+
+@lru_cache(maxsize=64)
+def _skeleton_wrong_runs(key: Key, question_id: str, driver: Executor) -> set[Script]:
+    desk = _skeleton_desk(key, question_id, driver)
+    return _wrong_runs(desk, RunChecks(desk))
+
+
+def _skeleton_desk(key: Key, question_id: str, driver: Executor) -> Desk:
     question, paper = key.question(question_id), paper_code(key, question_id)
     runner = Runner(driver, question.program.limits, question.program.replies)
-    desk = Desk(key, question, Code(paper.skeleton.source, paper), runner)
-    return [each.cause for each in _findings(desk, RunChecks(desk)).values()]
+    return Desk(key, question, Code(paper.skeleton.source, paper), runner)
 
 
 def _listings(desk: Desk) -> Iterator[Listing]:

@@ -103,9 +103,7 @@ class RunChecks:
         fairest = max(failures, key=lambda each: each.reach(point))
         self._judged_on[point.id] = fairest.verdicts
         finding = explained(point, fairest)
-        # What a skeleton gets right already is no part of an answer.
-        has_part_marks = self._question.mistake_cost and not self._question.changes
-        if finding.outcome == "missed" and has_part_marks:
+        if finding.outcome == "missed" and self._question.mistake_cost:
             return replace(finding, share=fairest.verdicts.share_kept(point))
         return finding
 
