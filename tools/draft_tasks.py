@@ -3,7 +3,8 @@
     python tools/draft_tasks.py [TASK ...]
 
 A task's model answer and statement are in reference/TASK/. Only the titles, level, topic and
-a few points' names are put into a draft, so change those files or the table here, and never the paper itself.
+a few points' names are put into a draft, so change those files or the table here, and never the
+paper itself.
 """
 
 import shlex

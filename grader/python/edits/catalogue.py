@@ -4,20 +4,20 @@ import ast
 from collections.abc import Collection
 
 from grader.python.edits.expressions import ExpressionEdits
-from grader.python.edits.passage import Edit, Passage
+from grader.python.edits.passage import Passage, Patch
 from grader.python.edits.statements import StatementEdits
 from grader.python.edits.wrapping import WrappingEdits
 
 
 def edits_of(
     text: str, lines: Collection[int], misshown: Collection[tuple[str, str]] = ()
-) -> list[Edit]:
+) -> list[Patch]:
     """Those that could change a run through `lines`. Of two with one effect, the likelier.
 
     `misshown` pairs values that the program showed with those that were due.
     """
     passage = Passage(text)
-    found: dict[int, Edit] = {}
+    found: dict[int, Patch] = {}
     for scope, nodes in passage.scopes.items():
         # A statement's later lines may have no code of their own to be run.
         reached = {

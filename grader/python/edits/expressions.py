@@ -5,40 +5,21 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from grader.python.edits.passage import Edit, Passage, Scope, called, parameters_of, variables_of
+from grader.python.edits.operators import replacements_for
+from grader.python.edits.passage import Passage, Patch, Scope, parameters_of, variables_of
+from grader.python.edits.tree import (
+    called,
+    is_read,
+    is_text,
+)
 
 #: A cost, a kind of mistake, and the text to put in place of a node.
 Swap = tuple[float, str, str]
 
-# For each operator, those that it is most often a slip for, and then the rest.
-_COMPARISONS: dict[type, tuple[str, str]] = {
-    ast.Lt: ("<=", ">, >=, !=, =="),
-    ast.LtE: ("<", "==, >=, >, !="),
-    ast.Gt: (">=", "<, <=, !=, =="),
-    ast.GtE: (">", "==, <=, <, !="),
-    ast.Eq: ("!=", ">=, <=, >, <, in"),
-    ast.NotEq: ("==", "<, >, <=, >=, not in"),
-    ast.In: ("not in", "=="),
-    ast.NotIn: ("in", "!="),
-    ast.Is: ("==", "!="),
-    ast.IsNot: ("!=", "=="),
-}
 _OPPOSITES: dict[type, type[ast.cmpop]] = {
     one: other
     for pair in ((ast.Eq, ast.NotEq), (ast.Lt, ast.GtE), (ast.Gt, ast.LtE), (ast.In, ast.NotIn))
     for one, other in (pair, pair[::-1])
-}
-ARITHMETIC: dict[type, tuple[str, str]] = {
-    ast.Add: ("-", "*"),
-    ast.Sub: ("+", "/"),
-    ast.Mult: ("/", "+, **, //"),
-    ast.Div: ("//", "*, %, -"),
-    ast.FloorDiv: ("/", "%, *"),
-    ast.Mod: ("//", "/"),
-    ast.Pow: ("*", "+"),
-    ast.BitXor: ("**", "*"),
-    ast.BitAnd: ("and", "or"),
-    ast.BitOr: ("or", "and"),
 }
 _CONFUSED = [
     {"int", "float", "round"},
@@ -64,13 +45,6 @@ _ERRORS = ("ValueError", "ZeroDivisionError", "KeyError", "IndexError", "EOFErro
 _MOST_OTHERS = 8
 
 
-def with_costs(table: dict[type, tuple[str, str]], operator: ast.AST) -> list[tuple[float, str]]:
-    if type(operator) not in table:
-        return []
-    nearest, others = table[type(operator)]
-    return [(1, nearest), *((2 + at / 10, each) for at, each in enumerate(others.split(", ")))]
-
-
 class ExpressionEdits:
     def __init__(
         self, passage: Passage, scope: Scope, misshown: Collection[tuple[str, str]] = ()
@@ -78,11 +52,11 @@ class ExpressionEdits:
         self._misshown = sorted(misshown)
         self._passage, self._nodes = passage, passage.scopes[scope]
         self._parameters, self._variables = parameters_of(scope), variables_of(scope, self._nodes)
-        names = [each for each in ast.walk(passage.tree) if isinstance(each, ast.Name)]
-        self._read = {each.id for each in names if isinstance(each.ctx, ast.Load)}
+        names = [each for each in ast.walk(passage.root) if isinstance(each, ast.Name)]
+        self._read = {each.id for each in names if is_read(each)}
         self._constants = [each for each in self._nodes if isinstance(each, ast.Constant)]
 
-    def of(self, node: ast.expr) -> Iterator[Edit]:
+    def of(self, node: ast.expr) -> Iterator[Patch]:
         passage, parent = self._passage, self._passage.parents[node]
         if isinstance(node, ast.Constant) and isinstance(parent, ast.Expr):
             return
@@ -92,22 +66,22 @@ class ExpressionEdits:
         for swaps in (self._of_its_own(node, parent), self._for_its_place(node, parent)):
             yield from (passage.replacing(node, text, cost, kind) for cost, kind, text in swaps)
 
-    def _operators(self, node: ast.expr) -> Iterator[Edit]:
+    def _operators(self, node: ast.expr) -> Iterator[Patch]:
         between = self._passage.between
         if isinstance(node, ast.Compare):
             operands = [node.left, *node.comparators]
             for at, operator in enumerate(node.ops):
-                for cost, other in with_costs(_COMPARISONS, operator):
+                for cost, other in replacements_for(operator):
                     yield between(operands[at], operands[at + 1], other, cost, "comparison")
         elif isinstance(node, ast.BinOp) and not _has_text(node):
-            for cost, other in with_costs(ARITHMETIC, node.op):
+            for cost, other in replacements_for(node.op):
                 yield between(node.left, node.right, other, cost, "calculation")
         elif isinstance(node, ast.BoolOp):
             other = "or" if isinstance(node.op, ast.And) else "and"
             for left, right in zip(node.values, node.values[1:], strict=False):
                 yield between(left, right, other, 1, "condition")
 
-    def _swapped(self, node: ast.Constant) -> Iterator[Edit]:
+    def _swapped(self, node: ast.Constant) -> Iterator[Patch]:
         """It changes places with the next of its kind, as two messages or amounts may have."""
         passage = self._passage
         twins = (each for each in self._twins(node) if passage.span(each) > passage.span(node))
@@ -117,7 +91,7 @@ class ExpressionEdits:
             between = passage.text[first_end:second_start]
             text = passage.source(other) + between + passage.source(node)
             kind = "text" if isinstance(node.value, str) else "number"
-            yield Edit(2.7, kind, node.lineno, start, end, text, (other.lineno,))
+            yield Patch(2.7, kind, node.lineno, start, end, text, (other.lineno,))
 
     def _twins(self, node: ast.Constant) -> list[ast.Constant]:
         """The constants of the same type, and in the same sort of place."""
@@ -277,17 +251,16 @@ class ExpressionEdits:
             yield 2, "conversion", f'"{value!r}"'
 
     def _name(self, node: ast.Name) -> Iterator[Swap]:
-        is_read = isinstance(node.ctx, ast.Load)
         names = (each for each in self._nodes if isinstance(each, ast.Name))
         nearest = [each.id for each in sorted(names, key=lambda n: abs(n.lineno - node.lineno))]
         known = (n for n in dict.fromkeys([*nearest, *self._parameters]) if n in self._variables)
-        if is_read:
+        if is_read(node):
             cost = 2.3 if node.id in self._variables else 1.5
         else:
             cost = 3.3 if node.id in self._read else 1.2  # what it is given is never used
         for at, other in enumerate(list(known)[:_MOST_OTHERS]):
             yield cost + at / 10, "variable", other
-        for loop in self._passage.above(node) if is_read else ():
+        for loop in self._passage.above(node) if is_read(node) else ():
             if isinstance(loop, ast.For) and getattr(loop.target, "id", "") == node.id:
                 for each in ast.walk(loop.iter):
                     if isinstance(each, ast.Name) and each.id in self._variables:
@@ -413,5 +386,4 @@ class ExpressionEdits:
 
 def _has_text(node: ast.AST) -> bool:
     sides = [node.left, node.right] if isinstance(node, ast.BinOp) else []
-    is_text = isinstance(node, ast.JoinedStr) or isinstance(getattr(node, "value", 0), str)
-    return is_text or any(map(_has_text, sides))
+    return is_text(node) or any(map(_has_text, sides))

@@ -7,24 +7,14 @@ import warnings
 from collections.abc import Container, Iterator
 from typing import Any, NamedTuple
 
-_COMPARISONS: dict[type, tuple[type, ...]] = {
-    ast.Lt: (ast.LtE, ast.Gt, ast.NotEq),
-    ast.LtE: (ast.Lt, ast.GtE, ast.Eq),
-    ast.Gt: (ast.GtE, ast.Lt, ast.NotEq),
-    ast.GtE: (ast.Gt, ast.LtE, ast.Eq),
-    ast.Eq: (ast.NotEq, ast.GtE, ast.LtE),
-    ast.NotEq: (ast.Eq, ast.Lt, ast.Gt),
-    ast.In: (ast.NotIn,),
-    ast.NotIn: (ast.In,),
-}
-_ARITHMETIC: dict[type, tuple[type, ...]] = {
-    ast.Add: (ast.Sub,),
-    ast.Sub: (ast.Add,),
-    ast.Mult: (ast.Add,),
-    ast.Div: (ast.FloorDiv, ast.Mult),
-    ast.FloorDiv: (ast.Div, ast.Mod),
-    ast.Mod: (ast.FloorDiv,),
-}
+from grader.python.edits.operators import likely_mistakes_for
+from grader.python.edits.tree import (
+    columns_of,
+    is_a_docstring,
+    is_text,
+    last_line,
+)
+
 _METHODS = {"fullmatch": "match", "match": "search", "rsplit": "split", "rfind": "find"}
 _TWICE = "for _ in (1 for _ in range(2)"
 _DROPPABLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.Break, ast.Continue, ast.Return)
@@ -69,12 +59,10 @@ def _slips(node: ast.expr | ast.stmt) -> Iterator[tuple[ast.expr | ast.stmt, str
     if isinstance(node, ast.expr):
         yield from ((node, ast.unparse(each)) for each in _expression_slips(node))
     if isinstance(node, ast.AugAssign):
-        for operator in _ARITHMETIC.get(type(node.op), ()):
-            yield node, ast.unparse(_with(node, op=operator()))
+        for operator in likely_mistakes_for(node.op):
+            yield node, ast.unparse(_with(node, op=operator))
         yield node, f"{ast.unparse(node.target)} = {ast.unparse(node.value)}"
-    if isinstance(node, _DROPPABLE) and not (
-        isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-    ):
+    if isinstance(node, _DROPPABLE) and not is_a_docstring(node):
         yield node, "pass"
     if isinstance(node, ast.If | ast.IfExp) and not _is_main_guard(node.test):
         yield from ((node.test, always) for always in ("True", "False"))
@@ -88,11 +76,11 @@ def _slips(node: ast.expr | ast.stmt) -> Iterator[tuple[ast.expr | ast.stmt, str
 
 def _expression_slips(node: ast.expr) -> Iterator[ast.expr]:
     if isinstance(node, ast.Compare):
-        on_text = any(map(_is_text, (node.left, *node.comparators)))
+        on_text = any(map(is_text, (node.left, *node.comparators)))
         for at, operator in enumerate(node.ops):
             # Nobody puts text in order by mistake.
-            for other in _COMPARISONS.get(type(operator), ())[: 1 if on_text else None]:
-                yield _with(node, ops=[*node.ops[:at], other(), *node.ops[at + 1 :]])
+            for other in likely_mistakes_for(operator)[: 1 if on_text else None]:
+                yield _with(node, ops=[*node.ops[:at], other, *node.ops[at + 1 :]])
         letters = getattr(node.comparators[0], "value", None)
         if isinstance(node.ops[0], ast.In | ast.NotIn) and isinstance(letters, str) and letters[1:]:
             for fewer in (letters[1:], letters[:-1]):
@@ -111,8 +99,8 @@ def _expression_slips(node: ast.expr) -> Iterator[ast.expr]:
             yield _with(node, values=[*node.values[:at], *node.values[at + 1 :]])
     elif isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not | ast.USub):
         yield node.operand
-    elif isinstance(node, ast.BinOp) and not any(map(_is_text, ast.walk(node))):
-        yield from (_with(node, op=other()) for other in _ARITHMETIC.get(type(node.op), ()))
+    elif isinstance(node, ast.BinOp) and not any(map(is_text, ast.walk(node))):
+        yield from (_with(node, op=other) for other in likely_mistakes_for(node.op))
     elif isinstance(node, ast.Constant) and isinstance(node.value, bool):
         yield ast.Constant(not node.value)
     elif isinstance(node, ast.Constant) and isinstance(node.value, int | float):
@@ -140,16 +128,12 @@ def _expression_slips(node: ast.expr) -> Iterator[ast.expr]:
             yield node.func.value
         if method := _METHODS.get(node.func.attr):
             yield _with(node, func=_with(node.func, attr=method))
-        if node.func.attr in ("startswith", "endswith") and node.args and _is_text(node.args[0]):
+        if node.func.attr in ("startswith", "endswith") and node.args and is_text(node.args[0]):
             yield ast.Compare(node.args[0], [ast.In()], [node.func.value])
         if node.func.attr == "replace" and len(node.args) == 2:
             yield _with(node, args=[*node.args, ast.Constant(1)])
     elif isinstance(node, ast.BinOp) and getattr(node.right, "value", None) == "\n":
         yield node.left
-
-
-def _is_text(node: ast.AST) -> bool:
-    return isinstance(node, ast.Constant) and isinstance(node.value, str)
 
 
 def _with(node: Any, **fields: object) -> Any:
@@ -159,13 +143,11 @@ def _with(node: Any, **fields: object) -> Any:
 
 
 def _spliced(rows: list[str], node: ast.expr | ast.stmt, replacement: str) -> Mutant:
-    first, last = node.lineno - 1, (node.end_lineno or node.lineno) - 1
-    # Columns count bytes.
-    head = rows[first].encode()[: node.col_offset].decode()
-    tail = rows[last].encode()[node.end_col_offset :].decode()
+    first, last = node.lineno - 1, last_line(node) - 1
+    start, end = columns_of(node, rows)
     if isinstance(node, ast.Call) and " " in replacement:
         replacement = f"({replacement})"
-    row = head + replacement + tail
+    row = rows[first][:start] + replacement + rows[last][end:]
     before = " ".join(each.strip() for each in rows[first : last + 1])
     text = "\n".join([*rows[:first], row, *rows[last + 1 :]])
     after = "the same loop, going round at most twice" if row.lstrip().startswith(_TWICE) else row

@@ -5,12 +5,17 @@ import builtins
 import keyword
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from itertools import accumulate
 from typing import NamedTuple
 
-Node = ast.expr | ast.stmt
+from grader.python.edits.tree import (
+    Node,
+    SourceTree,
+    is_a_docstring,
+    last_line,
+)
+
 Scope = ast.FunctionDef | ast.Module
 
 _FIXED_WORDS = frozenset([*keyword.kwlist, *dir(builtins)])
@@ -21,7 +26,7 @@ _BINDS_TIGHTLY = (
 )
 
 
-class Edit(NamedTuple):
+class Patch(NamedTuple):
     #: How unlikely it is to be what the student meant: 1 for `<` in place of `<=`, up to about 5.
     cost: float
     kind: str
@@ -64,61 +69,39 @@ def nameless(code: str) -> str:
     return _TOKEN.sub(kept, code)
 
 
-class Passage:
+class Passage(SourceTree):
     def __init__(self, text: str) -> None:
         """Every line of `text` ends in a line break. Raises SyntaxError."""
-        self.text, self.rows = text, text.split("\n")[:-1]
         with warnings.catch_warnings(action="ignore"):
-            self.tree = ast.parse(text)
-        self._starts = [0, *accumulate(len(row) + 1 for row in self.rows)]
-        self.parents: dict[ast.AST, ast.AST] = {
-            child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)
-        }
-
-    def span(self, node: Node) -> tuple[int, int]:
-        return (
-            self._offset(node.lineno, node.col_offset),
-            self._offset(last_line(node), node.end_col_offset or 0),
-        )
-
-    def _offset(self, line: int, column: int) -> int:
-        # Columns count bytes.
-        return self._starts[line - 1] + len(
-            self.rows[line - 1].encode()[:column].decode(errors="ignore")
-        )
-
-    def source(self, node: Node) -> str:
-        return self.text[slice(*self.span(node))]
+            super().__init__(text, ast.parse(text))
 
     def operand(self, node: ast.expr) -> str:
         """Its source, in brackets unless it is safe beside any operator."""
         return self.source(node) if isinstance(node, _BINDS_TIGHTLY) else f"({self.source(node)})"
 
-    def indent(self, node: ast.stmt) -> str:
-        row = self.rows[node.lineno - 1]
-        return row[: len(row) - len(row.lstrip())]
+    def replacing(self, node: Node, text: str, cost: float, kind: str) -> Patch:
+        return Patch(cost, kind, node.lineno, *self.span(node), text)
 
-    def replacing(self, node: Node, text: str, cost: float, kind: str) -> Edit:
-        return Edit(cost, kind, node.lineno, *self.span(node), text)
-
-    def between(self, left: ast.expr, right: ast.expr, text: str, cost: float, kind: str) -> Edit:
+    def between(self, left: ast.expr, right: ast.expr, text: str, cost: float, kind: str) -> Patch:
         """Puts another operator between two operands, leaving their brackets."""
         start, end = self.span(left)[1], self.span(right)[0]
         old = re.search(r"[^\s()\\]+(?: +(?:in|not)\b)?", self.text[start:end])
         first, last = old.span() if old else (0, 0)
         if text[0].isalpha() and not self.text[start + first - 1].isspace():
             text = f" {text} "
-        return Edit(cost, kind, left.lineno, start + first, start + last, text)
+        return Patch(cost, kind, left.lineno, start + first, start + last, text)
 
     def rewriting(
         self, first: int, last: int, rows: Sequence[str], cost: float, kind: str, line: int
-    ) -> Edit:
+    ) -> Patch:
         """Puts `rows` in place of the lines from `first` to `last`, which may be none."""
         text = "".join(f"{row}\n" for row in rows)
         near = tuple(range(first - 1, last + 2))
-        return Edit(cost, kind, line, self._starts[first - 1], self._starts[last], text, near=near)
+        return Patch(
+            cost, kind, line, self.row_start(first), self.row_start(last + 1), text, near=near
+        )
 
-    def inserting(self, gap: Gap, code: str, cost: float) -> Edit:
+    def inserting(self, gap: Gap, code: str, cost: float) -> Patch:
         """`code` is indented by fours, from the margin."""
         rows = [gap.indent + row.replace("    ", self.step) for row in code.split("\n")]
         edit = self.rewriting(gap.line + 1, gap.line, rows, cost, "missing step", max(gap.line, 1))
@@ -142,11 +125,6 @@ class Passage:
         indents = (row[: len(row) - len(row.lstrip())] for row in self.rows if row.strip())
         return next(filter(None, indents), "    ")
 
-    def above(self, node: ast.AST) -> Iterator[ast.AST]:
-        while node in self.parents:
-            node = self.parents[node]
-            yield node
-
     @cached_property
     def scopes(self) -> dict[Scope, list[Node]]:
         """Each subroutine's own statements and expressions, and the main block's, in order."""
@@ -163,14 +141,14 @@ class Passage:
                     own.append(child)
                 gather(child, own)
 
-        gather(self.tree, found.setdefault(self.tree, []))
+        gather(self.root, found.setdefault(self.root, []))
         return found
 
     def _is_placed(self, node: ast.expr) -> bool:
         """Positions inside an f-string cannot be trusted before Python 3.12."""
         if not any(isinstance(each, ast.JoinedStr) for each in self.above(node)):
             return True
-        return last_line(node) <= len(self.rows) and nameless(self.source(node)) == nameless(
+        return last_line(node) < len(self.rows) and nameless(self.source(node)) == nameless(
             ast.unparse(node)
         )
 
@@ -195,21 +173,6 @@ class Passage:
 
     def is_elif(self, node: ast.stmt) -> bool:
         return isinstance(node, ast.If) and self.source(node).startswith("elif")
-
-
-def last_line(node: Node) -> int:
-    return node.end_lineno or node.lineno
-
-
-def is_a_docstring(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-
-
-def called(node: ast.AST | None) -> str:
-    """The name of the function or method that a call calls."""
-    if not isinstance(node, ast.Call):
-        return ""
-    return str(getattr(node.func, "id", "") or getattr(node.func, "attr", ""))
 
 
 def parameters_of(scope: Scope) -> list[str]:

@@ -3,12 +3,15 @@
 import ast
 from collections.abc import Iterator
 
-from grader.python.edits.passage import Edit, Passage, called
+from grader.python.edits.passage import Passage, Patch
+from grader.python.edits.tree import (
+    called,
+)
 
 _FORMS = (".2f", ".1f", "02")
 
 
-def reformings(text: str) -> Iterator[Edit]:
+def reformings(text: str) -> Iterator[Patch]:
     """Each gives one displayed value fixed decimals or a leading nought. The last lines first."""
     passage = Passage(text)
     for node in reversed([each for nodes in passage.scopes.values() for each in nodes]):
@@ -18,7 +21,7 @@ def reformings(text: str) -> Iterator[Edit]:
         if isinstance(parent, ast.FormattedValue):
             start = passage.span(node)[1]
             for form in _FORMS:
-                yield Edit(2, "format", node.lineno, start, text.find("}", start), f":{form}")
+                yield Patch(2, "format", node.lineno, start, text.find("}", start), f":{form}")
         elif called(node) == "str" or called(parent) == "print":
             inner = getattr(node, "args", [node])[0] if called(node) in ("str", "round") else node
             for form in _FORMS if node is not getattr(parent, "func", None) else ():
@@ -26,7 +29,7 @@ def reformings(text: str) -> Iterator[Edit]:
                 yield passage.replacing(node, shown, 2, "format")
 
 
-def rewording(text: str, shown: str, wanted: str) -> Edit | None:
+def rewording(text: str, shown: str, wanted: str) -> Patch | None:
     """Puts the `wanted` words in place of the string that made the line `shown`."""
     passage = Passage(text)
     strings = [

@@ -4,17 +4,12 @@ import ast
 from collections.abc import Collection, Iterator, Sequence
 from itertools import takewhile
 
-from grader.python.edits.expressions import ARITHMETIC, with_costs
-from grader.python.edits.passage import (
-    Edit,
-    Gap,
-    Passage,
-    Scope,
+from grader.python.edits.operators import replacements_for
+from grader.python.edits.passage import Gap, Passage, Patch, Scope, parameters_of, variables_of
+from grader.python.edits.tree import (
     called,
     is_a_docstring,
     last_line,
-    parameters_of,
-    variables_of,
 )
 
 MOST_LINES = 4
@@ -32,7 +27,7 @@ class StatementEdits:
         self._variables = variables_of(scope, self._nodes)
         self._returns = [each for each in self._nodes if isinstance(each, ast.Return)]
 
-    def near(self, lines: Collection[int]) -> Iterator[Edit]:
+    def near(self, lines: Collection[int]) -> Iterator[Patch]:
         for node in (each for each in self._nodes if each.lineno in lines):
             if isinstance(node, ast.stmt) and not is_a_docstring(node):
                 yield from self._changes(node)
@@ -47,11 +42,11 @@ class StatementEdits:
                 yield from self._moves(gap)
                 yield from self._chained(gap)
 
-    def _keyword(self, node: ast.stmt, old: str, new: str, cost: float, kind: str) -> Edit:
+    def _keyword(self, node: ast.stmt, old: str, new: str, cost: float, kind: str) -> Patch:
         start = self._passage.span(node)[0]
-        return Edit(cost, kind, node.lineno, start, start + len(old), new)
+        return Patch(cost, kind, node.lineno, start, start + len(old), new)
 
-    def _changes(self, node: ast.stmt) -> Iterator[Edit]:
+    def _changes(self, node: ast.stmt) -> Iterator[Patch]:
         passage, source = self._passage, self._passage.source
         match node:
             case ast.While():
@@ -68,7 +63,7 @@ class StatementEdits:
                 for cost, value in self._results() if self._returns else ():
                     yield passage.replacing(node, f"return {value}", cost + 0.8, "jump")
             case ast.AugAssign():
-                for cost, sign in [*with_costs(ARITHMETIC, node.op), (2, "")]:
+                for cost, sign in [*replacements_for(node.op), (2, "")]:
                     yield passage.between(node.target, node.value, f"{sign}=", cost, "calculation")
             case ast.Assign(targets=[target]):
                 yield passage.between(target, node.value, "+=", 2.2, "calculation")
@@ -90,19 +85,19 @@ class StatementEdits:
                         passage.replacing(node, n, 3, "jump") for n in ("break", "continue")
                     )
 
-    def _returning_the_owner(self, node: ast.stmt, call: ast.expr) -> Edit:
+    def _returning_the_owner(self, node: ast.stmt, call: ast.expr) -> Patch:
         """A method that changes a list gives nothing back."""
         passage = self._passage
         owner = passage.source(call).partition(".")[0]
         lines = f"{passage.source(call)}\n{passage.indent(node)}return {owner}"
         return passage.replacing(node, lines, 1.5, "result")
 
-    def _unused_value(self, node: ast.Expr, value: ast.expr) -> Iterator[Edit]:
+    def _unused_value(self, node: ast.Expr, value: ast.expr) -> Iterator[Patch]:
         passage, text = self._passage, self._passage.source(value)
         if isinstance(value, ast.Compare):
             yield passage.between(value.left, value.comparators[0], "=", 1, "assignment")
         if isinstance(value, ast.Call) and called(value) == "print":
-            if len(value.args) == 1 and self._scope is not passage.tree:
+            if len(value.args) == 1 and self._scope is not passage.root:
                 yield passage.replacing(
                     node, f"return {passage.source(value.args[0])}", 2, "result"
                 )
@@ -110,7 +105,7 @@ class StatementEdits:
         used = [each.id for each in ast.walk(value) if isinstance(each, ast.Name)]
         for name in (each for each in self._variables if each in used):
             yield passage.replacing(node, f"{name} = {text}", 1.8, "assignment")
-        if self._scope is not passage.tree:
+        if self._scope is not passage.root:
             yield passage.replacing(node, f"return {text}", 2, "result")
         yield passage.replacing(node, f"print({text})", 2.5, "missing step")
 
@@ -122,12 +117,12 @@ class StatementEdits:
         for name in self._variables[:_MOST_VARIABLES]:
             yield from ((2, name), (2.2, f"len({name})"), (3, f"{name} + 1"), (3, f"{name} == 1"))
 
-    def _branches(self, node: ast.If) -> Iterator[Edit]:
+    def _branches(self, node: ast.If) -> Iterator[Patch]:
         passage, indent = self._passage, self._passage.indent(node)
         if not (node.orelse and passage.starts_its_line(node.orelse[0])):
             if passage.is_elif(node):
                 start, end = passage.span(node)[0], passage.span(node.test)[1]
-                yield Edit(2, "branch", node.lineno, start, end, "else")
+                yield Patch(2, "branch", node.lineno, start, end, "else")
             return
         other = node.orelse[0]
         if isinstance(other, ast.If) and passage.is_elif(other):
@@ -157,7 +152,7 @@ class StatementEdits:
             rows = passage.shifted(node.orelse, level)
             yield passage.rewriting(word_line, end, rows, 1.6, "indentation", other.lineno)
 
-    def _chained(self, gap: Gap) -> Iterator[Edit]:
+    def _chained(self, gap: Gap) -> Iterator[Patch]:
         """Three or more `if`s in a row become one, so that an `else` at the end is for them all."""
         chain = list(takewhile(lambda each: isinstance(each, ast.If), gap.block[gap.at :]))
         if len(chain) > 2:
@@ -167,7 +162,7 @@ class StatementEdits:
                 rows[each.lineno - first] = rows[each.lineno - first].replace("if", "elif", 1)
             yield self._passage.rewriting(first, last, rows, 1.5, "branch", first)
 
-    def _removal(self, gap: Gap) -> Iterator[Edit]:
+    def _removal(self, gap: Gap) -> Iterator[Patch]:
         passage, node = self._passage, gap.block[gap.at]
         first, last = node.lineno, last_line(node)
         if last - first < MOST_LINES and not isinstance(node, ast.Import | ast.ImportFrom):
@@ -184,7 +179,7 @@ class StatementEdits:
                 rows = [f"{gap.indent}else:", *passage.shifted(moved, gap.indent + passage.step)]
                 yield passage.rewriting(first, last_line(moved[-1]), rows, 2.2, "reached", first)
 
-    def _moves(self, source: Gap) -> Iterator[Edit]:
+    def _moves(self, source: Gap) -> Iterator[Patch]:
         """One statement goes anywhere near, a few go past a line or two, and any are indented."""
         passage, block = self._passage, source.block
         for end in range(source.at + 1, len(block) + 1):
@@ -220,7 +215,7 @@ class StatementEdits:
                 edit = passage.rewriting(*span, rows, cost, kind, first)
                 yield edit._replace(near=passage.neighbours(gap))
 
-    def _additions(self, gap: Gap) -> Iterator[Edit]:
+    def _additions(self, gap: Gap) -> Iterator[Patch]:
         if gap.at and isinstance(gap.block[gap.at - 1], _JUMPS):
             return
         is_last, is_top = gap.at == len(gap.block), gap.owner is self._scope
@@ -229,7 +224,7 @@ class StatementEdits:
         found: list[tuple[float, str]] = []
         if is_last and in_a_loop:
             found += [(2, "break"), (2.6, "continue")]
-        if is_last and self._scope is not self._passage.tree:
+        if is_last and self._scope is not self._passage.root:
             results = self._results() if is_top else [(3, "")]
             found += [(cost, f"return {value}".strip()) for cost, value in results]
         if is_first and is_top and self._returns:

@@ -5,7 +5,11 @@ import re
 from collections.abc import Collection, Iterator
 from itertools import combinations
 
-from grader.python.edits.passage import Edit, Gap, Passage, Scope, called, last_line
+from grader.python.edits.passage import Gap, Passage, Patch, Scope
+from grader.python.edits.tree import (
+    called,
+    last_line,
+)
 
 _MOST_BOUNDS = 6
 _MOST_CONDITIONS = 4
@@ -16,7 +20,7 @@ class WrappingEdits:
     def __init__(self, passage: Passage, scope: Scope) -> None:
         self._passage, self._scope, self._nodes = passage, scope, passage.scopes[scope]
 
-    def near(self, lines: Collection[int]) -> Iterator[Edit]:
+    def near(self, lines: Collection[int]) -> Iterator[Patch]:
         for gap in self._passage.gaps(self._scope):
             if gap.at == len(gap.block) or gap.block[gap.at].lineno not in lines:
                 continue
@@ -28,7 +32,7 @@ class WrappingEdits:
             if _calls(node, ["input"]) and not hasattr(node, "body"):
                 yield from self._loops(gap, node)
 
-    def _wrapped(self, gap: Gap, count: int, frame: str, cost: float, kind: str) -> Edit:
+    def _wrapped(self, gap: Gap, count: int, frame: str, cost: float, kind: str) -> Patch:
         """`frame` is indented by fours. Its line of "..." stands for `count` statements."""
         passage, statements = self._passage, gap.block[gap.at : gap.at + count]
         rows: list[str] = []
@@ -40,7 +44,7 @@ class WrappingEdits:
         first, last = statements[0].lineno, last_line(statements[-1])
         return passage.rewriting(first, last, rows, cost, kind, first)
 
-    def _tries(self, gap: Gap, node: ast.stmt) -> Iterator[Edit]:
+    def _tries(self, gap: Gap, node: ast.stmt) -> Iterator[Patch]:
         """Round a conversion that text can make fail, or a division."""
         above = list(self._passage.above(node))
         errors = ["ValueError"] * _calls(node, _CONVERSIONS)
@@ -53,7 +57,7 @@ class WrappingEdits:
                 attempt = f"    try:\n        ...\n        break\n    except {error}:\n        pass"
                 yield self._wrapped(gap, 1, f"while True:\n{attempt}", 2.4, "missing try")
 
-    def _asking_again(self, gap: Gap, node: ast.stmt) -> Iterator[Edit]:
+    def _asking_again(self, gap: Gap, node: ast.stmt) -> Iterator[Patch]:
         """A number is read once more for as long as it is out of bounds."""
         if not (isinstance(node, ast.Assign) and _calls(node, ["input"])):
             return
@@ -76,7 +80,7 @@ class WrappingEdits:
         found = (n for each in constants for n in re.findall(r"[1-9]\d*", str(each.value)))
         return list(dict.fromkeys(found))[:_MOST_BOUNDS]
 
-    def _guards(self, gap: Gap, node: ast.stmt) -> Iterator[Edit]:
+    def _guards(self, gap: Gap, node: ast.stmt) -> Iterator[Patch]:
         """The statement happens only if something holds that is tested nearby, or that it needs."""
         source = self._passage.source
         compared = [each for each in self._nodes if isinstance(each, ast.Compare)]
@@ -96,7 +100,7 @@ class WrappingEdits:
         for cost, test in found if not _calls(node, ["input"]) else ():
             yield self._wrapped(gap, 1, f"if {test}:\n    ...", cost, "missing check")
 
-    def _loops(self, gap: Gap, node: ast.stmt) -> Iterator[Edit]:
+    def _loops(self, gap: Gap, node: ast.stmt) -> Iterator[Patch]:
         """From an input on, the rest of a block repeats until one of its branches ends it."""
         if any(isinstance(each, ast.For | ast.While) for each in self._passage.above(node)):
             return

@@ -8,16 +8,17 @@ import keyword
 import re
 import unicodedata
 from collections.abc import Iterator
-from difflib import get_close_matches
 from itertools import pairwise
 
 from grader.model.wording import printable, shortened
+from grader.python.edits.slips.syntax.keywords import COMPARISONS, ends_value, is_value, plain_mends
 from grader.python.source.text import SourceProblem
 from grader.python.source.tokens import (
     BLOCK_WORDS,
     CLOSERS,
     Line,
     Token,
+    edited,
     indentation,
     split_at,
     statements,
@@ -53,7 +54,6 @@ _BY_MESSAGE = {
         "has a mistake inside the { } of an f-string",
         "Check that each { has its } with a value between them.",
     ),
-    "leading zeros": ("has a number that starts with 0", "Write it without the 0 in front."),
     "Exceeds the limit": ("has a number with too many digits", "Use a smaller number."),
     "duplicate argument": ("gives two parameters the same name", "Rename or remove one of them."),
     "cannot assign|illegal expression for": (
@@ -61,10 +61,7 @@ _BY_MESSAGE = {
         "Put the variable on the left of the =, use [ ] for a place in a list, and == to compare.",
     ),
 }
-_WRONG_SYMBOLS = {"=<": "<=", "=>": ">=", "<>": "!=", "&&": "and", "||": "or", "===": "=="}
-_WRONG_WORDS = {"elseif": "elif", "elsif": "elif", "function": "def", "procedure": "def"}
-_COMPARISONS = ("==", "!=", "<", ">", "<=", ">=")
-_OPERATORS = (*_COMPARISONS, "=", "+", "-", "*", "/", "%", "+=", "-=", "and", "or", "not", ".")
+_OPERATORS = (*COMPARISONS, "=", "+", "-", "*", "/", "%", "+=", "-=", "and", "or", "not", ".")
 _CURLY_QUOTE = re.compile("[\u2018-\u201f\u2032\u2033\u00b4\u00ab\u00bb\uff02\uff07]")
 _PASTED = "This happens when code is copied from a document, a slide or a web page."
 _INSTEAD = {
@@ -94,7 +91,12 @@ def explain(error: SyntaxError, text: str, lines: list[Line], *, python2: bool) 
         return _indentation_error(error, text, so_far, python2)
     slips = [slip for pattern, slip in _BY_MESSAGE.items() if re.search(pattern, error.msg)]
     for statement in statements(so_far[-1]) if so_far else ():
-        slips = [*_statement_slips(statement, python2), *slips, *_token_slips(statement, python2)]
+        slips = [
+            *_mendable(text, statement, python2),
+            *_statement_slips(statement, python2),
+            *slips,
+            *_token_slips(statement, python2),
+        ]
     if not slips and so_far and so_far[-1][0].text in ("else", "elif", "except", "finally"):
         word = so_far[-1][0].text
         partner = "if" if word.startswith("el") else "try"
@@ -224,33 +226,24 @@ def _indentation_error(
     )
 
 
+def _mendable(text: str, statement: Line, python2: bool) -> Iterator[_Slip]:
+    """A slip that has only one reading. Its cure is the line as it would be mended."""
+    for mend in plain_mends(statement):
+        start, end, _ = mend.edits[0]
+        if python2 and (text[start:end] == "<>" or mend.slip.kind == "leading zero"):
+            continue
+        mended = edited(text, mend.edits).split("\n")[text.count("\n", 0, start)]
+        yield mend.slip.fault, f"Write it like this: {printable(shortened(mended.strip(), 100))}"
+
+
 def _statement_slips(statement: Line, python2: bool) -> Iterator[_Slip]:
     words = [token.text for token in statement]
     outer = [token.text for token in statement if token.depth == 0]
     first, second = [*words, ""][:2]
-    is_keyword_use = (len(words) > 1 and statement[1].kind != "symbol") or words[-1] == ":"
-    meant = _WRONG_WORDS.get(first.lower(), first.lower())
-    if words[-1] == ":" and meant not in keyword.kwlist:
-        meant = next(iter(get_close_matches(meant, sorted(BLOCK_WORDS), 1, 0.75)), meant)
-    if meant != first and is_keyword_use and (keyword.iskeyword(meant) or meant == "print"):
-        yield (
-            f"starts with {first}, which Python does not know",
-            f"Write {meant}.",
-        )
-    elif keyword.iskeyword(first) and second == "=":
+    if keyword.iskeyword(first) and second == "=":
         yield f"uses {first} as a variable, but Python reserves that word", "Choose another name."
-    elif first == "else" and second == "if":
-        yield "has else if, which Python writes as one word", "Write elif."
-    elif first == "else" and second not in (":", ";", "") and words[-1] == ":":
-        yield "has a condition after else", "Use elif for a condition, or write just else:."
     elif first in BLOCK_WORDS and words[-1] != ":":
-        then = words[-1].lower() in ("then", "do")
-        place = f"in place of {words[-1]}" if then else f"at the end of the {first} line"
-        yield "is missing its colon", f"Put a : {place}."
-    elif first in ("if", "elif", "while") and _assigns(statement):
-        yield "uses = in a condition", "Use == to compare two values; a single = stores a value."
-    elif first == "def" and "(" not in words:
-        yield "has no brackets after the subroutine's name", "Add (), even with no parameters."
+        yield "is missing its colon", f"Put a : at the end of the {first} line."
     elif first == "def" and {("(", "("), (",", "(")} & set(pairwise(words)) and "=" not in words:
         yield "has extra brackets among its parameters", "List the parameters one by one."
     elif first == "for" and "in" not in outer:
@@ -266,35 +259,9 @@ def _statement_slips(statement: Line, python2: bool) -> Iterator[_Slip]:
         yield "uses print without brackets", 'Python 3 needs them, like this: print("Hello").'
 
 
-def _assigns(heading: Line) -> bool:
-    """Whether a condition has a lone = that is not a named argument of a call."""
-    in_call = {0: False}
-    for before, token, after in zip(heading, heading[1:], heading[2:], strict=False):
-        if token.text in ("(", "[", "{"):
-            in_call[token.depth + 1] = token.text == "(" and _ends_value(before)
-        is_lone = token.text == "=" and not {before.text, after.text} & {*_COMPARISONS, "="}
-        if is_lone and not in_call.get(token.depth):
-            return True
-    return False
-
-
 def _token_slips(statement: Line, python2: bool) -> Iterator[_Slip]:
     for left, right in pairwise(statement):
-        pair = left.text + right.text
-        if left.text == "<>" and not python2:
-            pair = left.text
-        if pair in _WRONG_SYMBOLS:
-            yield f"has {pair}, which Python does not know", f"Write {_WRONG_SYMBOLS[pair]}."
-        elif pair in ("==", "<=", ">="):
-            yield f"has a space in the middle of {pair}", "Remove the space."
-        elif pair in ("++", "--") and right is statement[-1]:
-            yield f"has {pair}, which Python does not know", f"Write {pair[0]}= 1."
-        elif left.text in ("and", "or") and right.text in _COMPARISONS:
-            yield (
-                f"has nothing to compare after {left.text}",
-                "Name the variable on both sides, like this: Age > 1 and Age < 9.",
-            )
-        elif _ends_value(left) and _is_value(right) and not (python2 and left.text == "print"):
+        if ends_value(left) and is_value(right) and not (python2 and left.text == "print"):
             yield from _missing_join(left, right)
     ending = statement[-2:-1] if statement[-1].text == ":" else statement[-1:]
     if ending and ending[0].text in _OPERATORS and statement[0].text != "from":
@@ -309,9 +276,6 @@ def _token_slips(statement: Line, python2: bool) -> Iterator[_Slip]:
 def _missing_join(left: Token, right: Token) -> Iterator[_Slip]:
     if left.kind == right.kind == "string" or left.text in ("match", "case"):
         return
-    for word in (left.text, right.text):
-        if word in ("AND", "OR", "NOT", "And", "Or", "Not"):
-            yield f"has {word}, which Python does not know", f"Write {word.lower()}."
     if left.kind == "number" and right.kind == "name" and left.end == right.start:
         yield "has a name joined to a number", "Start a name with a letter; multiply with *."
     first, second = (printable(shortened(token.text.split("\n")[0], 20)) for token in (left, right))
@@ -320,11 +284,3 @@ def _missing_join(left: Token, right: Token) -> Iterator[_Slip]:
         "Put a comma or an operator such as + between them. Text to display goes inside quotes, "
         "and a name cannot have a space in it.",
     )
-
-
-def _is_value(token: Token) -> bool:
-    return token.kind != "symbol" and not keyword.iskeyword(token.text)
-
-
-def _ends_value(token: Token) -> bool:
-    return _is_value(token) or token.text in (")", "]")

@@ -14,7 +14,7 @@ from grader.marking.question import Marked, Settings, mark_question
 from grader.model.paper import MAIN_BLOCK, Point
 from grader.model.result import Mistake, QuestionResult
 from grader.python.edits.catalogue import edits_of
-from grader.python.edits.passage import Edit
+from grader.python.edits.passage import Patch
 from grader.python.edits.presentation import reformings, rewording
 from grader.python.edits.slips.parsing import reread
 from grader.python.source.text import SourceText
@@ -155,7 +155,7 @@ def _touched_up(draft: Draft, point: Point, start: str) -> Iterator[Draft]:
     text = f"{draft.text}\n" if not draft.text.endswith("\n") else draft.text
     if desk.code.source.python3 != draft.text:
         return
-    ways: list[list[Edit]] = []
+    ways: list[list[Patch]] = []
     if found.cause.startswith("range ") and found.place:
         edits = (n for n in edits_of(text, [found.place.line]) if n.line == found.place.line)
         ways = [[each] for each in sorted(edits, key=lambda each: each.cost) if each.kind != "loop"]
@@ -174,7 +174,7 @@ def _touched_up(draft: Draft, point: Point, start: str) -> Iterator[Draft]:
             yield draft.after(edited, changes)
 
 
-def _rewordings(text: str, desk: Desk, point: Point) -> Iterator[Edit]:
+def _rewordings(text: str, desk: Desk, point: Point) -> Iterator[Patch]:
     verdicts = RunChecks(desk).best_build(point)
     for label in point.wording:
         shown = verdicts and wording_of(verdicts.judgement, label)[1]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from grader.model.result import Fix, Mistake
-from grader.python.edits.passage import Edit, nameless
+from grader.python.edits.passage import Patch, nameless
 from grader.python.source.text import SourceText
 from grader.repair.line_changes import fixes_between, line_by_line, old_lines, place_in
 
@@ -39,7 +39,7 @@ class Change(NamedTuple):
     line: int
     #: What the edit was made to.
     text: str
-    edit: Edit
+    edit: Patch
     #: That of the one point for which it was made, if it was.
     cause: str = ""
 

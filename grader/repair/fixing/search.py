@@ -8,7 +8,7 @@ from itertools import count
 from typing import NamedTuple
 
 from grader.python.edits.catalogue import edits_of
-from grader.python.edits.passage import Edit
+from grader.python.edits.passage import Patch
 from grader.python.edits.pieces import Piece
 from grader.repair.fixing.trying import Bench, Score, Tests
 from grader.repair.line_changes import fixes_between, lines_changed, with_fixes_made
@@ -32,7 +32,7 @@ class Step(NamedTuple):
     piece: Piece
     #: The passage before the edit.
     text: str
-    edit: Edit
+    edit: Patch
 
 
 @dataclass(eq=False)
@@ -88,7 +88,7 @@ class Search:
         """
         self._bench, self._tests, self._pieces = bench, tests, bench.pieces
         self._prior, self._suggested = prior, suggested
-        self._queue: list[tuple[float, int, Version, Piece | None, Edit | None]] = []
+        self._queue: list[tuple[float, int, Version, Piece | None, Patch | None]] = []
         self._order, self._kept, self._tried = count(), list[Version](), set[object]()
         self._effort = bench.desk.runner.budget.left / _TURNS_IN_A_TRY
         self._misshown = {pair for each in tests for pair in each.misshown()}
@@ -140,7 +140,7 @@ class Search:
     def _text(self, version: Version, piece: Piece) -> str:
         return version.texts.get(piece) or self._pieces.text(piece)
 
-    def _improved(self, parent: Version, piece: Piece, edit: Edit) -> Version | None:
+    def _improved(self, parent: Version, piece: Piece, edit: Patch) -> Version | None:
         before = self._text(parent, piece)
         texts = {**parent.texts, piece: edit.applied_to(before)}
         version = self._new((*parent.steps, Step(piece, before, edit)), texts)

@@ -14,6 +14,11 @@ class Slip(NamedTuple):
     #: Tells apart two slips of one kind, which otherwise count as one that is repeated.
     subject: str = ""
 
+    @property
+    def fault(self) -> str:
+        """What was wrong, without what was done about it."""
+        return self.what.rpartition(", so ")[0]
+
 
 #: Not a mending at all: a statement that nothing would put right is passed over.
 LEFT_OUT = Slip("line not understood", "is not Python, and is not needed, so it was left out")

@@ -5,7 +5,10 @@ from collections.abc import Collection, Iterator
 
 from grader.model.paper import MAIN_BLOCK
 from grader.python.code import Code
-from grader.python.edits.slips.survey import Survey, is_read
+from grader.python.edits.slips.program_tree import ProgramTree
+from grader.python.edits.tree import (
+    is_read,
+)
 from grader.python.source.tokens import Edit, edited
 
 
@@ -23,29 +26,29 @@ def lines_in(code: Code, names: Collection[str]) -> set[int]:
 
 def without_line(code: Code, line: int) -> Iterator[str]:
     """The program less the statement on a line or, failing that, less a block that holds it."""
-    survey = Survey(code.outline)
-    holders = survey.on_line(ast.stmt, line)
+    tree = ProgramTree(code.outline)
+    holders = tree.on_line(ast.stmt, line)
     inner = [
         each for each in reversed(holders) if not isinstance(each, ast.FunctionDef | ast.ClassDef)
     ]
     for statement in inner[:2]:
-        gone = [statement, *_left_without_a_value(survey, statement)]
-        yield edited(survey.text, [_blanked(survey, each) for each in gone])
+        gone = [statement, *_left_without_a_value(tree, statement)]
+        yield edited(tree.text, [_blanked(tree, each) for each in gone])
 
 
-def _blanked(survey: Survey, statement: ast.stmt) -> Edit:
+def _blanked(tree: ProgramTree, statement: ast.stmt) -> Edit:
     """An `if` keeps its other branches, which may be another question's."""
-    start = survey.row_start(statement.lineno) + len(survey.indent_of(statement))
+    start = tree.row_start(statement.lineno) + len(tree.indent(statement))
     if isinstance(statement, ast.If):
-        word = "elif" if survey.text.startswith("elif", start) else "if"
-        return start, survey.row_start(statement.body[0].lineno) - 1, f"{word} False:"
-    return start, survey.row_start((statement.end_lineno or 0) + 1) - 1, "pass"
+        word = "elif" if tree.text.startswith("elif", start) else "if"
+        return start, tree.row_start(statement.body[0].lineno) - 1, f"{word} False:"
+    return start, tree.row_start((statement.end_lineno or 0) + 1) - 1, "pass"
 
 
-def _left_without_a_value(survey: Survey, statement: ast.stmt) -> list[ast.stmt]:
-    names = survey.every(ast.Name, survey.scope_of(statement))
-    inside = survey.every(ast.Name, statement)
+def _left_without_a_value(tree: ProgramTree, statement: ast.stmt) -> list[ast.stmt]:
+    names = tree.every(ast.Name, tree.scope_of(statement))
+    inside = tree.every(ast.Name, statement)
     lost = {each.id for each in inside if not is_read(each)}
     lost -= {each.id for each in names if not is_read(each) and each not in inside}
     users = (each for each in names if each.id in lost and each not in inside)
-    return [next(n for n in survey.around(each) if isinstance(n, ast.stmt)) for each in users]
+    return [next(n for n in tree.above(each) if isinstance(n, ast.stmt)) for each in users]
