@@ -1,6 +1,6 @@
 """The result of marking. It feeds every report, and its JSON form is public."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct, field
@@ -257,6 +257,17 @@ class QuestionResult(Struct, frozen=True, kw_only=True):
     @property
     def heading(self) -> str:
         return f"Question {self.question}: {self.title}".removesuffix(": ")
+
+
+def with_points(question: QuestionResult, points: Sequence[PointResult]) -> QuestionResult:
+    """The question with other points, and their totals."""
+    return replace(
+        question,
+        points=tuple(points),
+        marks=sum(each.marks for each in points),
+        out_of=sum(each.out_of for each in points),
+        to_review=sum(it.out_of for it in points if it.outcome == "review" and not it.covered),
+    )
 
 
 class WorkFile(Struct, frozen=True):

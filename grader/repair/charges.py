@@ -7,7 +7,14 @@ from msgspec.structs import replace
 
 from grader.marking.desk import NEVER_RUNS
 from grader.model.paper import Question
-from grader.model.result import Mistake, Place, PointResult, QuestionResult, with_charges_settled
+from grader.model.result import (
+    Mistake,
+    Place,
+    PointResult,
+    QuestionResult,
+    with_charges_settled,
+    with_points,
+)
 
 _STOPS = ("crash ", "limit ", NEVER_RUNS)
 
@@ -30,16 +37,12 @@ def is_stopped(point: PointResult) -> bool:
 
 
 def totalled(result: QuestionResult, points: Iterable[PointResult]) -> QuestionResult:
+    """The result with these points, among which each charge is settled and given its id."""
     settled = list(with_charges_settled(points))
     charges = [at for at, each in enumerate(settled) if each.charge]
     for number, at in enumerate(charges, start=1):
         settled[at] = replace(settled[at], id=f"{result.question}:slip-{number}")
-    return replace(
-        result,
-        marks=sum(each.marks for each in settled),
-        to_review=sum(each.out_of for each in settled if each.outcome == "review"),
-        points=tuple(settled),
-    )
+    return with_points(result, settled)
 
 
 def charge(for_: str, reason: str, advice: str, cause: str, place: Place | None) -> PointResult:

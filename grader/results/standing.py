@@ -13,11 +13,12 @@ from grader.model.result import (
     QuestionResult,
     Result,
     StudentResult,
+    with_points,
 )
 from grader.model.wording import listed
 from grader.results.known_paper import current_digest
 from grader.results.reviewing.decisions import Checked, Decisions, Reveal, Slot
-from grader.results.reviewing.overrides import decided, with_points, with_questions
+from grader.results.reviewing.overrides import decided, with_questions
 from grader.results.rulings import Rulings, outdated
 from grader.results.storage.stored import digest_of
 from grader.results.students.kept_files import KeptFiles

@@ -11,6 +11,7 @@ from grader.model.result import (
     QuestionResult,
     StudentResult,
     with_charges_settled,
+    with_points,
 )
 from grader.model.wording import printable
 from grader.results.reviewing.decisions import (
@@ -165,16 +166,6 @@ def undecided(point: PointResult) -> PointResult:
     found, out_of = point.decision.grader_outcome, point.decision.withdrawn_marks or point.out_of
     marks = out_of if found == "earned" else point.decision.part_marks
     return replace(point, outcome=found, marks=marks, out_of=out_of, decision=None)
-
-
-def with_points(question: QuestionResult, points: Sequence[PointResult]) -> QuestionResult:
-    return replace(
-        question,
-        points=tuple(points),
-        marks=sum(each.marks for each in points),
-        out_of=sum(each.out_of for each in points),
-        to_review=sum(it.out_of for it in points if it.outcome == "review" and not it.covered),
-    )
 
 
 def with_questions(student: StudentResult, questions: Sequence[QuestionResult]) -> StudentResult:

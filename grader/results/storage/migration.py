@@ -12,7 +12,14 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from grader.model.result import PointResult, QuestionResult, Result, Scope, StudentResult
+from grader.model.result import (
+    PointResult,
+    QuestionResult,
+    Result,
+    Scope,
+    StudentResult,
+    with_points,
+)
 from grader.model.wording import counted
 from grader.results.reviewing.decisions import (
     DECISIONS_FORMAT,
@@ -29,7 +36,6 @@ from grader.results.reviewing.overrides import (
     basis,
     decided,
     undecided,
-    with_points,
     with_questions,
 )
 from grader.results.standing import not_marked_cause, standing
