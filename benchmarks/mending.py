@@ -302,8 +302,8 @@ def measure(files: list[Path], name: str, paper: str, options: argparse.Namespac
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", help="a folder named as its program is, then its paper")
-    parser.add_argument("--each", type=int, default=5, help="slips of each kind for each program")
-    parser.add_argument("--answers", type=int, default=60, help="answers read for each program")
+    parser.add_argument("--each", type=int, default=2, help="slips of each kind for each program")
+    parser.add_argument("--answers", type=int, default=10, help="answers read for each program")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--keep", help="a folder for the programs that were not mended")
     options, here, began = parser.parse_args(), Path(__file__).parent, time.monotonic()

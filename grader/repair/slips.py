@@ -16,7 +16,14 @@ from grader.python.edits.slips.mending import LEFT_OUT, NEVER_CALLED, Made, Mend
 from grader.python.edits.slips.parsing import MOST_PARSINGS, parsings, reread
 from grader.python.edits.slips.symptoms import mends_for, with_counted_loops
 from grader.python.source.text import SourceText
-from grader.repair.charges import Credit, charged_for_slips, credit, referred, totalled
+from grader.repair.charges import (
+    Credit,
+    charged_for_slips,
+    credit,
+    is_always_a_fault,
+    referred,
+    totalled,
+)
 from grader.repair.line_changes import line_by_line, place_in, renumbered
 from grader.repair.slip_owners import desk_for, is_anothers, is_substantial, own_lines, tested_by
 
@@ -107,20 +114,19 @@ class _Search:
         return None if best is self._start else best
 
     def _parsed(self) -> list[_Trial]:
-        trials, seen = [], set()
+        trials: list[_Trial] = []
+        seen = set()
         for mending in parsings(self._source):
             desk = desk_for(self._desk, reread(self._source, mending.text))
-            rows = mending.text.split("\n")
-            # How another question's part is mended is not this one's concern.
-            if (
-                own := tuple(
-                    rows[at - 1 : at][0] for at in sorted(own_lines(desk)) if at <= len(rows)
-                )
-            ) not in seen:
-                seen.add(own)
-                trials.append(self._tried(mending, desk))
-                if trials[-1].is_right or not self._may_go_on:
-                    break
+            lines = own_lines(desk)
+            own = tuple(row for at, row in enumerate(mending.text.split("\n"), 1) if at in lines)
+            # How another question's part is mended is not this one's concern, so long as it runs.
+            if own in seen and not trials[-1].crashes:
+                continue
+            seen.add(own)
+            trials.append(self._tried(mending, desk))
+            if trials[-1].is_right or not self._may_go_on:
+                break
         self.is_unsure = len(seen) == MOST_PARSINGS
         return trials
 
@@ -175,11 +181,12 @@ class _Search:
 
 
 def _crashes(desk: Desk, result: QuestionResult) -> tuple[Ending, ...]:
-    """Those that cost a mark, and those that no input can be to blame for."""
-    lines = {each.place.line for each in result.points if each.place and each.outcome != "earned"}
+    """Those that cost a mark, or that may be why the program could not be followed."""
+    lost = [each for each in result.points if each.outcome != "earned"]
+    lines = {each.place.line for each in lost if each.place}
     own = (each for each in desk.runner.crashes if each.file == desk.code.source.name)
     return tuple(
-        dict.fromkeys(each for each in own if each.line in lines or each.name == "NameError")
+        dict.fromkeys(n for n in own if n.line in lines or (lost and is_always_a_fault(n)))
     )
 
 
