@@ -1,6 +1,6 @@
 """The result of marking. It feeds every report, and its JSON form is public."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct, field
@@ -132,7 +132,7 @@ class PointResult(Struct, frozen=True, kw_only=True):
     written: bool = False
     #: The grader could not decide it, and the teacher's mark for the whole question stands for it.
     covered: bool = False
-    #: It stays lost when the question's mistakes are put right.
+    #: Only in results of release 1.1.0: it stays lost when the mistakes are put right.
     beyond_fix: bool = False
     #: Kept for screen captures and, on request, for every run.
     screens: tuple[Screen, ...] = ()
@@ -257,6 +257,17 @@ class QuestionResult(Struct, frozen=True, kw_only=True):
     @property
     def heading(self) -> str:
         return f"Question {self.question}: {self.title}".removesuffix(": ")
+
+
+def with_points(question: QuestionResult, points: Sequence[PointResult]) -> QuestionResult:
+    """The question with other points, and their totals."""
+    return replace(
+        question,
+        points=tuple(points),
+        marks=sum(each.marks for each in points),
+        out_of=sum(each.out_of for each in points),
+        to_review=sum(it.out_of for it in points if it.outcome == "review" and not it.covered),
+    )
 
 
 class WorkFile(Struct, frozen=True):

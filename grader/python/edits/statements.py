@@ -2,18 +2,14 @@
 
 import ast
 from collections.abc import Collection, Iterator, Sequence
+from itertools import takewhile
 
-from grader.python.edits.expressions import ARITHMETIC, with_costs
-from grader.python.edits.passage import (
-    Edit,
-    Gap,
-    Passage,
-    Scope,
+from grader.python.edits.operators import replacements_for
+from grader.python.edits.passage import Gap, Passage, Patch, Scope, parameters_of, variables_of
+from grader.python.edits.tree import (
     called,
     is_a_docstring,
     last_line,
-    parameters_of,
-    variables_of,
 )
 
 MOST_LINES = 4
@@ -31,7 +27,7 @@ class StatementEdits:
         self._variables = variables_of(scope, self._nodes)
         self._returns = [each for each in self._nodes if isinstance(each, ast.Return)]
 
-    def near(self, lines: Collection[int]) -> Iterator[Edit]:
+    def near(self, lines: Collection[int]) -> Iterator[Patch]:
         for node in (each for each in self._nodes if each.lineno in lines):
             if isinstance(node, ast.stmt) and not is_a_docstring(node):
                 yield from self._changes(node)
@@ -44,12 +40,13 @@ class StatementEdits:
             if gap.at < len(gap.block) and not is_a_docstring(gap.block[gap.at]):
                 yield from self._removal(gap)
                 yield from self._moves(gap)
+                yield from self._chained(gap)
 
-    def _keyword(self, node: ast.stmt, old: str, new: str, cost: float, kind: str) -> Edit:
+    def _keyword(self, node: ast.stmt, old: str, new: str, cost: float, kind: str) -> Patch:
         start = self._passage.span(node)[0]
-        return Edit(cost, kind, node.lineno, start, start + len(old), new)
+        return Patch(cost, kind, node.lineno, start, start + len(old), new)
 
-    def _changes(self, node: ast.stmt) -> Iterator[Edit]:
+    def _changes(self, node: ast.stmt) -> Iterator[Patch]:
         passage, source = self._passage, self._passage.source
         match node:
             case ast.While():
@@ -61,13 +58,18 @@ class StatementEdits:
                 yield self._keyword(node, "elif", "if", 1.8, "branch")
             case ast.Break() | ast.Continue() | ast.Pass():
                 yield from (passage.replacing(node, n, 2, "jump") for n in ("break", "continue"))
+                if sum(isinstance(each, _LOOPS) for each in passage.above(node)) > 1:
+                    yield passage.replacing(node, "raise SystemExit", 2.2, "jump")
                 for cost, value in self._results() if self._returns else ():
                     yield passage.replacing(node, f"return {value}", cost + 0.8, "jump")
             case ast.AugAssign():
-                for cost, sign in [*with_costs(ARITHMETIC, node.op), (2, "")]:
+                for cost, sign in [*replacements_for(node.op), (2, "")]:
                     yield passage.between(node.target, node.value, f"{sign}=", cost, "calculation")
             case ast.Assign(targets=[target]):
                 yield passage.between(target, node.value, "+=", 2.2, "calculation")
+                if isinstance(node.value, ast.Name | ast.Subscript | ast.Attribute):
+                    backwards = f"{source(node.value)} = {source(target)}"
+                    yield passage.replacing(node, backwards, 1.5, "assignment")
                 if isinstance(getattr(node.value, "func", None), ast.Attribute):
                     # Methods such as `append` and `sort` return nothing.
                     yield passage.replacing(node, source(node.value), 2, "assignment")
@@ -83,19 +85,19 @@ class StatementEdits:
                         passage.replacing(node, n, 3, "jump") for n in ("break", "continue")
                     )
 
-    def _returning_the_owner(self, node: ast.stmt, call: ast.expr) -> Edit:
+    def _returning_the_owner(self, node: ast.stmt, call: ast.expr) -> Patch:
         """A method that changes a list gives nothing back."""
         passage = self._passage
         owner = passage.source(call).partition(".")[0]
         lines = f"{passage.source(call)}\n{passage.indent(node)}return {owner}"
         return passage.replacing(node, lines, 1.5, "result")
 
-    def _unused_value(self, node: ast.Expr, value: ast.expr) -> Iterator[Edit]:
+    def _unused_value(self, node: ast.Expr, value: ast.expr) -> Iterator[Patch]:
         passage, text = self._passage, self._passage.source(value)
         if isinstance(value, ast.Compare):
             yield passage.between(value.left, value.comparators[0], "=", 1, "assignment")
         if isinstance(value, ast.Call) and called(value) == "print":
-            if len(value.args) == 1 and self._scope is not passage.tree:
+            if len(value.args) == 1 and self._scope is not passage.root:
                 yield passage.replacing(
                     node, f"return {passage.source(value.args[0])}", 2, "result"
                 )
@@ -103,7 +105,7 @@ class StatementEdits:
         used = [each.id for each in ast.walk(value) if isinstance(each, ast.Name)]
         for name in (each for each in self._variables if each in used):
             yield passage.replacing(node, f"{name} = {text}", 1.8, "assignment")
-        if self._scope is not passage.tree:
+        if self._scope is not passage.root:
             yield passage.replacing(node, f"return {text}", 2, "result")
         yield passage.replacing(node, f"print({text})", 2.5, "missing step")
 
@@ -115,12 +117,12 @@ class StatementEdits:
         for name in self._variables[:_MOST_VARIABLES]:
             yield from ((2, name), (2.2, f"len({name})"), (3, f"{name} + 1"), (3, f"{name} == 1"))
 
-    def _branches(self, node: ast.If) -> Iterator[Edit]:
+    def _branches(self, node: ast.If) -> Iterator[Patch]:
         passage, indent = self._passage, self._passage.indent(node)
         if not (node.orelse and passage.starts_its_line(node.orelse[0])):
             if passage.is_elif(node):
                 start, end = passage.span(node)[0], passage.span(node.test)[1]
-                yield Edit(2, "branch", node.lineno, start, end, "else")
+                yield Patch(2, "branch", node.lineno, start, end, "else")
             return
         other = node.orelse[0]
         if isinstance(other, ast.If) and passage.is_elif(other):
@@ -150,7 +152,17 @@ class StatementEdits:
             rows = passage.shifted(node.orelse, level)
             yield passage.rewriting(word_line, end, rows, 1.6, "indentation", other.lineno)
 
-    def _removal(self, gap: Gap) -> Iterator[Edit]:
+    def _chained(self, gap: Gap) -> Iterator[Patch]:
+        """Three or more `if`s in a row become one, so that an `else` at the end is for them all."""
+        chain = list(takewhile(lambda each: isinstance(each, ast.If), gap.block[gap.at :]))
+        if len(chain) > 2:
+            first, last = chain[1].lineno, chain[-1].lineno
+            rows = self._passage.rows[first - 1 : last]
+            for each in chain[1:]:
+                rows[each.lineno - first] = rows[each.lineno - first].replace("if", "elif", 1)
+            yield self._passage.rewriting(first, last, rows, 1.5, "branch", first)
+
+    def _removal(self, gap: Gap) -> Iterator[Patch]:
         passage, node = self._passage, gap.block[gap.at]
         first, last = node.lineno, last_line(node)
         if last - first < MOST_LINES and not isinstance(node, ast.Import | ast.ImportFrom):
@@ -162,41 +174,48 @@ class StatementEdits:
             rows = passage.shifted(node.body, gap.indent)
             yield passage.rewriting(first, last, rows, 3, "condition", first)
         before = gap.block[gap.at - 1] if gap.at else None
-        if isinstance(before, ast.If) and last - first < MOST_LINES - 1:
-            rows = [f"{gap.indent}else:", *passage.shifted([node], gap.indent + passage.step)]
-            yield passage.rewriting(first, last, rows, 2.2, "branch", first)
+        if isinstance(before, ast.If | ast.Try):
+            for moved in ([node], gap.block[gap.at :]):
+                rows = [f"{gap.indent}else:", *passage.shifted(moved, gap.indent + passage.step)]
+                yield passage.rewriting(first, last_line(moved[-1]), rows, 2.2, "reached", first)
 
-    def _moves(self, source: Gap) -> Iterator[Edit]:
-        """One statement goes anywhere near. Several go together, past a line or two at most."""
+    def _moves(self, source: Gap) -> Iterator[Patch]:
+        """One statement goes anywhere near, a few go past a line or two, and any are indented."""
         passage, block = self._passage, source.block
         for end in range(source.at + 1, len(block) + 1):
             moved = block[source.at : end]
             first, last = moved[0].lineno, last_line(moved[-1])
-            if last - first >= MOST_LINES:
-                return
-            if len(moved) == len(block):
+            is_long = last - first >= MOST_LINES
+            if len(moved) == len(block) or (is_long and moved[1:] and end < len(block)):
                 continue
+            furthest = 0 if is_long else 2 if moved[1:] or last - first > 1 else _FURTHEST_MOVE
             for gap in self._gaps:
                 if first <= gap.line < last or any(n in moved for n in (gap.owner,)):
                     continue
-                if abs(gap.line - first) > 2 * _FURTHEST_MOVE:
+                if max(first - gap.line, gap.line - last) > 2 * _FURTHEST_MOVE:
                     continue
                 if gap.line < first:
                     passed = passage.rows[gap.line : first - 1]
                 else:
                     passed = passage.rows[last : gap.line]
                 distance = sum(map(_is_code, passed))
-                if distance > (_FURTHEST_MOVE if last - first < 2 and not moved[1:] else 2):
+                if distance > furthest:
                     continue
                 rows = passage.shifted(moved, gap.indent)
                 rows = rows + passed if gap.line < first else passed + rows
-                cost = min(2 + distance / 4, 4) if distance else 1.2 + len(moved) / 5
+                cost = (
+                    min(1 + len(moved) + distance / 4, 4)
+                    if distance
+                    else 1.2 + min(len(moved), 4) / 5
+                )
+                if not moved[1:] and _reads_ahead(moved[0], gap):
+                    cost = min(cost, 1.5)
                 kind = "order" if distance else "indentation"
                 span = min(gap.line + 1, first), max(gap.line, last)
                 edit = passage.rewriting(*span, rows, cost, kind, first)
                 yield edit._replace(near=passage.neighbours(gap))
 
-    def _additions(self, gap: Gap) -> Iterator[Edit]:
+    def _additions(self, gap: Gap) -> Iterator[Patch]:
         if gap.at and isinstance(gap.block[gap.at - 1], _JUMPS):
             return
         is_last, is_top = gap.at == len(gap.block), gap.owner is self._scope
@@ -205,7 +224,7 @@ class StatementEdits:
         found: list[tuple[float, str]] = []
         if is_last and in_a_loop:
             found += [(2, "break"), (2.6, "continue")]
-        if is_last and self._scope is not self._passage.tree:
+        if is_last and self._scope is not self._passage.root:
             results = self._results() if is_top else [(3, "")]
             found += [(cost, f"return {value}".strip()) for cost, value in results]
         if is_first and is_top and self._returns:
@@ -215,6 +234,8 @@ class StatementEdits:
             for name in (each for each in self._variables if each in tested):
                 found += [(2, f"{name} += 1"), (2.4, f"{name} -= 1")]
         steps = [n for n in self._nodes if isinstance(n, ast.Assign | ast.AugAssign | ast.Expr)]
+        reading = (n for n in steps if n.lineno == last_line(n) and _reads_ahead(n, gap))
+        found += [(1.5, self._passage.source(each)) for each in reading]
         for step in _nearest(steps, gap.line):
             if step.lineno == last_line(step) and not is_a_docstring(step):
                 cost = 3 if is_last or is_first else 4.2
@@ -229,6 +250,16 @@ class StatementEdits:
 
     def _is_in_a_loop(self, node: ast.AST) -> bool:
         return any(isinstance(each, _LOOPS) for each in self._passage.above(node))
+
+
+def _reads_ahead(statement: ast.stmt, gap: Gap) -> bool:
+    """Whether, at the foot of a `while`, it would work out afresh what the loop tests."""
+    if not (isinstance(gap.owner, ast.While) and gap.at == len(gap.block)):
+        return False
+    if not (isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Call)):
+        return False
+    tested = {each.id for each in ast.walk(gap.owner.test) if isinstance(each, ast.Name)}
+    return ast.unparse(statement.targets[0]) in tested
 
 
 def _nearest(statements: Sequence[ast.stmt], line: int) -> list[ast.stmt]:
