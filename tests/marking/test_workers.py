@@ -5,7 +5,7 @@ import os
 import pytest
 from greeting import linux_only
 
-from grader.marking.workers import Tasks, work_through
+from grader.marking.workers import Tasks, do_all, work_through
 from grader.model.errors import GraderError
 from grader.sandbox.driver import Driver
 
@@ -25,6 +25,13 @@ def test_a_task_that_raises_costs_only_itself():
 @linux_only
 def test_a_worker_that_dies_costs_only_its_task():
     assert squares(lambda: os._exit(9)) == [0, 1, 4, "a worker stopped", 16, 25, 36]
+
+
+def test_more_tasks_than_are_ever_queued_come_back_in_order_with_their_progress():
+    told = []
+    tasks = [lambda _driver, number=number: -number for number in range(200)]
+    assert do_all(tasks, None, Driver, lambda *done: told.append(done)) == [-n for n in range(200)]
+    assert told == [(done, 200) for done in range(201)]
 
 
 def test_a_message_for_the_user_stops_the_work():

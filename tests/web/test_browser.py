@@ -69,6 +69,7 @@ def test_the_queue_is_worked_from_the_keyboard_and_the_sheet_follows(page, serve
     page.click("button:text('Half a reason')")
     press(page, "1")
     process.kill()
+    process.wait()  # until then it would seem to be alive, and keep any lock
     page.goto(serve()[1])
     press(page, "j")
     press(page, "2")
