@@ -74,6 +74,12 @@ def _lines(text: str) -> list[str]:
 
 def _changes(old: str, new: str) -> Iterator[tuple[range, range]]:
     before, after = _lines(old), _lines(new)
+    if len(before) == len(after):
+        differing = [at for at in range(len(before)) if before[at] != after[at]]
+        # Lines that are only indented, or that swap a word, are not to be paired with their twins.
+        if sum(before[at].strip() != after[at].strip() for at in differing) <= 2:
+            yield from ((range(at, at + 1), range(at, at + 1)) for at in differing)
+            return
     # A like start is set aside, or a changed line might be paired with its twin further on.
     pairs = enumerate(zip(before, after, strict=False))
     same = next((at for at, (a, b) in pairs if a != b), min(len(before), len(after)))

@@ -203,11 +203,8 @@ class StatementEdits:
                     continue
                 rows = passage.shifted(moved, gap.indent)
                 rows = rows + passed if gap.line < first else passed + rows
-                cost = (
-                    min(1 + len(moved) + distance / 4, 4)
-                    if distance
-                    else 1.2 + min(len(moved), 4) / 5
-                )
+                cost = (1.8 + distance / 4 if distance else 1.2) + min(len(moved), 4) / 5
+                cost = min(cost, 4)
                 if not moved[1:] and _reads_ahead(moved[0], gap):
                     cost = min(cost, 1.5)
                 kind = "order" if distance else "indentation"
