@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,6 +16,7 @@ from grader.cli.common import (
     complete_paper,
     complete_question,
     passed_over_editions,
+    progress_bar,
     warn,
     warn_if_not_final,
     write_utf8,
@@ -78,12 +77,8 @@ _FORMATS = ("rich", "json", "junit", "github", "gradescope")
     multiple=True,
     help="Type ANSWER at any prompt that has these words. Repeat it for more.",
 )
-@click.option(
-    "--class/--student",
-    "as_class",
-    default=None,
-    help="Settle whether PATH is a class or one student's work.",
-)
+@click.option("--class", "is_class", is_flag=True, help="PATH is a class, whatever it looks like.")
+@click.option("--student", "is_student", is_flag=True, help="PATH is one student's work.")
 @click.option("--owners", metavar="FILE", type=PATH, help="A CSV that says whose each file is.")
 @click.option(
     "--jobs",
@@ -128,6 +123,8 @@ def mark(
     show_fix: bool,
     no_fixes: bool,
     again: bool,
+    is_class: bool,
+    is_student: bool,
     replies: tuple[str, ...],
     gradebook: Path | None,
     column: str | None,
@@ -148,6 +145,7 @@ def mark(
 
     request = work.Request(
         paths=paths if again else paths or [Path()],
+        as_class=is_class if is_class or is_student else None,
         replies=_parsed(replies),
         every_screen=transcripts,
         fixes=not no_fixes,
@@ -156,6 +154,8 @@ def mark(
     request = request if paths else work.from_the_edition_down(request)
     if again and (paths or request.questions or not request.out):
         raise click.UsageError("--again needs --out DIR, and takes no PATH or -q.")
+    if is_class and is_student:
+        raise click.UsageError("Give only one of --class and --student.")
     if request.same_paper and not request.out:
         raise click.UsageError("--same-paper needs --out DIR.")
     if not request.out and (gradebook or documents):
@@ -175,7 +175,7 @@ def mark(
     if request.out:
         result = _mark_into_folder(request, gradebook, column, documents, report)
     else:
-        with _progress_bar() as progress:
+        with progress_bar("Marking") as progress:
             result = work.mark(request, progress)
         report(result)
         if result.is_class and (edition := work.edition_for(request)):
@@ -197,7 +197,7 @@ def _mark_into_folder(
     assert request.out
     # A sheet that cannot be used is refused before any marking.
     folder = open_folder(request.out, read_gradebook(sheet, column) if sheet else None)
-    with _progress_bar() as progress:
+    with progress_bar("Marking") as progress:
         result, notes = folder.mark(request, progress)
     try:
         report(result)
@@ -221,44 +221,6 @@ def _parsed(replies: Sequence[str]) -> dict[str, str]:
                 f'--reply needs some words of the prompt, then =, then what to type, not "{reply}".'
             )
     return {reply.rpartition("=")[0]: reply.rpartition("=")[2] for reply in replies}
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None]]:
-    """Drawn only on a terminal."""
-    bar = None
-
-    def progress(done: int, total: int) -> None:
-        nonlocal bar
-        if not total or not sys.stderr.isatty():
-            return
-        if total == 1:
-            click.echo(f"{'' if done else 'Marking...':10}\r", nl=False, err=True)
-            return
-        if bar is None:
-            from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
-            from grader.report.terminal import make_console
-
-            columns = ("Marking", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-            # No thread of its own refreshes it, because workers are about to be forked.
-            bar = Progress(
-                *columns,
-                console=make_console(stderr=True),
-                transient=True,
-                auto_refresh=False,
-                redirect_stdout=False,
-                redirect_stderr=False,
-            )
-            bar.add_task("", total=total)
-            bar.start()
-        bar.update(bar.task_ids[0], completed=done, refresh=done % max(total // 200, 1) == 0)
-
-    try:
-        yield progress
-    finally:
-        if bar:
-            bar.stop()
 
 
 def _report(result: Result, format_: str, transcripts: bool, show_fix: bool) -> None:

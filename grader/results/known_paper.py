@@ -61,9 +61,10 @@ def paper_name(register: Register, folder: Path) -> str | Path:
 
 def current_digest(register: Register, folder: Path) -> str:
     """The digest of the paper as it is now, or as it last was if it is not to be found."""
-    path = paper_path(register, folder)
-    if path is None or not register.paper.digest:
-        return register.paper.digest
+    known = register.paper
+    path = paper_path(register, folder) if known.place else bundled_paths().get(known.id)
+    if path is None or not known.digest:  # release 1.0.0 kept none
+        return known.digest
     try:
         return find_paper(path).digest
     except GraderError:

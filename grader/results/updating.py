@@ -4,6 +4,7 @@ import platform
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from grader.marking.workers import Progress
 from grader.model.paper import Question
 from grader.model.result import StudentResult
 from grader.model.submission import Intake
@@ -34,7 +35,7 @@ class Update:
         folder: Path,
         register: Register | None,
         again: Collection[str],
-        progress: work.Progress,
+        progress: Progress,
     ) -> None:
         """`again` holds the ids of students to mark from the folder's copies of their work."""
         self._marker, self._folder, self._progress = marker, folder, progress
@@ -96,9 +97,12 @@ class Update:
             self.paper, self._marker.request, intake, of_class, len(register.students)
         )
         self.questions = {each.id for each in questions}
+        found: dict[str, tuple[Student, list[HandIn]]] = {}
         for arrival, student in identify(register, batch).items():
+            found.setdefault(student.id, (student, []))[1].append(arrival.hand_in)
+        for student, hand_ins in found.values():
             self.found.append(student.id)
-            if not admit(register, student, arrival.hand_in, batch):
+            if not admit(register, student, hand_ins, batch):
                 self.outdone.append(student.id)
         register.is_class |= intake.is_class
         skipped = {place_of(each.path, self._folder): each for each in intake.skipped}
