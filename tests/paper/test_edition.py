@@ -208,7 +208,7 @@ def test_gradescope_gets_the_whole_paper_and_hides_what_is_held_back(teacher):
     done = teacher("mark", "work", "--paper", f"out/{copy}", "--format", "gradescope")
     results = json.loads(done.stdout)
     hidden = [each for each in results["tests"] if each.get("visibility") == "after_published"]
-    assert [each["name"] for each in hidden] == ["Larger ones", "Other calls", "Asks"]
+    assert [each["name"] for each in hidden] == ["Larger ones", "Other calls", "Asks (not tested)"]
     results["tests"] = [each for each in results["tests"] if each not in hidden]
     assert "97531" not in str(results) and "fit" not in str(results)
 

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from grader.model.wording import printable, shortened
+from grader.python.edits.slips.mending import shown
 from grader.python.edits.slips.syntax.keywords import COMPARISONS, ends_value, is_value, plain_mends
 from grader.python.source.text import SourceProblem
 from grader.python.source.tokens import (
@@ -18,7 +19,6 @@ from grader.python.source.tokens import (
     CLOSERS,
     Line,
     Token,
-    edited,
     indentation,
     split_at,
     statements,
@@ -227,13 +227,12 @@ def _indentation_error(
 
 
 def _mendable(text: str, statement: Line, python2: bool) -> Iterator[_Slip]:
-    """A slip that has only one reading. Its cure is the line as it would be mended."""
+    """The slips that have only one reading."""
     for mend in plain_mends(statement):
-        start, end, _ = mend.edits[0]
+        start, end, new = mend.edits[0]
         if python2 and (text[start:end] == "<>" or mend.slip.kind == "leading zero"):
             continue
-        mended = edited(text, mend.edits).split("\n")[text.count("\n", 0, start)]
-        yield mend.slip.fault, f"Write it like this: {printable(shortened(mended.strip(), 100))}"
+        yield mend.slip.fault, f"Write {shown(new)} there." if new else "Remove it."
 
 
 def _statement_slips(statement: Line, python2: bool) -> Iterator[_Slip]:
