@@ -78,18 +78,19 @@ def is_anothers(desk: Desk, result: QuestionResult, mending: Mending, made: Made
         return bool(others)
     if made.slip == LEFT_OUT:
         return all(each.outcome != "missed" for each in result.points)
-    whole = _counting(desk, desk.code.source)
+    whole = counting_desk(desk, desk.code.source)
     for text in without_line(desk.code, line):
         if (source := reread(desk.code.source, text)).problem:
             continue
-        less = _counting(desk, source)
+        less = counting_desk(desk, source)
         if credit(mark_question(less, "", Settings()).points) >= credit(result.points):
             return any(_behaves_differently(each, whole, less) for each in others)
     return False
 
 
-def _counting(desk: Desk, source: SourceText) -> Desk:
-    outline = desk.code.with_source(source).outline
+def counting_desk(desk: Desk, source: SourceText) -> Desk:
+    """With its loops stopped by a count, since a wrong guess often makes one endless."""
+    outline = (desk.code if source is desk.code.source else desk.code.with_source(source)).outline
     return desk_for(desk, replace(source, python3=with_counted_loops(outline)), _MOST_STEPS)
 
 

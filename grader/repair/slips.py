@@ -14,7 +14,7 @@ from grader.model.transcript import Ending
 from grader.model.wording import printable, some_of
 from grader.python.edits.slips.mending import LEFT_OUT, NEVER_CALLED, Made, Mending, distinct
 from grader.python.edits.slips.parsing import MOST_PARSINGS, parsings, reread
-from grader.python.edits.slips.symptoms import mends_for, with_counted_loops
+from grader.python.edits.slips.symptoms import mends_for
 from grader.python.source.text import SourceText
 from grader.repair.charges import (
     Credit,
@@ -25,12 +25,18 @@ from grader.repair.charges import (
     totalled,
 )
 from grader.repair.line_changes import line_by_line, place_in, renumbered
-from grader.repair.slip_owners import desk_for, is_anothers, is_substantial, own_lines, tested_by
+from grader.repair.slip_owners import (
+    counting_desk,
+    desk_for,
+    is_anothers,
+    is_substantial,
+    own_lines,
+    tested_by,
+)
 
 MOST_SLIPS = 3
 _MOST_MARKINGS = 48
 _MOST_FOR_ONE_FAULT = 16
-_MOST_STEPS = 30_000
 
 
 class _Trial(NamedTuple):
@@ -171,10 +177,8 @@ class _Search:
                 yield self._tried(mending, desk_for(desk, source))
 
     def _tried(self, mending: Mending, desk: Desk) -> _Trial:
-        """With its loops stopped by a count, since a wrong guess often makes one endless."""
         self._left -= 1
-        counting = replace(desk.code.source, python3=with_counted_loops(desk.code.outline))
-        counted = desk_for(desk, counting, _MOST_STEPS)
+        counted = counting_desk(desk, desk.code.source)
         result = mark_question(counted, "", Settings())
         lines = frozenset(mending.origin_of(each.line) for each in counted.runner.crashes)
         return _Trial(mending, desk, result, _crashes(counted, result), lines)

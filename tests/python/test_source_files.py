@@ -158,7 +158,7 @@ def test_a_file_that_cannot_be_marked_gets_its_cause_and_cure(kind, contents):
         ("if x:\n\u00a0\u00a0pass", 2, "non-breaking"),
         ("x\u200b = 1", 1, "invisible"),
         ("x = 1\n\x01", 2, "invisible"),
-        ("x = 2 \u2013 1", 1, "minus sign"),
+        ("x = 2 \u2013 1", 1, "an ordinary - in its place"),
         ("if x:\n\n# note\ny = 1", 1, "nothing is indented"),
         ("def f():\n", 1, "nothing is indented"),
         ("x = 1\n  y = 2", 2, "further than"),

@@ -6,6 +6,7 @@ from typing import Any
 
 from grader.model.errors import GraderError
 from grader.python.analysis.outline import Outline
+from grader.python.source.tree import called
 
 
 def split_call(expression: str) -> tuple[str, list[Any]]:
@@ -55,4 +56,4 @@ def names_called(expression: str) -> Iterator[str]:
     """The outermost first."""
     for node in ast.walk(ast.parse(expression.strip(), mode="eval")):
         if isinstance(node, ast.Call):
-            yield getattr(node.func, "id", "") or getattr(node.func, "attr", "")
+            yield called(node)

@@ -7,7 +7,7 @@ from typing import Any
 
 from grader.python.edits.operators import replacements_for
 from grader.python.edits.passage import Passage, Patch, Scope, parameters_of, variables_of
-from grader.python.edits.tree import (
+from grader.python.source.tree import (
     called,
     is_read,
     is_text,

@@ -8,7 +8,7 @@ from collections.abc import Container, Iterator
 from typing import Any, NamedTuple
 
 from grader.python.edits.operators import likely_mistakes_for
-from grader.python.edits.tree import (
+from grader.python.source.tree import (
     columns_of,
     is_a_docstring,
     is_text,

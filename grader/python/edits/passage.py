@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from grader.python.edits.tree import (
+from grader.python.source.tree import (
     Node,
     SourceTree,
     is_a_docstring,

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from grader.python.edits.passage import Passage, Patch
-from grader.python.edits.tree import (
+from grader.python.source.tree import (
     called,
 )
 

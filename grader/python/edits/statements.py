@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from grader.python.edits.operators import replacements_for
 from grader.python.edits.passage import Gap, Passage, Patch, Scope, parameters_of, variables_of
-from grader.python.edits.tree import (
+from grader.python.source.tree import (
     called,
     is_a_docstring,
     last_line,

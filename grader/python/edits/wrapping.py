@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from itertools import combinations
 
 from grader.python.edits.passage import Gap, Passage, Patch, Scope
-from grader.python.edits.tree import (
+from grader.python.source.tree import (
     called,
     last_line,
 )

@@ -9,6 +9,8 @@ import re
 import warnings
 from collections.abc import Sequence
 
+from grader.python.source.tree import is_a_docstring
+
 _CELL_MARK = "# %%\n"
 _HEADING = re.compile(
     r"^(?=# %%|#\W*(?:(?:task|question|q|part|exercise|program|problem)\W*\d|\w+\.py\b))",
@@ -80,7 +82,7 @@ def _parsed(text: str) -> ast.Module | None:
 
 def _acts(tree: ast.Module) -> bool:
     return not all(
-        isinstance(statement, _DEFINITION | _ASSIGNMENT) or _is_docstring(statement)
+        isinstance(statement, _DEFINITION | _ASSIGNMENT) or is_a_docstring(statement)
         for statement in tree.body
     )
 
@@ -92,10 +94,6 @@ def _runs_code(text: str) -> bool:
         return True
     assignments = [statement for statement in tree.body if isinstance(statement, _ASSIGNMENT)]
     return any(isinstance(node, ast.Call) for each in assignments for node in ast.walk(each))
-
-
-def _is_docstring(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
 
 
 def _is_bare_value(statement: ast.stmt) -> bool:

@@ -13,6 +13,7 @@ from itertools import pairwise
 from grader.model.wording import printable, shortened
 from grader.python.edits.slips.mending import shown
 from grader.python.edits.slips.syntax.keywords import COMPARISONS, ends_value, is_value, plain_mends
+from grader.python.edits.slips.syntax.pasting import QUOTES, SIGNS
 from grader.python.source.text import SourceProblem
 from grader.python.source.tokens import (
     BLOCK_WORDS,
@@ -62,16 +63,10 @@ _BY_MESSAGE = {
     ),
 }
 _OPERATORS = (*COMPARISONS, "=", "+", "-", "*", "/", "%", "+=", "-=", "and", "or", "not", ".")
-_CURLY_QUOTE = re.compile("[\u2018-\u201f\u2032\u2033\u00b4\u00ab\u00bb\uff02\uff07]")
+_CURLY_QUOTE = re.compile(f"[{''.join(QUOTES).replace('`', '')}]")
 _PASTED = "This happens when code is copied from a document, a slide or a web page."
 _INSTEAD = {
-    **dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "an ordinary minus sign, -"),
-    "\u00d7": "* to multiply",
-    "\u00f7": "/ to divide",
-    "\u2260": "!=",
-    "\u2264": "<=",
-    "\u2265": ">=",
-    "\u2190": "= to store a value",
+    **{sign: f"an ordinary {plain}" for sign, plain in SIGNS.items()},
     "!": "the word not, or != with no space in it",
     "`": "ordinary quotes, ' or \", around text",
     "\\": "/ to divide, and keep \\n inside quotes",
@@ -189,7 +184,7 @@ def _stray(character: str, line: int) -> SourceProblem:
             f"Delete the line and type it again, with its indentation. {_PASTED}",
         )
     if character in _INSTEAD:
-        advice = f"Use {_INSTEAD[character]}."
+        advice = f"Use {_INSTEAD[character]} in its place."
     else:
         advice = "Remove it, or put it inside quotes if it is meant to be displayed."
     return _problem(line, f"has a {character} that Python cannot use there", advice)

@@ -6,8 +6,9 @@ The standard `tokenize` will not do: from 3.12 it stops at the first fault, Pyth
 import ast
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
 from typing import NamedTuple
+
+from grader.python.source.tree import SourceTree
 
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 BLOCK_WORDS = frozenset(
@@ -204,20 +205,10 @@ def edited(text: str, edits: Iterable[Edit]) -> str:
 
 def edited_nodes(text: str, wrappings: Iterable[tuple[ast.expr, str, str]]) -> str:
     """`text` with something put before and after each of some nodes of its syntax tree."""
-    # The tree counts columns in bytes. As Latin-1, each byte is one character.
-    text = text.encode().decode("latin-1")
-    starts = [0, 0, *accumulate(len(row) + 1 for row in text.split("\n"))]
-    spans = [
-        (
-            starts[node.lineno] + node.col_offset,
-            starts[node.end_lineno or 0] + (node.end_col_offset or 0),
-            before,
-            after,
-        )
-        for node, before, after in wrappings
-    ]
+    tree = SourceTree(text, ast.Module([], []))
+    spans = [(*tree.span(node), before, after) for node, before, after in wrappings]
     edits: list[Edit] = []
     for start, end, before, after in sorted(spans, key=lambda span: -span[1]):  # outer ones first
         gap = " " * text[start - 1 : start].isalnum()  # as in `if"a"<b:`
         edits += [(start, start, gap + before), (end, end, after)]
-    return edited(text, edits).encode("latin-1").decode()
+    return edited(text, edits)

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator
 from grader.model.paper import MAIN_BLOCK
 from grader.python.code import Code
 from grader.python.edits.slips.program_tree import ProgramTree
-from grader.python.edits.tree import (
+from grader.python.source.tokens import Edit, edited
+from grader.python.source.tree import (
     is_read,
 )
-from grader.python.source.tokens import Edit, edited
 
 
 def lines_in(code: Code, names: Collection[str]) -> set[int]:

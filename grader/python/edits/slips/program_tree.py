@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from grader.python.analysis.outline import Outline
-from grader.python.edits.tree import (
+from grader.python.source.tokens import Edit
+from grader.python.source.tree import (
     Node,
     SourceTree,
     columns_of,
     is_a_docstring,
     last_line,
 )
-from grader.python.source.tokens import Edit
 
 Kind = TypeVar("Kind")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from grader.python.edits.slips.mending import Mend, Slip, shown
 from grader.python.edits.slips.program_tree import ProgramTree
-from grader.python.edits.tree import (
+from grader.python.source.tree import (
     called,
     is_read,
     is_text,

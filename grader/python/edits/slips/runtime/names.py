@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA
 from grader.model.wording import identifier
 from grader.python.edits.slips.mending import Mend, Slip, shown
 from grader.python.edits.slips.program_tree import ProgramTree, first_action, position
-from grader.python.edits.tree import (
+from grader.python.source.tree import (
     is_read,
 )
 

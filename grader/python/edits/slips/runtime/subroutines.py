@@ -8,7 +8,7 @@ from grader.python.analysis import facts
 from grader.python.edits.slips.mending import NEVER_CALLED, Mend, Slip, shown
 from grader.python.edits.slips.program_tree import ProgramTree
 from grader.python.edits.slips.runtime.names import misspelling, near
-from grader.python.edits.tree import (
+from grader.python.source.tree import (
     called,
     is_a_docstring,
     is_read,

@@ -13,11 +13,11 @@ _CONFLICT = re.compile(
 _MARKER = re.compile(r"^(?:<{7}(?: .*)?|>{7}(?: .*)?|={7})(?:\n|\Z)", re.M)
 _FENCE = re.compile(r"^```\w*[ \t]*(?:\n|\Z)", re.M)
 _PROMPT = re.compile(r"^(?:>>>|\.\.\.) ", re.M)
-_QUOTES = {
+QUOTES = {
     **dict.fromkeys("\u201c\u201d\u201e\u201f\u2033\u00ab\u00bb\uff02", '"'),
     **dict.fromkeys("\u2018\u2019\u201a\u201b\u2032\u00b4\uff07`", "'"),
 }
-_SIGNS = {
+SIGNS = {
     **dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-"),
     **{"\u00d7": "*", "\u00f7": "/", "\u2260": "!=", "\u2264": "<=", "\u2265": ">=", "\u2190": "="},
 }
@@ -58,14 +58,14 @@ def in_statement(code: str) -> Iterator[Mend]:
 def _straightened(code: str) -> Iterator[Edit]:
     """Only the quotes that open and close text, so that an apostrophe within it stays."""
     for token in (token for line in logical_lines(code) for token in line):
-        if token.kind == "stray" and token.text in _QUOTES:
-            mark, start = _QUOTES[token.text], token.start
+        if token.kind == "stray" and token.text in QUOTES:
+            mark, start = QUOTES[token.text], token.start
             yield start, start + 1, mark
         elif token.kind == "unclosed" and len(token.mark) == 1:
             mark, start = token.mark, token.start + len(token.prefix)
         else:
             continue
-        kin = "".join(each for each, straight in _QUOTES.items() if straight == mark)
+        kin = "".join(each for each, straight in QUOTES.items() if straight == mark)
         closing = re.compile(rf"[{kin}{mark}](?!\w)|$", re.M).search(code, start + 1)
         if closing and closing[0] not in ("", mark):
             yield *closing.span(), mark
@@ -76,7 +76,7 @@ def _retyped(code: str) -> Iterator[Edit]:
     for token in (token for line in logical_lines(code) for token in line):
         if token.kind != "stray":
             continue
-        plain = _SIGNS.get(token.text) or unicodedata.normalize("NFKC", token.text)
+        plain = SIGNS.get(token.text) or unicodedata.normalize("NFKC", token.text)
         if unicodedata.category(token.text) in ("Cf", "Cc"):
             yield token.start, token.end, ""
         elif plain != token.text and plain.isascii():
