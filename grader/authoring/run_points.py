@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from statistics import mean
 
+from msgspec.structs import replace
+
 from grader.authoring.draft_text import DraftPoint
 from grader.authoring.testgen.plays import Play
 from grader.compare.expected import Expected, ExpectedStep
 from grader.compare.text import words
-from grader.marking.explanations.sentences import as_typed
 from grader.model.paper import Script, Watching
-from grader.model.wording import listed, shortened
+from grader.model.wording import as_typed, listed, shortened
 from grader.paper.points import slug
 
 _MOST_RESULT_POINTS = 8
@@ -21,6 +22,7 @@ def requirements(expected: Expected, files: Sequence[str]) -> list[DraftPoint]:
     """One for each result, check, repetition and saved file, in the order that a run meets them."""
     points = list(_asking(expected))
     points += _results(expected, {label for each in points for label in each.keys.get("only", ())})
+    points = _with_unlike_ids(points)
     if expected.watching.board:
         sentence = "Shows the board as it stands"
         points.append(DraftPoint("board", sentence, keys={"only": "board"}, weight=2))
@@ -28,6 +30,15 @@ def requirements(expected: Expected, files: Sequence[str]) -> list[DraftPoint]:
         sentence = f"Saves the right {listed(files)}"
         points.append(DraftPoint("saves", sentence, keys={"only": "files"}, weight=2))
     return points
+
+
+def _with_unlike_ids(points: Sequence[DraftPoint]) -> list[DraftPoint]:
+    """Two prompts or messages may begin with the same words."""
+    ids = [each.id for each in points]
+    return [
+        replace(each, id=f"{each.id}-{at + 1}") if each.id in ids[:at] else each
+        for at, each in enumerate(points)
+    ]
 
 
 def _asking(expected: Expected) -> Iterator[DraftPoint]:
@@ -100,15 +111,21 @@ def _is_a_check(question: str, expected: Expected) -> bool:
 
 
 def refusals(expected: Expected) -> set[str]:
-    """The messages that only say why a question is asked again, which asking it says as well."""
+    """The messages that only say why a question is asked again, which asking it says as well.
+
+    A hint is none, as every move that does not end the asking gets one hint or another.
+    """
     found = {label for question in expected.asking for label in _refusals_at(question, expected)}
     for question in expected.asking:
-        steps = (n for n in expected.all_steps if expected.question_of(n.answers) == question)
-        again = [n.labels for n in steps if expected.question_of(n.prompt) == question]
-        always = frozenset.intersection(*again) if again else frozenset()
+        steps = [n for n in expected.all_steps if expected.question_of(n.answers) == question]
+        again = [n for n in steps if expected.question_of(n.prompt) == question]
+        bare = [n for n in again if n.shown and all(part.form == "message" for part in n.due)]
+        bare = [each for each in bare if not each.board]
+        always = frozenset.intersection(*(each.labels for each in again)) if again else frozenset()
+        said = always.union(*(each.labels for each in bare)) if len(bare) < len(again) else always
         found |= {
             label
-            for label in always
+            for label in said
             if "{}" not in label
             if all(expected.question_of(n) == question for _, n in expected.contexts[label])
         }
@@ -136,12 +153,10 @@ def _results(expected: Expected, taken: Collection[str]) -> Iterator[DraftPoint]
             answered = min(expected.question_of(n) or "" for n, _ in expected.contexts[label])
             by_prompt[answered, "{}" in label].append(label)
         groups = list(by_prompt.values())
-    ids: set[str] = set()
     for group in groups:
-        name = _id("shows", group[0])
-        name = name if name not in ids else f"{name}-{len(ids) + 1}"
-        ids.add(name)
-        yield DraftPoint(name, _result_sentence(group), keys={"only": group}, weight=2)
+        yield DraftPoint(
+            _id("shows", group[0]), _result_sentence(group), keys={"only": group}, weight=2
+        )
 
 
 def _place_of(label: str, expected: Expected) -> tuple[int, float]:

@@ -1,14 +1,16 @@
 """Works out what a question should watch, and how strictly, from its model answer's runs."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
+from math import gcd
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from grader.authoring.testgen.plays import Play
 from grader.compare.expected import Expected
+from grader.compare.grids import is_heading
 from grader.compare.parts import Part, Value, is_echo
 from grader.compare.steps import steps_of
 from grader.compare.text import words
@@ -43,9 +45,10 @@ class _Showing(NamedTuple):
 def watching_for(model: Outline, plays: Sequence[Play], *, may_add_a_board: bool) -> Watching:
     prompts, showings, steps = _sorted_out(model, plays)
     texts = {*facts.strings(model), "True", "False"}
-    board = _board_in(showings.get(SLOT, ()), texts) if may_add_a_board else None
-    if board:
-        del showings[SLOT]
+    wordless = [each for each in showings if not words(each)]
+    board = _board_in(plays, texts) if may_add_a_board and wordless else None
+    for template in wordless if board else ():
+        del showings[template]
     for template in list(showings):
         own = showings.pop(template)
         fixed = _never_changing(template, own, len(plays))
@@ -139,21 +142,40 @@ def _sorted_out(
     )
 
 
-def _board_in(bare: Sequence[_Showing], texts: set[str]) -> BoardSize | None:
-    """Bare lines are a board if they are always one grid of pieces that changes in play."""
+def _board_in(plays: Sequence[Play], texts: set[str]) -> BoardSize | None:
+    """Rows of cells are a board if they always make one grid of pieces that changes in play."""
     grids: dict[tuple[int, int], list[tuple[str, ...]]] = defaultdict(list)
-    for each in bare:
-        line = each.fillings[0]
-        grids[each.run, each.step].append(tuple(line.split() if " " in line else line))
-    sizes = {(len(rows), len(row)) for rows in grids.values() for row in rows}
-    pieces = {cell for rows in grids.values() for row in rows for cell in row}
-    are_pieces = pieces <= texts and all(len(n) == 1 and not n.isdigit() for n in pieces)
+    for run, play in enumerate(plays):
+        for at, step in enumerate(steps_of(play.transcript)):
+            for cells in filter(None, map(_cells_in, step.lines)):
+                grids[run, at].append(cells)
+    widths = {len(row) for rows in grids.values() for row in rows}
+    height = gcd(*map(len, grids.values()))
+    marks = {cell for rows in grids.values() for row in rows for cell in row}
+    pieces = {each for each in marks if each and not each.isdigit()}
     states = {(run, tuple(rows)) for (run, _), rows in grids.items()}
     changes = len(states) > len({run for run, _ in states})
-    if len(sizes) != 1 or not (are_pieces and changes):
+    if len(widths) != 1 or not (pieces and pieces <= texts and changes):
         return None
-    rows, columns = sizes.pop()
-    return BoardSize(rows=rows, columns=columns) if min(rows, columns) >= _SMALLEST_BOARD else None
+    return BoardSize(rows=height, columns=widths.pop()) if height >= _SMALLEST_BOARD else None
+
+
+def _cells_in(line: str) -> tuple[str, ...]:
+    """A line's cells, of one character at most, if it could be a row of a board."""
+    if "|" in line:
+        cells = line.strip().removeprefix("|").removesuffix("|").split("|")
+        cells = cells if len(cells) >= _SMALLEST_BOARD else line.split("|")
+    else:
+        cells = line.strip("[] ").split(",") if "," in line else line.split()
+        cells = (
+            cells
+            if cells[1:] or line.isalpha() or len(set(line) - set("-=+_")) == 0
+            else list(line)
+        )
+    cells = [each.strip(" '") for each in cells]
+    is_a_row = len(cells) >= _SMALLEST_BOARD and all(len(each) <= 1 for each in cells)
+    is_a_heading = len(cells) > _SMALLEST_BOARD and is_heading(line, BoardSize(1, len(cells)))
+    return tuple(cells) if is_a_row and not is_a_heading else ()
 
 
 def _never_changing(template: str, own: list[_Showing], runs: int) -> dict[str, list[_Showing]]:
@@ -178,10 +200,13 @@ def _never_changing(template: str, own: list[_Showing], runs: int) -> dict[str, 
             if len(lines) == 1 and own[1:]
             else {}
         )
+    # A line of symbols that never grows or shrinks only parts one thing from the next.
+    lengths = Counter(frozenset(line) for line in lines)
     rules = [
         line
         for line, at in lines.items()
-        if _RULE.fullmatch(line) and len({each.run for each in at}) == runs
+        if _RULE.fullmatch(line)
+        if len({each.run for each in at}) == runs or lengths[frozenset(line)] == 1 < len(at)
     ]
     found = {line: [each._replace(fillings=()) for each in lines.pop(line)] for line in rules}
     rest = [each for at in lines.values() for each in at] if found else []
@@ -190,7 +215,7 @@ def _never_changing(template: str, own: list[_Showing], runs: int) -> dict[str, 
 
 def _spelt_out(template: str, own: list[_Showing], texts: set[str]) -> dict[str, list[_Showing]]:
     """A slot that holds one of a few of the model's own words makes a message for each."""
-    for slot in range(template.count(SLOT) * (template != SLOT)):
+    for slot in range(template.count(SLOT) * bool(words(template))):
         seen = {each.fillings[slot] for each in own}
         is_typed = any(
             each.fillings[slot].casefold() in map(str.casefold, each.typed) for each in own

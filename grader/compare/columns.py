@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from grader.compare.alignment import Turn
 from grader.compare.expected import Expected
-from grader.compare.numbers import has_value
+from grader.compare.numbers import has_value, numbers
 from grader.compare.parts import Part, Value
 from grader.compare.screen import Line, Screen
 from grader.compare.text import LAYOUT, Words, is_a_row, is_picture, locate, words
@@ -61,7 +61,9 @@ def _each_line_apart(found: dict[Column, Values]) -> dict[Column, Values]:
 class NumberColumns(Columns):
     def read(self, turn: Turn) -> dict[Column, Values]:
         asking = frozenset(turn.step.lines[at] for at in turn.step.asking)
-        return _numbers_in(turn.lines, asking, is_sequence=self.is_sequence)
+        found = _numbers_in(turn.lines, asking, is_sequence=self.is_sequence)
+        keys = {each.value for each in numbers(self.part.label)}
+        return found | _in_rows_with(keys, found, turn) if keys else found
 
     def match(self, turn: Turn, due: Values, shown: Values) -> Values | None:
         # A sequence may begin with the input that it starts from.
@@ -107,6 +109,22 @@ def _numbers_in(
                 for place, value in enumerate(values if 1 < len(values) < 6 else ()):
                     found[Column(None, f"{place} of {len(values)}")].append(value)
     return _each_line_apart({column: tuple(values) for column, values in found.items()})
+
+
+def _in_rows_with(
+    keys: set[float], found: dict[Column, Values], turn: Turn
+) -> dict[Column, Values]:
+    """Each column in just the rows that have a result's own numerals, as "... notes of 50" has."""
+    rows: dict[Column, Values] = {}
+    for column, values in found.items():
+        if column.nth is None and column.shape is not None:
+            own = tuple(each for each in values if keys <= _beside(each, turn.lines[each.at[0]]))
+            rows |= {Column(column.shape, (column.place, "keyed")): own} if own else {}
+    return rows
+
+
+def _beside(value: Value, line: Line) -> set[float]:
+    return {each.value for each in line.numbers if each is not value.number}
 
 
 def _size(value: Value) -> float:

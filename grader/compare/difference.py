@@ -55,6 +55,8 @@ class Difference(Struct, frozen=True):
     unsure: bool = False
     #: If a yes or a no would settle it, what to ask the teacher. Yes means that it is no fault.
     question: str = ""
+    #: The question is what the student's line means.
+    is_of_meaning: bool = False
 
     @property
     def derails(self) -> bool:
@@ -63,6 +65,9 @@ class Difference(Struct, frozen=True):
 
     def in_doubt(self, question: str = "") -> "Difference":
         return replace(self, unsure=True, question=printable(question))
+
+    def of_unsure_meaning(self, question: str) -> "Difference":
+        return replace(self.in_doubt(question), is_of_meaning=True)
 
 
 def first_fault(differences: Iterable[Difference]) -> float:

@@ -10,12 +10,16 @@ from msgspec import Struct
 from grader.compare.grids import Board, BoardReader, reader_for_reference
 from grader.compare.parts import Due, Moment, Part, Value, looks_like_set_or_dict, parts_at
 from grader.compare.steps import Step, steps_of
+from grader.compare.text import words
 from grader.compare.watching import Shown, Watches
 from grader.model.paper import Script, Watching
 from grader.model.transcript import Transcript
 
 #: With the place in the code after it, this names a prompt that the paper does not watch.
 UNWATCHED = "\0"
+
+# A list as short as this is the task's own, as heads and tails are.
+_MOST_RIVALS_DRAWN = 3
 
 #: The prompt that was answered and the one that follows. None is the start, or the end.
 Context = tuple[str | None, str | None]
@@ -151,6 +155,15 @@ class Expected:
         for label, other in sorted(pairs - together):
             found[label].append(other)
         return found
+
+    @cached_property
+    def drawn(self) -> set[str]:
+        """The messages that are an item picked from a long list. The list is the student's own."""
+        draws = (draw for each in self.transcripts.values() for draw in each.draws)
+        lists = {draw.options for draw in draws if len(draw.options) > _MOST_RIVALS_DRAWN}
+        typed = {words(text) for script in self.transcripts for text in script.inputs}
+        items = {words(str(each)) for options in lists for each in options} - typed - {()}
+        return {label for label in self.contexts if words(label) in items}
 
     def close_rivals(self, label: str) -> list[str]:
         """Those that only their words tell from it, as the same prompt or ending follows both."""

@@ -62,7 +62,8 @@ class BoardReader:
             return None
         labels = [int(label[1]) for line in lines if (label := _LABEL.match(line))]
         upside_down = len(set(labels)) == len(lines) and labels == sorted(labels)
-        return tuple(self._row(line) or () for line in (lines if upside_down else lines[::-1]))
+        board = tuple(self._row(line) or () for line in (lines if upside_down else lines[::-1]))
+        return board if self._pieces is not None else _without_numbering(board)
 
     def _row(self, line: str) -> Row | None:
         if line not in self._rows:
@@ -77,6 +78,14 @@ class BoardReader:
             return "" if self._pieces is None and re.fullmatch(r"[-._·]*", text) else text
         numbered = text.isdigit() and not any(map(str.isdigit, self._pieces))
         return "" if numbered or _EMPTY.fullmatch(text) else text
+
+
+def _without_numbering(board: Board) -> Board:
+    """A cell is empty if it shows its own number, as all the others without a piece do."""
+    figures = [(at, int(cell)) for at, cell in enumerate(_cells(board)) if cell.isdecimal()]
+    if len({number - at for at, number in figures} - {0, 1}) > 0:
+        return board
+    return tuple(tuple("" if cell.isdecimal() else cell for cell in row) for row in board)
 
 
 @lru_cache(maxsize=5000)
@@ -174,6 +183,7 @@ def _splitters(size: BoardSize, lines: Sequence[str], *, guessing: bool) -> Iter
         yield partial(_at_columns, starts, False)
     yield lambda line: re.findall(r"[\[(]([^\[\]()]*)[\])]", line)
     yield lambda line: re.findall(r"'([^']*)'", line)
+    yield lambda line: line.strip("[]() ").split(",") if "," in line else ()
     yield lambda line: _BAR.sub(" ", _unlabelled(line)).split()
     yield lambda line: _BAR.sub(" ", line).split()
     for stride, offset in product(range(1, 5), range(5)) if guessing else ():

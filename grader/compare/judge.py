@@ -350,13 +350,23 @@ class Judgement:
             return
         if reader is None:
             found = Difference("board", turn.at)
-            is_drawn = any(len(each.step.lines) >= len(due) for each in (turn, *turn.earlier()))
-            yield found.in_doubt() if is_drawn else found
+            yield found.in_doubt() if self._may_draw_a_board else found
             return
         boards = (reader.read(each.step.lines) for each in (turn, *turn.earlier()))
         board = next(filter(None, boards), None)
-        if board != due and (board or any(map(any, due))):
-            yield Difference("board", turn.at, boards=(due, board) if board else None)
+        if board and board != due:
+            yield Difference("board", turn.at, boards=(due, board))
+        elif not board and any(map(any, due)):
+            found = Difference("board", turn.at)
+            yield found.in_doubt() if len(turn.step.lines) > len(due) else found
+
+    @cached_property
+    def _may_draw_a_board(self) -> bool:
+        """Whether its screens change about as much as the board does."""
+        turns = [turn for turn in self.turns if turn.wanted[-1].board]
+        boards = {turn.wanted[-1].board for turn in turns}
+        is_tall = any(len(turn.step.lines) >= len(turn.wanted[-1].board or ()) for turn in turns)
+        return is_tall or 2 * len({turn.step.lines for turn in turns}) > len(boards) > 4
 
     def _files(self, script: Script, at: int) -> Iterator[Difference]:
         ours, theirs = self.expected.transcripts[script].files, self.runs[script].transcript.files

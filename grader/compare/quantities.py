@@ -8,10 +8,10 @@ from typing import NamedTuple
 from grader.compare.alignment import Turn
 from grader.compare.columns import Column, Columns, NumberColumns, TextColumns, Values
 from grader.compare.expected import Expected
-from grader.compare.meaning import Terms, shares_a_word, terms
+from grader.compare.meaning import Terms, shares_a_word, stems, terms
 from grader.compare.parts import Part, Value
 from grader.compare.screen import Screen
-from grader.compare.text import shape, with_digits
+from grader.compare.text import is_picture, shape, with_digits
 
 _BETWEEN_CLAUSES = re.compile(r"[,;|/]|\band\b|[.!?]\s")
 
@@ -24,7 +24,7 @@ class Suspect(NamedTuple):
     """The column that is meant to hold a result, though it is wrong on some turns."""
 
     column: Column
-    #: It is right elsewhere, has the model answer's words, or is always the same amount out.
+    #: It is right elsewhere or always as far out, or has the model answer's words and layout.
     is_sure: bool
 
 
@@ -35,7 +35,7 @@ class Quantity:
         kind = NumberColumns if part.form == "number" else TextColumns
         self.columns: Columns = kind(part, expected, screen, turns)
         self.part, self.due, self._screen = part, self.columns.due, screen
-        self._turns = turns
+        self._turns, self._expected = turns, expected
         self._read: dict[Turn, dict[Column, Values]] = {}
         #: For each column, the turns on which it is there and the result is due.
         self._present: dict[Column, list[Turn]] = defaultdict(list)
@@ -49,6 +49,9 @@ class Quantity:
         self.shown: dict[Turn, Values] = {}
         self.bound: list[Column] = []
         self._bind()
+        for turn in self.due:
+            if turn not in self.shown and (same := self._in_the_same_lines(turn)):
+                self.shown[turn] = same
 
     def read(self, turn: Turn) -> dict[Column, Values]:
         if turn not in self._read:
@@ -70,6 +73,23 @@ class Quantity:
                 continue
             self.bound.append(column)
             self.shown |= {turn: right[turn] for turn in new}
+
+    def _in_the_same_lines(self, turn: Turn) -> Values:
+        """The values, if a turn has the model answer's very lines for them and no more such."""
+        due = turn.due[self.part]
+        ours = [
+            each.line
+            for step in turn.wanted
+            for each in step.shown
+            if each.label == self.part.label
+        ]
+        shapes = {self._screen.line(text).shape for text in ours}
+        places = [at for at, line in enumerate(turn.lines) if line.shape in shapes]
+        theirs = [turn.lines[at].text.rstrip() for at in places]
+        if list(map(_unspaced, theirs)) != list(map(_unspaced, ours)):
+            return ()
+        rows = dict(zip(ours, zip(places, theirs, strict=True), strict=True))
+        return tuple(n._replace(line=rows[n.line][1], at=(rows[n.line][0], n.at[-1])) for n in due)
 
     def _is_set_text(self, column: Column) -> bool:
         """Whether a column's lines are also shown, unchanged, where the result is not due."""
@@ -111,8 +131,31 @@ class Quantity:
         if not columns:
             return None
         best = max(columns, key=self._likelihood)
+        if self._is_mostly_right(best) or self._is_always_as_far_out(best):
+            return Suspect(best, is_sure=True)
         is_bare = not shape(self.part.label) and len({each.shape for each in columns} - {None}) == 1
-        return Suspect(best, is_bare or any(self._likelihood(best)[:3]))
+        is_meant = is_bare or self._is_named(best)
+        return Suspect(best, is_meant and self._is_laid_out_alike(best))
+
+    def _is_named(self, column: Column) -> bool:
+        """Whether a column's lines have words of this result's that no other result has."""
+        expected, label = self._expected, self.part.label
+        turn = self._present[column][0]
+        if label in expected.watches.in_line(self.read(turn)[column][0].line):
+            return True
+        others = {each.label for each in expected.values if each.form != "message"} - {label}
+        own = stems(label).difference(*map(stems, others))
+        return shares_a_word(" ".join(column.shape or ()), " ".join(own))
+
+    def _is_laid_out_alike(self, column: Column) -> bool:
+        """Whether it mostly has as many values as are due, or most of the rows of a sequence."""
+        alike = 0
+        for turn in self._present[column]:
+            due, shown = turn.due[self.part], self.read(turn)[column]
+            shared = set(texts_of(due)) & {each.text.strip() for each in shown}
+            has_rows = len({each.at[:-1] for each in due}) > 1
+            alike += len(due) == len(shown) or (has_rows and bool(shared))
+        return 2 * alike >= len(self._present[column])
 
     def _likelihood(self, column: Column) -> tuple[float, ...]:
         sizes = sum(
@@ -158,7 +201,7 @@ class Quantity:
         is_the_only_turn = len(self.due) == 1 and not self.has_the_words(column)
         if (len(shown) == 1 < len(due) or is_the_only_turn) and lines <= elsewhere:
             return True  # as a menu's line is
-        is_a_heading = len(shown) == 1 < len(due) and not self.has_the_words(column)
+        is_a_heading = len(shown) == 1 < len(due) and not self._is_named(column)
         return is_a_heading and bool(shape(self.part.label))
 
     def _is_explained(self, column: Column) -> bool:
@@ -192,6 +235,15 @@ class Quantity:
 
     def last_due_before(self, turn: Turn) -> Values:
         return next((each.due[self.part] for each in turn.earlier() if self.part in each.due), ())
+
+
+def _unspaced(line: str) -> str:
+    """Spacing is part of a drawing only."""
+    return line if is_picture(line) else " ".join(line.split())
+
+
+def texts_of(values: Sequence[Value]) -> tuple[str, ...]:
+    return tuple(each.text for each in values)
 
 
 def _is_in_a_prompt(pairs: Sequence[tuple[Turn, Value]]) -> bool:

@@ -1,8 +1,8 @@
 """The verdict on each result: right on a proof, wrong on a witness, and otherwise unsure."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import combinations, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, islice, pairwise
 
 from msgspec.structs import replace
 
@@ -14,7 +14,7 @@ from grader.compare.meaning import contrast, lean, shares_a_word
 from grader.compare.messages import Message, misworded
 from grader.compare.numbers import numbers
 from grader.compare.parts import Part, Value
-from grader.compare.quantities import Quantity, Suspect, Taken, labels_of
+from grader.compare.quantities import Quantity, Suspect, Taken, labels_of, texts_of
 from grader.compare.screen import Line, Screen
 from grader.compare.tables import has_every_row
 from grader.compare.text import is_picture, shape, with_digits, words
@@ -75,12 +75,28 @@ class Results:
         return {(turn, n.at) for each in others for turn, own in each.shown.items() for n in own}
 
     def differences(self) -> Found:
+        optional = self._expected.watching.optional
+        for turn, found in self._differences():
+            due = sorted(turn.wanted[-1].labels)
+            # Which refusal is given matters no more than whether one is.
+            if due and found.actual and optional.issuperset([found.label, *due]):
+                found = (
+                    found
+                    if found.unsure
+                    else found.of_unsure_meaning(self._means(found.actual, due[0]))
+                )
+            yield turn, found
+
+    def _differences(self) -> Found:
         for quantity in self.quantities.values():
             yield from self._wrong_values(quantity)
             yield from self._borrowed_values(quantity)
             yield from self._stray_values(quantity)
             yield from self._wrong_forms(quantity)
         for message in self.messages.values():
+            if message.label in self._expected.drawn:
+                yield from self._unanswered(message)
+                continue
             yield from self._missing_messages(message)
             yield from self._stray_messages(message)
         yield from self._misworded()
@@ -131,7 +147,7 @@ class Results:
         )
         is_one_line = len({each.at[:-1] for each in due}) == 1 == len({n.at[0] for n in shown})
         if part.form == "number" and is_one_line:
-            found = replace(found, values=(_texts(due), _texts(shown)))
+            found = replace(found, values=(texts_of(due), texts_of(shown)))
         is_blank = not any(each.text.strip(" :.!") for each in shown)
         if is_blank and (unexplained := self._unexplained_on_its_turns(quantity, turn)):
             return self._may_mean(found, unexplained[0].text, due[0].line)
@@ -140,7 +156,7 @@ class Results:
         if suspect.is_sure and not _is_only_laid_out_differently(part, due, shown):
             return found
         line = (theirs or shown)[0].line
-        return found.in_doubt(
+        return found.of_unsure_meaning(
             f'Is "{self._screen.pattern(line)}" a right way to show {_quoted(part.label)}?'
         )
 
@@ -158,7 +174,7 @@ class Results:
         part, due = quantity.part, turn.due[quantity.part]
         found = _difference("missing", turn, part, self._rival_on(turn, part.label))
         if part.form == "number":
-            found = replace(found, values=(_texts(due), ()), number=self._number_of(part, turn))
+            found = replace(found, values=(texts_of(due), ()), number=self._number_of(part, turn))
         if found.actual:
             return found
         is_said_elsewhere = any(each.context == turn.context for each in quantity.shown)
@@ -166,20 +182,27 @@ class Results:
         is_told = bool(unexplained) and len(self._other_lines(quantity)) > 1
         if unexplained and (is_said_elsewhere or is_told or part.form == "text"):
             return self._may_mean(found, unexplained[0].text, due[0].line)
-        is_known = _texts(quantity.last_due_before(turn)) == _texts(due) or _texts(due) == ("0",)
-        is_known = is_known or _texts(due) == turn.script.inputs[turn.at - 1 : turn.at]
+        is_known = texts_of(quantity.last_due_before(turn)) == texts_of(due) or texts_of(due) == (
+            "0",
+        )
+        is_known = is_known or texts_of(due) == turn.script.inputs[turn.at - 1 : turn.at]
         is_only_here = quantity.shown and not is_said_elsewhere
         if (quantity.shown and is_known) or is_only_here or self._is_an_operand(quantity, turn):
             return found.in_doubt(
                 _may_leave_out(part.label if words(part.label) else found.expected)
             )
-        return self._unless_optional(found, is_ever_shown=bool(quantity.shown))
+        return self._unless_optional(found, quantity.due, is_ever_shown=bool(quantity.shown))
 
-    def _other_lines(self, quantity: Quantity) -> set[tuple[object, ...]]:
-        """What is said in place of a value. If that varies, it may tell the value in words."""
+    def _other_lines(self, quantity: Quantity) -> set[tuple[str, ...]]:
+        """What is said in place of a value. If that varies, it may tell the value otherwise."""
         missing = [turn for turn in quantity.due if turn not in quantity.shown]
-        said = (self._unexplained(turn, missing) for turn in missing[:_MOST_TURNS_READ])
-        return {tuple(line.shape for line in lines) for lines in said if lines}
+        said = set()
+        for turn in missing[:_MOST_TURNS_READ]:
+            drawn = (str(each.value) for each in self._expected.transcripts[turn.script].draws)
+            known = words(" ".join([*turn.script.inputs[: turn.at], *drawn]))
+            lines = self._unexplained(turn, missing)
+            said.add(tuple(n for line in lines for n in words(line.text) if n not in known))
+        return said - {()}
 
     def _is_an_operand(self, quantity: Quantity, turn: Turn) -> bool:
         """Whether the player knows a value already, and it only leads up to one that is right."""
@@ -242,7 +265,7 @@ class Results:
             rivals &= self._valued.union(self._expected.close_rivals(part.label))
             if rivals and part.label not in named and part.label not in self.messages:
                 found = _difference("wording", turn, part, shown[0].line)
-                yield turn, found.in_doubt(self._means(shown[0].line, part.label))
+                yield turn, found.of_unsure_meaning(self._means(shown[0].line, part.label))
             if contradiction := _contradiction(quantity, turn):
                 found = _difference("unexpected", turn, part, contradiction.line)
                 yield turn, found.in_doubt(self._may_show(contradiction.line, turn))
@@ -269,6 +292,15 @@ class Results:
 
     # Messages
 
+    def _unanswered(self, message: Message) -> Found:
+        """For a sentence picked at random, any of the program's own will do."""
+        due = [n for n in self._turns if any(p.label in self._expected.drawn for p in n.due)]
+        said = {line.text for turn in due for line in self._unexplained(turn, due)}
+        for turn in message.due:
+            is_answered = len(said) > 1 and self._unexplained(turn, due)
+            if not (is_answered or message.shown(turn)):
+                yield turn, _difference("missing", turn, message.part, "")
+
     def _missing_messages(self, message: Message) -> Found:
         part = message.part
         missing = [turn for turn in message.due if not message.shown(turn)]
@@ -291,13 +323,14 @@ class Results:
                 continue  # the last go needs no hint, once it has been said that the game is lost
             elif unexplained := self._unexplained(turn, self._due_in_its_place(message)):
                 found = replace(found, actual=unexplained[0].text.strip())
-                yield turn, found if contexts else self._may_mean(found, found.actual, part.label)
+                is_sure = contexts and part.label not in self._expected.watching.optional
+                yield turn, found if is_sure else self._may_mean(found, found.actual, part.label)
             elif not contexts and (varying := self._varying(turn)):
                 yield turn, self._may_mean(found, varying[0].text, part.label)
             elif not contexts and message.is_shown_late():
                 yield turn, found.in_doubt(f"May {_quoted(part.label)} be shown a turn later?")
             else:
-                found = self._unless_optional(found, is_ever_shown=bool(contexts))
+                found = self._unless_optional(found, message.due, is_ever_shown=bool(contexts))
                 found = self._unless_working(found, message, turn)
                 yield turn, replace(found, is_never_shown=not message.bound)
 
@@ -337,7 +370,7 @@ class Results:
             if is_shared and not any(each.label in message.close_rivals for each in rivals):
                 continue
             if is_shared and not message.quotes(own):
-                yield turn, found.in_doubt(self._means(line, rivals[0].label))
+                yield turn, found.of_unsure_meaning(self._means(line, rivals[0].label))
             elif not all(each.shown(turn) for each in rivals):
                 continue  # the message that was due bears it
             else:
@@ -347,13 +380,15 @@ class Results:
         for one, other in combinations(self.messages.values(), 2):
             if other.label not in one.close_rivals or self._have_unlike_values(one, other):
                 continue
+            if one.label in self._expected.drawn:
+                continue
             for message, line, is_sure in misworded(one, other):
                 own = self._screen.line(line.text)
                 for turn in message.due:
                     for value in message.shown(turn):
                         if self._screen.line(value.line).shape == own.shape:
                             found = _difference("wording", turn, message.part, value.line)
-                            doubt = found.in_doubt(self._means(value.line, message.label))
+                            doubt = found.of_unsure_meaning(self._means(value.line, message.label))
                             yield turn, found if is_sure else doubt
 
     def _have_unlike_values(self, one: Message, other: Message) -> bool:
@@ -383,7 +418,8 @@ class Results:
             for at, line in enumerate(turn.lines)
             if at not in used
             and (line.shape or line.text) not in usual
-            and line.text.strip() not in (turn.step.request, *turn.script.inputs)
+            and line.text.strip()
+            not in (turn.step.request, *turn.script.inputs[turn.at - 1 : turn.at])
         ]
 
     def _varying(self, turn: Turn) -> list[Line]:
@@ -402,14 +438,21 @@ class Results:
         return self._unexplained(turn, [n for n in quantity.due if n not in quantity.shown])
 
     def _may_mean(self, found: Difference, line: str, label: str) -> Difference:
-        return replace(found, actual=line.strip()).in_doubt(self._means(line, label))
+        return replace(found, actual=line.strip()).of_unsure_meaning(self._means(line, label))
 
-    def _unless_optional(self, found: Difference, *, is_ever_shown: bool) -> Difference:
-        if found.label in self._expected.watching.optional and not is_ever_shown:
-            return found.in_doubt(
-                _may_leave_out(found.label if words(found.label) else found.expected)
-            )
+    def _unless_optional(
+        self, found: Difference, due: Sequence[Turn], *, is_ever_shown: bool
+    ) -> Difference:
+        """A part that is missing, from the turns `due`, unless the task may not ask for it."""
+        is_an_aside = not is_ever_shown and _mostly(map(self._goes_on_rightly, due))
+        if is_an_aside or found.label in self._expected.watching.optional:
+            label = found.label if words(found.label) else found.expected
+            return found.in_doubt(_may_leave_out(label))
         return replace(found, is_never_shown=not is_ever_shown)
+
+    def _goes_on_rightly(self, turn: Turn) -> bool:
+        """Whether a turn is not the last, and the program gives some result on it as it should."""
+        return bool(turn.context[1]) and any(self.shown(part, turn) for part in turn.due)
 
     def _means(self, line: str, label: str) -> str:
         has_numerals = any(map(str.isdigit, with_digits(label)))
@@ -472,9 +515,19 @@ class Results:
             if turn.script not in speaking and turn.context in contexts and not turn.context[1]
         ]
         for turn in silent:
-            for line in self._unexplained(turn, silent)[:1]:
+            own = (
+                n
+                for n in self._unexplained(turn, silent)
+                if n.text not in turn.wanted[-1].step.lines
+            )
+            for line in islice(own, 1):
                 found = Difference("unexpected", turn.at, "", "", line.text.strip())
                 yield turn, found.in_doubt(self._may_show(line.text, turn))
+
+
+def _mostly(found: Iterable[bool]) -> bool:
+    counts = Counter(found)
+    return counts[True] > counts[False]
 
 
 def _difference(kind: Kind, turn: Turn, part: Part, line: str) -> Difference:
@@ -552,10 +605,6 @@ def _slopes(rows: Sequence[Value]) -> list[int]:
     """Which way a drawing's left edge moves from each line to the next."""
     margins = [len(row.line) - len(row.line.lstrip()) for row in rows]
     return [(second > first) - (second < first) for first, second in pairwise(margins)]
-
-
-def _texts(values: Sequence[Value]) -> tuple[str, ...]:
-    return tuple(each.text for each in values)
 
 
 def _quoted(label: str) -> str:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from grader.model.transcript import END_OF_INPUT
+
 # Controls, lone surrogates, non-characters and the marks that reverse the direction of text.
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -42,3 +44,12 @@ def some_of(names: Sequence[str], most: int = 8) -> str:
     if len(names) <= most + 1:
         return listed(names)
     return listed([*names[:most], counted(len(names) - most, "other")])
+
+
+def as_typed(text: str) -> str:
+    """An input, as a sentence names it."""
+    if text == END_OF_INPUT:
+        return "the end of input (Ctrl-D)"
+    if re.search(r"[\s,]", text) and text.strip():
+        return f'"{shortened(text, 40)}"'
+    return shortened(text, 30) if text.strip() else "an empty line"

@@ -245,14 +245,21 @@ class Explorer:
         if repeats and way < 0.03:
             many = range(_INPUTS_BEYOND_A_TEST - 3)
             plan[at:at] = [(asker, chance.choice(moves.examples[:2])) for _ in many]
+        elif repeats and way < 0.1:
+            plan[at:at] = self._round_at(plan, at) * chance.randint(2, 8)
         elif repeats and way < 0.35:
-            plan.insert(chance.randint(0, at), (asker, text if way < 0.12 else other))
+            plan.insert(chance.randint(0, at), (asker, text if way < 0.17 else other))
         elif repeats and way < 0.5:
             del plan[at]
         elif repeats and way < 0.6:
             plan[:at] = [each for each in plan[:at] if question(each[0]) != question(asker)]
         else:
             plan[at] = asker, other
+
+    def _round_at(self, plan: Plan, at: int) -> Plan:
+        """One input, and those that follow until its prompt comes round again."""
+        asked = [self.rules.question(asker) for asker, _ in plan[at:]]
+        return plan[at : at + [*asked, asked[0]].index(asked[0], 1)]
 
     def _steer(self, play: Play) -> None:
         """Play to win: on some turns, type what the model answer turns out to have wanted."""

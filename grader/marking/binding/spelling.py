@@ -21,12 +21,18 @@ def choice_questions(trial: Trial) -> Iterator[tuple[str, list[str], Step]]:
     for question, step in asking.items():
         moves = expected.moves.get(question, [])
         keys = {each.casefold() for each in _keys_of(expected.asking[question], moves)}
-        moves = [each for each in moves if each.casefold() in keys or (not keys and each.isalpha())]
+        moves = [
+            each for each in moves if each.casefold() in keys or (not keys and _is_words(each))
+        ]
         is_the_models = step.lines == expected.asking[question].lines or (
             step.prompt == expected.asking[question].prompt != "" and not keys
         )
         if 0 < len(moves) <= _MOST_MOVES and not is_the_models:
             yield question, moves, step
+
+
+def _is_words(move: str) -> bool:
+    return move.replace(" ", "").isalpha()
 
 
 def _keys_of(step: Step, moves: Sequence[str]) -> Sequence[str]:
@@ -78,8 +84,10 @@ def _all_in_other_capitals(trial: Trial) -> Iterator[Binding]:
 
 def _by_kinship(moves: Sequence[str], known: Sequence[str]) -> Iterator[dict[str, str]]:
     """In other capitals, cut to initials, or written out."""
-    if not all(map(str.isalpha, moves)):
+    if not all(map(_is_words, moves)):
         return
+    if any(" " in move for move in moves):
+        yield {move: _telling_word(move, moves, known) for move in moves}
     # Tests that vary their capitals are testing them.
     has_one_style = any(all(style(move) == move for move in moves) for style in _CAPITALS)
     tables = [{move: style(move) for move in moves} for style in _CAPITALS if has_one_style]
@@ -91,6 +99,13 @@ def _by_kinship(moves: Sequence[str], known: Sequence[str]) -> Iterator[dict[str
         is_only_capitals = all(move.casefold() == spelt.casefold() for move, spelt in changed)
         if any(spelt in known for _, spelt in changed) and (has_one_style or not is_only_capitals):
             yield table
+
+
+def _telling_word(move: str, moves: Sequence[str], known: Sequence[str]) -> str:
+    """The program's word for a move of several words: one that only this move has."""
+    others = {word for each in moves if each != move for word in each.split()}
+    own = (_written_out(word, known) for word in move.split() if word not in others)
+    return next((each for each in own if each in known), move)
 
 
 def _written_out(move: str, known: Sequence[str]) -> str:
@@ -180,10 +195,10 @@ def unknown_moves(trial: Trial) -> dict[tuple[str, str], Step]:
     for question, moves, step in choice_questions(trial):
         known = _known_at(step, compared)
         tested = {each.casefold() for each in compared}
-        are_words = all(len(move) > 1 and move.isalpha() for move in moves)
+        are_words = all(len(move) > 1 and _is_words(move) for move in moves)
         has_own_choices = (tested if are_words else known).isdisjoint(map(str.casefold, moves))
         ours = {each.casefold() for each in tokens_in(trial.expected.asking[question].lines)}
-        is_a_choice = not ours.isdisjoint(move.casefold() for move in moves)
+        is_a_choice = any(ours.issuperset(move.casefold().split()) for move in moves)
         if is_a_choice and has_own_choices and _offered(step, compared):
             for move in moves:
                 spelt = trial.binding.spelt(question, move)

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from grader.compare.looks import first_misformed
 from grader.compare.text import words
+from grader.marking.binding.assumptions import remarks_on
 from grader.marking.binding.binding import Binding
 from grader.marking.binding.chance import strays, wrong_range
 from grader.marking.binding.search import bound, has_loose_draws
@@ -88,7 +89,7 @@ class RunChecks:
     def remark(self) -> str:
         """What the grader did beyond the tests, in the runs that the marks rest on."""
         used = dict.fromkeys(self._judged_on.values())
-        done = dict.fromkeys(remark for verdicts in used for remark in verdicts.remarks())
+        done = dict.fromkeys(remark for verdicts in used for remark in remarks_on(verdicts.trial))
         return printable(f"To follow your program, the grader {listed(done)}.") if done else ""
 
     def _dialogue(self, point: Point) -> Finding:

@@ -144,6 +144,8 @@ def _stopped(point: Point, failure: Failure, evidence: Evidence) -> Finding:
     reason = f"{_untested(difference)}{_opening(failure)}, your program {stop.what}."
     if stop.outcome != "review":
         reason += f" It should have {what_was_due(run[min(difference.step, len(run) - 1)])}."
+    if difference.unsure:
+        return _referred(point, failure, reason, evidence)
     advice, untested = stop.advice or point.hint, difference.is_in_the_way
     return Finding(
         stop.outcome, reason, advice, stop.cause, stop.place, evidence, untested=untested

@@ -1,14 +1,12 @@
 """Puts a difference into words: what was typed, what should have happened, and what did."""
 
-import re
 import shlex
 from collections.abc import Sequence
 
 from grader.compare.difference import Difference
 from grader.compare.expected import ExpectedStep
 from grader.model.paper import Script
-from grader.model.transcript import END_OF_INPUT
-from grader.model.wording import counted, listed, printable, shortened
+from grader.model.wording import as_typed, counted, listed, printable, shortened
 
 _MOST_INPUTS_NAMED = 10
 _MOST_DRAWS_NAMED = 4
@@ -20,14 +18,6 @@ def quoted(text: str) -> str:
 
 def number_text(number: float) -> str:
     return str(int(number)) if abs(number) < 1e300 and number == int(number) else str(number)
-
-
-def as_typed(text: str) -> str:
-    if text == END_OF_INPUT:
-        return "the end of input (Ctrl-D)"
-    if re.search(r"[\s,]", text) and text.strip():
-        return f'"{shortened(text, 40)}"'
-    return shortened(text, 30) if text.strip() else "an empty line"
 
 
 def after_typing(script: Script, inputs: Sequence[str], drawn: Sequence[object]) -> str:

@@ -1,0 +1,105 @@
+"""What a binding takes for granted, and what it has the grader do beyond the tests."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from grader.compare.difference import Difference
+from grader.compare.meaning import likeness
+from grader.compare.menus import menu_keys
+from grader.compare.screen import NAMES, pattern_of
+from grader.marking.binding.binding import A_NAME, Role
+from grader.marking.binding.ordering import unsupported_order
+from grader.marking.binding.trial import Trial
+
+_MOST_PROBES = 6
+
+
+def assumptions_of(trial: Trial) -> Iterator[Difference]:
+    """Each is a doubt that a yes or a no settles."""
+    binding, asking = trial.binding, trial.expected.asking
+    found = Difference("assumed", 0)
+    for spelling in (each for each in binding.spellings if each.is_a_guess):
+        prompt = _prompt_for(trial, spelling.question)
+        yield found.in_doubt(
+            f'At "{pattern_of(prompt)}", does "{spelling.spelt}" mean what "{spelling.move}" '
+            f'means at "{pattern_of(asking[spelling.question].prompt)}"?'
+        )
+        break
+    if role := unsupported_order(trial):
+        wanted = pattern_of(asking[role.question].prompt)
+        yield found.in_doubt(f'Does "{pattern_of(role.prompt)}" ask for "{wanted}"?')
+    for question in binding.unasked:
+        yield found.in_doubt(f'May "{pattern_of(asking[question].prompt)}" go unasked?')
+    for role in binding.roles:
+        if role.reply is not None and not role.question and not _is_inert(trial, role):
+            yield found.in_doubt(f'May the program also ask "{pattern_of(role.prompt)}"?')
+
+
+def _prompt_for(trial: Trial, question: str) -> str:
+    questions = trial.judgement.alignment.questions
+    steps = (turn.step for turn in trial.judgement.turns)
+    return next((n.prompt for n in steps if question in questions.get(n.site, ())), "")
+
+
+def _is_inert(trial: Trial, role: Role) -> bool:
+    """Whether an extra is one of the prompt's own choices, or changes no result."""
+    met = [
+        (script, turn)
+        for script, run in trial.judgement.runs.items()
+        for turn in run.transcript.turns
+        if turn.waits and role.is_for(turn)
+    ]
+    compared = trial.desk.code.compared
+    if not met:
+        return True
+    is_a_word = (role.reply or "").isalpha() and role.reply in compared
+    if is_a_word or role.reply in menu_keys(tuple(met[0][1].output.split("\n"))):
+        return True
+    prompts = (step.prompt for step in trial.expected.asking.values())
+    if role.reply != A_NAME and any(likeness(role.prompt, each) > 0.6 for each in prompts):
+        return False  # it asks for a move, and throws it away
+    probes = list(dict.fromkeys(script for script, _ in met))[:_MOST_PROBES]
+    others = dict.fromkeys(n for each in probes for n in (*each.inputs[:1], *each.inputs[-1:]))
+    for draws in map(trial.draws_due, probes[:2]):
+        others = {**{str(each.value): None for each in draws[:1]}, **others}
+    before = _course(trial.under(trial.binding, probes))
+    for reply in [*others][:_MOST_PROBES] + (["2"] if (role.reply or "").isdigit() else []):
+        other = trial.under(trial.binding.with_role(role._replace(reply=reply)), probes)
+        if _course(other) != before and not _refuses(other, role):
+            return False
+    return True
+
+
+def remarks_on(trial: Trial) -> Iterator[str]:
+    """What the grader typed or forced beyond the tests."""
+    binding = trial.binding
+    for role in binding.roles:
+        for reply in dict.fromkeys((role.reply, role.closing)):
+            if reply is not None:
+                typed = {A_NAME: f"a name, such as {NAMES[0]},", "": "an empty line"}
+                yield f'typed {typed.get(reply, reply)} at "{pattern_of(role.prompt)}"'
+    for each in binding.spellings:
+        yield f"typed {each.spelt or 'an empty line'} for {each.move}"
+    if any(role.question and role.reply is None for role in binding.roles):
+        yield "answered the questions in the program's own order"
+    if binding.links or binding.free_lines:
+        yield "made its random choices match the model answer's"
+
+
+def _course(trial: Trial) -> list[tuple[str, int]]:
+    """Where its runs go astray, or show a wrong result."""
+    judgement = trial.judgement
+    found = [n for own in judgement.differences.values() for n in own if not n.unsure]
+    return [(each.kind, each.step) for each in (*judgement.alignment.derailed.values(), *found)]
+
+
+def _refuses(trial: Trial, role: Role) -> bool:
+    """Whether the program would not take a reply at all."""
+    for run in trial.judgement.runs.values():
+        turns = run.transcript.turns
+        for asked, answer in pairwise(turns):
+            has_choked = not answer.waits and run.transcript.ending.kind == "crashed"
+            is_asked_again = answer.waits and role.is_for(answer)
+            if role.is_for(asked) and (has_choked or is_asked_again):
+                return True
+    return False

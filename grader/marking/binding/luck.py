@@ -1,0 +1,117 @@
+"""Whether a program's chance has been made the model answer's, so that its runs are evidence."""
+
+from dataclasses import replace
+
+from grader.compare.difference import Difference, first_fault
+from grader.marking.binding.chance import flipped
+from grader.marking.binding.trial import Trial
+from grader.model.paper import Script
+from grader.model.transcript import Draw
+
+WITHOUT_CHANCE = "May the program make a fixed choice where the model answer makes a random one?"
+
+_MOST_PROBES = 6
+#: What a program crashes with when it is given a value that it could never have drawn.
+_LOOKUP_ERRORS = ("KeyError", "IndexError", "ValueError")
+
+
+class Luck:
+    def __init__(self, trial: Trial) -> None:
+        self.trial, self.judgement = trial, trial.judgement
+        self.is_lined_up = self._is_lined_up()
+        self._reseeded = [replace(trial, reseeded=shift) for shift in (101, 202)]
+        self._draws_once = all(len({each.turn for each in due}) < 2 for due, _ in trial.draws())
+
+    def _is_lined_up(self) -> bool:
+        """Whether the program's chance is accounted for, on the runs in which it is all forced."""
+        runs, binding = self.judgement.runs, self.trial.binding
+        if not any(self.judgement.differences.values()):
+            return True
+        if not any(run.transcript.by_chance for run in runs.values()):
+            return True
+        right = sum(all(n.question for n in own) for own in self.judgement.differences.values())
+        is_plain = all(link.way in ("value", "digits", "whole") for link in binding.links)
+        forced = [draw for _, own in self.trial.draws() for draw in own if draw.forced]
+        if forced and (is_plain or 3 * right >= len(runs) or self._has_as_many_outcomes()):
+            return is_plain or not self._means_one_thing_or_the_other()
+        return not forced and self._is_chance_inert()
+
+    def _means_one_thing_or_the_other(self) -> bool:
+        """Whether the runs that go wrong at once would not with a toss read the other way round.
+
+        Its meaning then hangs on an input, as when the model answer draws a side and it a player.
+        """
+        binding, found = self.trial.binding, self.judgement.differences
+        failing = [script for script in found if not all(each.unsure for each in found[script])]
+        tosses = [n for n in binding.links if len(n.like.outcomes) == 2 and n.way != "value"]
+        if not (tosses and failing):
+            return False
+        due = next(n for n, _ in self.trial.draws() if n)[0]
+        other = self.trial.under(binding.with_link(flipped(tosses[0], due))).judgement
+        further = [
+            n for n in failing if first_fault(other.differences.get(n, [])) > first_fault(found[n])
+        ]
+        return further == failing or 2 * len(further) > len(failing) > len(found) / 4
+
+    def _has_as_many_outcomes(self) -> bool:
+        """Whether each link was chosen from among all that there could be."""
+        sizes = {draw.domain: len(draw.outcomes) for due, _ in self.trial.draws() for draw in due}
+        return all(
+            abs(len(link.like.outcomes) - sizes.get(link.source, 0)) <= 1
+            and len(link.like.outcomes) <= 4
+            for link in self.trial.binding.links
+        )
+
+    def _is_chance_inert(self) -> bool:
+        """Whether other seeds leave every difference just as it is."""
+        failing = [script for script, found in self.judgement.differences.items() if found]
+        probes = failing[:: len(failing) // _MOST_PROBES + 1]
+        trials = [replace(self.trial, scripts=probes, reseeded=shift) for shift in (0, 101, 202)]
+        signatures = [
+            [(n.kind, n.step, n.label, n.values) for own in found.values() for n in own]
+            for found in (each.judgement.differences for each in trials)
+        ]
+        return signatures[0] == signatures[1] == signatures[2]
+
+    def doubt_about(self, script: Script, found: list[Difference]) -> Difference | None:
+        """From which step on a run's chance is not the model answer's."""
+        transcript = self.judgement.runs[script].transcript
+        if not transcript.by_chance:
+            due = self.trial.draws_due(script)
+            if due and self.may_do_without():
+                return Difference("assumed", due[0].turn).in_doubt(WITHOUT_CHANCE)
+            return None
+        draws = transcript.draws
+        if not self.is_lined_up:
+            return self._chance_doubt(script, draws[0] if draws else None)
+        foreign = [draw for draw in draws if draw.forced and draw.options]
+        foreign = [draw for draw in foreign if draw.value not in draw.options]
+        if foreign and transcript.ending.name in _LOOKUP_ERRORS:
+            self.is_lined_up = False
+            return self._chance_doubt(script, foreign[0])
+        # To draw again on a later turn, where the model answer keeps its secret, is a fault.
+        loose = next(
+            (n for n in draws if not (n.forced or (self._draws_once and _is_again(n, draws)))), None
+        )
+        if loose and not self._is_inert_in(script, found):
+            return self._chance_doubt(script, loose)
+        return None
+
+    def may_do_without(self) -> bool:
+        """Whether it never draws, in a game in which the model answer only sometimes does."""
+        is_fixed = not any(run.transcript.by_chance for run in self.judgement.runs.values())
+        ends = (n for n in self.trial.expected.transcripts.values() if n.ending.kind == "finished")
+        is_incidental = any(n.inputs[1:] and not n.draws for n in ends)
+        return is_fixed and is_incidental and bool(self.trial.desk.question.mistake_cost)
+
+    def _is_inert_in(self, script: Script, found: list[Difference]) -> bool:
+        return all(each.judgement.differences.get(script) == found for each in self._reseeded)
+
+    def _chance_doubt(self, script: Script, draw: Draw | None) -> Difference:
+        turns = self.judgement.runs[script].transcript.turns[1 : (draw.turn if draw else 0) + 1]
+        return Difference("unbound", sum(not each.extra for each in turns), "chance").in_doubt()
+
+
+def _is_again(draw: Draw, draws: tuple[Draw, ...]) -> bool:
+    own = (each for each in draws if each.line == draw.line and each.forced)
+    return any(each.turn < draw.turn for each in own) and len(draws) < 200

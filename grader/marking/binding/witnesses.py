@@ -1,0 +1,154 @@
+"""Sorts a bound program's differences into witnesses, which cost marks, and doubts.
+
+A difference is no witness if the binding, chance or a made-up input may have caused it.
+"""
+
+from collections.abc import Iterable, Mapping
+
+from msgspec.structs import replace
+
+from grader.compare.difference import Difference
+from grader.compare.screen import pattern_of
+from grader.marking.binding.assumptions import assumptions_of
+from grader.marking.binding.luck import Luck
+from grader.marking.binding.open_cases import OpenCases
+from grader.marking.binding.spelling import unknown_moves
+from grader.marking.binding.trial import Trial
+from grader.model.paper import Script
+from grader.model.transcript import Transcript
+from grader.model.wording import as_typed, listed
+
+
+def ruled(differences: Iterable[Difference], rulings: Mapping[str, bool]) -> list[Difference]:
+    """With the teacher's answers: a yes drops a doubt, and a no makes it a fault."""
+    return [
+        replace(each, unsure=False) if each.question in rulings else each
+        for each in differences
+        if not rulings.get(each.question)
+    ]
+
+
+class Witnesses:
+    def __init__(self, trial: Trial) -> None:
+        self.trial, self.judgement, rulings = trial, trial.judgement, trial.desk.rulings
+        self._given = {script for point in trial.desk.question.points for script in point.given}
+        #: What the binding takes for granted. Each is settled by a yes or a no.
+        self.assumptions = ruled(assumptions_of(trial), rulings)
+        self.luck = Luck(trial)
+        has_faults = any(self.judgement.differences.values())
+        self._unknown = unknown_moves(trial) if has_faults else {}
+        self._is_established = not has_faults or self._has_grounds()
+        found = {script: self._weighed(script) for script in self.judgement.runs}
+        found = self._unless_open(found) if has_faults else found
+        found = {script: ruled(own, rulings) for script, own in found.items()}
+        self.differences = self._unless_misread(found)
+
+    def _weighed(self, script: Script) -> list[Difference]:
+        """A run's differences. Those that the binding may have caused are no witness."""
+        found = self.judgement.differences[script]
+        if not found:
+            return found
+        if not self._is_established:
+            return [self._not_established(script, found[0])]
+        if assumed := [each.question for each in self.assumptions if each.unsure]:
+            return [each if each.unsure else each.in_doubt(assumed[0]) for each in found]
+        found = self._unless_stricter(script, found)
+        doubt = self._unknown_move(script) or self.luck.doubt_about(script, found)
+        if not doubt:
+            return found
+        sound = [each for each in found if each.step < doubt.step]
+        if len(sound) == len(found):
+            return found
+        first = found[len(sound)]
+        # A run in which it draws once more is left out, unless it plays on past the model's end.
+        plays_on = first.kind in ("asked", "unending") and not first.label
+        is_only_this_run = doubt.label == "chance" and self.luck.is_lined_up and not plays_on
+        return sound if is_only_this_run else [*sound, replace(doubt, step=first.step)]
+
+    def _has_grounds(self) -> bool:
+        """Whether the runs are known to have reached the program, so that a fault is its own.
+
+        One that agrees on nothing may not have been reached: if much of its text was never shown,
+        or if it took a binding to get that far.
+        """
+        judgement, binding = self.judgement, self.trial.binding
+        if judgement.proves_a_result:
+            return True
+        if binding.free_lines or binding.spellings or binding.unasked or self.assumptions:
+            return False
+        has_own_prompts = not all(judgement.has_the_very_words(each) for each in judgement.turns)
+        runs = [run.transcript for run in judgement.runs.values()]
+        if has_own_prompts and all(map(_chokes_on_a_word, runs)):
+            return False
+        if any(not run.ending.normal for run in runs):
+            return True
+        return not (has_own_prompts and judgement.leaves_much_unshown)
+
+    def _not_established(self, script: Script, first: Difference) -> Difference:
+        if self.trial.binding.free_lines:
+            return Difference("unbound", first.step, "chance").in_doubt()
+        prompt = self.judgement.alignment.steps[script][0].request
+        return Difference("unbound", first.step, actual=prompt).in_doubt()
+
+    def _unless_stricter(self, script: Script, found: list[Difference]) -> list[Difference]:
+        """A program may refuse a made-up move for a reason of its own, which the task may give."""
+        first = next((each for each in found if not each.unsure), None)
+        if script in self._given or not first or not first.step:
+            return found
+        is_asking = any(n.kind in ("asked", "unending") for n in found if n.step == first.step)
+        if line := self.judgement.case_of_its_own(script, first.step):
+            question = f'May the program treat a case apart, and say "{line}"?'
+        elif is_asking and self.judgement.is_a_refusal_of_its_own(script):
+            move, prompt = script.inputs[first.step - 1], self.judgement.alignment.turns[script][-1]
+            question = (
+                f'May the program refuse {move} here, and ask "{pattern_of(prompt.step.request)}"?'
+            )
+        else:
+            return found
+        return [each.in_doubt(question) if each.step >= first.step else each for each in found]
+
+    def _unknown_move(self, script: Script) -> Difference | None:
+        moves = zip(self.trial.expected.questions_in(script), script.inputs, strict=True)
+        for at, move in enumerate(moves):
+            if step := self._unknown.get(move):
+                return Difference("unbound", at + 1, actual=step.request).in_doubt()
+        return None
+
+    def _unless_misread(
+        self, found: Mapping[Script, list[Difference]]
+    ) -> dict[Script, list[Difference]]:
+        """While it is in question what a line means, neither it nor its result is a witness."""
+        line_of, questions = self.judgement.screen.line, dict[object, str]()
+        for each in (n for own in found.values() for n in own if n.unsure and n.is_of_meaning):
+            questions.setdefault(each.label, each.question)
+            questions.setdefault(line_of(each.actual).wording or each.label, each.question)
+
+        def weighed(each: Difference) -> Difference:
+            question = questions.get(each.label) or questions.get(line_of(each.actual).wording)
+            is_read = not (each.unsure or each.derails or each.question)
+            return each.in_doubt(question) if question and is_read else each
+
+        return {script: list(map(weighed, own)) for script, own in found.items()}
+
+    def _unless_open(
+        self, found: Mapping[Script, list[Difference]]
+    ) -> dict[Script, list[Difference]]:
+        """A fault in an open case is a witness only if the program has it elsewhere too."""
+        cases = OpenCases(self.trial.expected, self._given, self.judgement.screen.tokens)
+        sure = {script: [n for n in own if not n.unsure] for script, own in found.items()}
+        are_open = {n for n, own in sure.items() if own and cases.is_open(n, own[0].step)}
+        proved = {(n.kind, n.label) for script in sure.keys() - are_open for n in sure[script]}
+        weighed = dict(found)
+        for script in are_open:
+            first = sure[script][0]
+            if (first.kind, first.label) not in proved:
+                typed = listed(map(as_typed, script.inputs[: first.step]))
+                question = f"May a program differ from the model answer when it is given {typed}?"
+                weighed[script] = [n if n.unsure else n.in_doubt(question) for n in found[script]]
+        return weighed
+
+
+def _chokes_on_a_word(transcript: Transcript) -> bool:
+    """Whether it takes for a number what the model answer takes as a word."""
+    typed = "".join(transcript.inputs[-1:])
+    return typed.isalpha() and transcript.ending.name == "ValueError"
