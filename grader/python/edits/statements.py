@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from grader.python.edits.operators import replacements_for
 from grader.python.edits.passage import Gap, Passage, Patch, Scope, parameters_of, variables_of
-from grader.python.edits.tree import (
+from grader.python.source.tree import (
     called,
     is_a_docstring,
     last_line,
@@ -203,11 +203,8 @@ class StatementEdits:
                     continue
                 rows = passage.shifted(moved, gap.indent)
                 rows = rows + passed if gap.line < first else passed + rows
-                cost = (
-                    min(1 + len(moved) + distance / 4, 4)
-                    if distance
-                    else 1.2 + min(len(moved), 4) / 5
-                )
+                cost = (1.8 + distance / 4 if distance else 1.2) + min(len(moved), 4) / 5
+                cost = min(cost, 4)
                 if not moved[1:] and _reads_ahead(moved[0], gap):
                     cost = min(cost, 1.5)
                 kind = "order" if distance else "indentation"
