@@ -200,13 +200,13 @@ def _never_changing(template: str, own: list[_Showing], runs: int) -> dict[str, 
             if len(lines) == 1 and own[1:]
             else {}
         )
-    # A line of symbols that never grows or shrinks only parts one thing from the next.
-    lengths = Counter(frozenset(line) for line in lines)
+    # A line of symbols that no other line has only parts one thing from the next.
+    uses = Counter(mark for line in lines for mark in set(line))
     rules = [
         line
         for line, at in lines.items()
         if _RULE.fullmatch(line)
-        if len({each.run for each in at}) == runs or lengths[frozenset(line)] == 1 < len(at)
+        if len({each.run for each in at}) == runs or max(uses[mark] for mark in line) == 1 < len(at)
     ]
     found = {line: [each._replace(fillings=()) for each in lines.pop(line)] for line in rules}
     rest = [each for at in lines.values() for each in at] if found else []

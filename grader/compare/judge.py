@@ -1,7 +1,7 @@
 """Judges all of one program's runs on a question together, under one binding."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -12,6 +12,7 @@ from grader.compare.expected import Expected
 from grader.compare.grids import BoardReader, reader_for_student
 from grader.compare.meaning import likeness, shares_a_word
 from grader.compare.numbers import numbers
+from grader.compare.parts import Value
 from grader.compare.results import Results
 from grader.compare.saved import file_differences, runs_lines_together
 from grader.compare.screen import Screen, pattern_of
@@ -292,6 +293,15 @@ class Judgement:
             return True
         return any(shares_a_word(turn.step.prompt, each) for each in prompts)
 
+    def has_news_right(self, turn: Turn) -> bool:
+        """Whether a turn rightly shows a result that the one before it did not have."""
+        before = turn.previous.due if turn.previous else {}
+        news = (
+            part for part, due in turn.due.items() if _lines(due) != _lines(before.get(part, ()))
+        )
+        wrong = {each.label for each in self._on_screen[turn] if each.kind != "wording"}
+        return any(part.label not in wrong for part in news)
+
     def _gives_a_result(self, turn: Turn) -> bool:
         is_right = not any(each.kind != "wording" for each in self._on_screen[turn])
         return is_right and bool(turn.due or (turn.wanted[-1].board and self.board_reader))
@@ -378,3 +388,7 @@ class Judgement:
             before = self._data.get(name, b"").decode(errors="replace")
             if runs_lines_together(dict(script.data).get(name, before), due, saved):
                 yield Difference("line end", at, name, actual=(saved or "").rpartition("\n")[2])
+
+
+def _lines(values: Sequence[Value]) -> list[str]:
+    return [each.line for each in values]

@@ -78,13 +78,14 @@ class Results:
         optional = self._expected.watching.optional
         for turn, found in self._differences():
             due = sorted(turn.wanted[-1].labels)
+            own_lines = (line.strip() for each in turn.wanted for line in each.step.lines)
+            if found.kind == "unexpected" and found.actual in own_lines:
+                continue
             # Which refusal is given matters no more than whether one is.
-            if due and found.actual and optional.issuperset([found.label, *due]):
-                found = (
-                    found
-                    if found.unsure
-                    else found.of_unsure_meaning(self._means(found.actual, due[0]))
-                )
+            is_a_refusal = due and optional.issuperset([found.label, *due])
+            if is_a_refusal and found.actual and not found.unsure:
+                own = self._screen.pattern(found.actual)
+                found = found.in_doubt(f'May "{own}" be shown in place of {_quoted(due[0])}?')
             yield turn, found
 
     def _differences(self) -> Found:

@@ -4,13 +4,14 @@ The model answer does something there, but perhaps only by accident. A program t
 otherwise on such a run, and on no other, may be just as right.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection
 from functools import lru_cache
 
 from grader.compare.expected import Expected, ExpectedStep
 from grader.compare.menus import tokens_in
 from grader.compare.numbers import numbers
+from grader.compare.text import words
 from grader.model.paper import Script
 
 
@@ -23,7 +24,8 @@ class OpenCases:
         self._expected, self._given = expected, given
         steps = [step for script in given for step in expected.runs.get(script, ())]
         self._tested = frozenset[str]().union(*(step.labels for step in steps))
-        self._typed: dict[str | None, Counter[str]] = defaultdict(Counter)
+        self._openings = {step.typed for step in steps}
+        self._typed: dict[str | None, set[str]] = defaultdict(set)
         for step in steps:
             self._typed[self._question(step)].update(step.typed[-1:])
 
@@ -32,23 +34,21 @@ class OpenCases:
 
         It has not if it has reached a message of the model answer's that no test reaches.
         """
-        run = self._expected.runs[script]
-        steps = run[1 : at + 1]
-        if script in self._given or not (self._given and steps):
+        run = self._expected.runs[script][: at + 1]
+        if script in self._given or not (self._given and run[-1].labels <= self._tested):
             return False
-        if not steps[-1].labels <= self._tested:
-            return False
+        made_up = [step for step in run[1:] if step.typed not in self._openings]
         # A number that is typed once something has been drawn is a guess at it.
         draws = self._expected.transcripts[script].draws
-        settings = steps[: draws[0].turn] if draws else steps
-        is_beyond = any(map(self._is_out_of_range, settings))
-        return is_beyond or any(map(self._is_a_new_choice, steps)) or self._has_records(steps)
+        settings = [each for each in made_up if not draws or len(each.typed) <= draws[0].turn]
+        is_a_dialogue = len(run) > 2
+        has_data = is_a_dialogue and any(map(self._is_a_word_of_no_choice, made_up))
+        return has_data or any(map(self._is_out_of_range, settings))
 
-    def _is_a_new_choice(self, step: ExpectedStep) -> bool:
-        """Whether neither the tests nor the student know a word, where tests keep to a few."""
-        tested, text = self._typed[self._question(step)], step.typed[-1]
-        is_new = text not in tested and text.casefold() not in self._known
-        return is_new and not _values(text) and tested.total() > len(tested)
+    def _is_a_word_of_no_choice(self, step: ExpectedStep) -> bool:
+        """Names and other data can clash with what was typed before, or be put in another order."""
+        own = words(step.typed[-1])
+        return any(map(str.isalpha, own)) and not self._known.issuperset(own)
 
     def _is_out_of_range(self, step: ExpectedStep) -> bool:
         """Whether an input has a number beyond the tests', and at no limit of the model's."""
@@ -64,6 +64,8 @@ class OpenCases:
     def _is_at_a_limit(self, step: ExpectedStep) -> bool:
         """Whether the model answer has other messages for a number that is one more or less."""
         own = _values(step.typed[-1])
+        if not any(own):
+            return False  # tasks seldom say on which side zero falls
         for other in self._expected.all_steps:
             if other.answers == step.answers and other.labels and step.labels - other.labels:
                 theirs = _values(other.typed[-1])
@@ -71,17 +73,6 @@ class OpenCases:
                 if len(own) == len(theirs) and 0 < sum(gaps) <= 1:
                     return True
         return False
-
-    def _has_records(self, steps: Sequence[ExpectedStep]) -> bool:
-        """Whether names or the like have built up, which can clash or be put in another order."""
-        asked = [self._question(step) for step in steps if self._takes_any_word(step)]
-        return len(set(asked)) < len(asked)
-
-    def _takes_any_word(self, step: ExpectedStep) -> bool:
-        question = self._question(step)
-        made_up = set(self._expected.moves[question or ""]) - self._typed[question].keys()
-        has_words = any(any(map(str.isalpha, each)) and len(each) > 1 for each in made_up)
-        return has_words and any(map(str.isalpha, step.typed[-1])) and not self._is_offered(step)
 
     def _is_offered(self, step: ExpectedStep) -> bool:
         """Whether the model answer shows an input among its choices."""

@@ -3,11 +3,13 @@
 A difference is no witness if the binding, chance or a made-up input may have caused it.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
 from grader.compare.difference import Difference
+from grader.compare.judge import Judgement
 from grader.compare.screen import pattern_of
 from grader.marking.binding.assumptions import assumptions_of
 from grader.marking.binding.luck import Luck
@@ -37,6 +39,7 @@ class Witnesses:
         self.luck = Luck(trial)
         has_faults = any(self.judgement.differences.values())
         self._unknown = unknown_moves(trial) if has_faults else {}
+        self._unheard = _unheard_questions(self.judgement) if has_faults else set()
         self._is_established = not has_faults or self._has_grounds()
         found = {script: self._weighed(script) for script in self.judgement.runs}
         found = self._unless_open(found) if has_faults else found
@@ -109,8 +112,10 @@ class Witnesses:
 
     def _unknown_move(self, script: Script) -> Difference | None:
         moves = zip(self.trial.expected.questions_in(script), script.inputs, strict=True)
+        asking = {turn.at: turn.step for turn in self.judgement.alignment.turns[script]}
         for at, move in enumerate(moves):
-            if step := self._unknown.get(move):
+            step = asking.get(at) if move[0] in self._unheard else None
+            if step := self._unknown.get(move, step):
                 return Difference("unbound", at + 1, actual=step.request).in_doubt()
         return None
 
@@ -146,6 +151,25 @@ class Witnesses:
                 question = f"May a program differ from the model answer when it is given {typed}?"
                 weighed[script] = [n if n.unsure else n.in_doubt(question) for n in found[script]]
         return weighed
+
+
+def _unheard_questions(judgement: Judgement) -> set[str | None]:
+    """Those that it asks round after round, and at which no word ever gets the right reply.
+
+    It may well want other words there, as a game with a secret of its own does.
+    """
+    expected, replies = judgement.expected, defaultdict(list)
+    for turn in judgement.turns:
+        labels = turn.wanted[-1].labels - expected.watching.optional
+        if turn.at and labels and any(map(str.isalpha, turn.wanted[-1].typed[-1])):
+            replies[expected.question_of(turn.context[0])].append(turn)
+    return {
+        question
+        for question, turns in replies.items()
+        if len({turn.wanted[-1].typed[-1] for turn in turns}) > 1
+        if any(question in judgement.alignment.questions.get(n.step.site, ()) for n in turns)
+        if not any(map(judgement.has_news_right, turns))
+    }
 
 
 def _chokes_on_a_word(transcript: Transcript) -> bool:
