@@ -1,7 +1,7 @@
 """Judges all of one program's runs on a question together, under one binding."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -12,6 +12,7 @@ from grader.compare.expected import Expected
 from grader.compare.grids import BoardReader, reader_for_student
 from grader.compare.meaning import likeness, shares_a_word
 from grader.compare.numbers import numbers
+from grader.compare.parts import Value
 from grader.compare.results import Results
 from grader.compare.saved import file_differences, runs_lines_together
 from grader.compare.screen import Screen, pattern_of
@@ -292,6 +293,15 @@ class Judgement:
             return True
         return any(shares_a_word(turn.step.prompt, each) for each in prompts)
 
+    def has_news_right(self, turn: Turn) -> bool:
+        """Whether a turn rightly shows a result that the one before it did not have."""
+        before = turn.previous.due if turn.previous else {}
+        news = (
+            part for part, due in turn.due.items() if _lines(due) != _lines(before.get(part, ()))
+        )
+        wrong = {each.label for each in self._on_screen[turn] if each.kind != "wording"}
+        return any(part.label not in wrong for part in news)
+
     def _gives_a_result(self, turn: Turn) -> bool:
         is_right = not any(each.kind != "wording" for each in self._on_screen[turn])
         return is_right and bool(turn.due or (turn.wanted[-1].board and self.board_reader))
@@ -350,13 +360,23 @@ class Judgement:
             return
         if reader is None:
             found = Difference("board", turn.at)
-            is_drawn = any(len(each.step.lines) >= len(due) for each in (turn, *turn.earlier()))
-            yield found.in_doubt() if is_drawn else found
+            yield found.in_doubt() if self._may_draw_a_board else found
             return
         boards = (reader.read(each.step.lines) for each in (turn, *turn.earlier()))
         board = next(filter(None, boards), None)
-        if board != due and (board or any(map(any, due))):
-            yield Difference("board", turn.at, boards=(due, board) if board else None)
+        if board and board != due:
+            yield Difference("board", turn.at, boards=(due, board))
+        elif not board and any(map(any, due)):
+            found = Difference("board", turn.at)
+            yield found.in_doubt() if len(turn.step.lines) > len(due) else found
+
+    @cached_property
+    def _may_draw_a_board(self) -> bool:
+        """Whether its screens change about as much as the board does."""
+        turns = [turn for turn in self.turns if turn.wanted[-1].board]
+        boards = {turn.wanted[-1].board for turn in turns}
+        is_tall = any(len(turn.step.lines) >= len(turn.wanted[-1].board or ()) for turn in turns)
+        return is_tall or 2 * len({turn.step.lines for turn in turns}) > len(boards) > 4
 
     def _files(self, script: Script, at: int) -> Iterator[Difference]:
         ours, theirs = self.expected.transcripts[script].files, self.runs[script].transcript.files
@@ -368,3 +388,7 @@ class Judgement:
             before = self._data.get(name, b"").decode(errors="replace")
             if runs_lines_together(dict(script.data).get(name, before), due, saved):
                 yield Difference("line end", at, name, actual=(saved or "").rpartition("\n")[2])
+
+
+def _lines(values: Sequence[Value]) -> list[str]:
+    return [each.line for each in values]

@@ -1,0 +1,88 @@
+"""Tells the made-up runs that raise a case which the teacher's tests do not vouch for.
+
+The model answer does something there, but perhaps only by accident. A program that does
+otherwise on such a run, and on no other, may be just as right.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection
+from functools import lru_cache
+
+from grader.compare.expected import Expected, ExpectedStep
+from grader.compare.menus import tokens_in
+from grader.compare.numbers import numbers
+from grader.compare.text import words
+from grader.model.paper import Script
+
+
+class OpenCases:
+    def __init__(
+        self, expected: Expected, given: Collection[Script], known: Collection[str]
+    ) -> None:
+        """`given` are the teacher's own runs, and `known` the words of the student's source."""
+        self._known = {each.casefold() for each in known}
+        self._expected, self._given = expected, given
+        steps = [step for script in given for step in expected.runs.get(script, ())]
+        self._tested = frozenset[str]().union(*(step.labels for step in steps))
+        self._openings = {step.typed for step in steps}
+        self._typed: dict[str | None, set[str]] = defaultdict(set)
+        for step in steps:
+            self._typed[self._question(step)].update(step.typed[-1:])
+
+    def is_open(self, script: Script, at: int) -> bool:
+        """Whether a run has left the tests behind by its step `at`.
+
+        It has not if it has reached a message of the model answer's that no test reaches.
+        """
+        run = self._expected.runs[script][: at + 1]
+        if script in self._given or not (self._given and run[-1].labels <= self._tested):
+            return False
+        made_up = [step for step in run[1:] if step.typed not in self._openings]
+        # A number that is typed once something has been drawn is a guess at it.
+        draws = self._expected.transcripts[script].draws
+        settings = [each for each in made_up if not draws or len(each.typed) <= draws[0].turn]
+        is_a_dialogue = len(run) > 2
+        has_data = is_a_dialogue and any(map(self._is_a_word_of_no_choice, made_up))
+        return has_data or any(map(self._is_out_of_range, settings))
+
+    def _is_a_word_of_no_choice(self, step: ExpectedStep) -> bool:
+        """Names and other data can clash with what was typed before, or be put in another order."""
+        own = words(step.typed[-1])
+        return any(map(str.isalpha, own)) and not self._known.issuperset(own)
+
+    def _is_out_of_range(self, step: ExpectedStep) -> bool:
+        """Whether an input has a number beyond the tests', and at no limit of the model's."""
+        question, text = self._question(step), step.typed[-1]
+        own = _values(text)
+        tested = [each for each in map(_values, self._typed[question]) if each]
+        if not (own and tested) or self._is_offered(step) or self._is_at_a_limit(step):
+            return False
+        alike = [each for each in tested if len(each) == len(own)]
+        columns = zip(own, zip(*alike, strict=True), strict=False)
+        return not alike or any(not min(seen) <= value <= max(seen) for value, seen in columns)
+
+    def _is_at_a_limit(self, step: ExpectedStep) -> bool:
+        """Whether the model answer has other messages for a number that is one more or less."""
+        own = _values(step.typed[-1])
+        if not any(own):
+            return False  # tasks seldom say on which side zero falls
+        for other in self._expected.all_steps:
+            if other.answers == step.answers and other.labels and step.labels - other.labels:
+                theirs = _values(other.typed[-1])
+                gaps = [abs(a - b) for a, b in zip(own, theirs, strict=False)]
+                if len(own) == len(theirs) and 0 < sum(gaps) <= 1:
+                    return True
+        return False
+
+    def _is_offered(self, step: ExpectedStep) -> bool:
+        """Whether the model answer shows an input among its choices."""
+        screen = self._expected.asking[self._question(step) or ""].lines
+        return step.typed[-1].casefold() in map(str.casefold, tokens_in(screen))
+
+    def _question(self, step: ExpectedStep) -> str | None:
+        return self._expected.question_of(step.answers)
+
+
+@lru_cache(maxsize=5000)
+def _values(text: str) -> tuple[float, ...]:
+    return tuple(each.value for each in numbers(text))
