@@ -139,7 +139,10 @@ class Benchmark:
         paper = self._folder / f"{model.stem}.toml"
         drafting = seconds(lambda: self._ours("new", paper, "--reference", model, *options), 1)
         report(f"new, {name}", drafting)
-        report(f"verify, {name}", seconds(lambda: self._ours("verify", paper), 1))
+        start = time.perf_counter()
+        done = subprocess.run([self._grader, "verify", paper], capture_output=True, check=False)
+        failure = f"  failed, with status {done.returncode}" if done.returncode else ""
+        report(f"verify, {name}", time.perf_counter() - start, failure)
 
     def _compare(self, work: str, path: Path, repeats: int, theirs: float) -> None:
         ours = seconds(lambda: self._ours("mark", path), repeats)
