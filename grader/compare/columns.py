@@ -100,6 +100,8 @@ def _numbers_in(
         ]
         for place, value in enumerate(values[:_MOST_PLACES]):
             found[Column(line.shape, place)].append(value)
+        if values[1:] and not is_sequence:
+            found[Column(line.shape, -1)].append(values[-1])  # as after a list of any length
         if values and is_sequence:
             for hole, value in zip(line.holes, values, strict=True):
                 found[Column(line.shape, f"run {hole}")].append(value)

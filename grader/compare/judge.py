@@ -299,7 +299,8 @@ class Judgement:
         news = (
             part for part, due in turn.due.items() if _lines(due) != _lines(before.get(part, ()))
         )
-        wrong = {each.label for each in self._on_screen[turn] if each.kind != "wording"}
+        found = (n for each in (turn, turn.previous) if each for n in self._on_screen[each])
+        wrong = {each.label for each in found if each.kind != "wording"}
         return any(part.label not in wrong for part in news)
 
     def _gives_a_result(self, turn: Turn) -> bool:

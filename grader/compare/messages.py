@@ -213,9 +213,8 @@ def misworded(one: Message, other: Message) -> Iterator[tuple[Message, Line, boo
     for own, rival in ((one, other), (other, one)):
         lines = own.lines()
         for line in lines:
-            if rival.quotes(line) and not own.quotes(line):
-                is_sure = len(words(rival.label)) > 1 and not own.leans(line)
-                yield own, line, is_sure or rival.is_exactly(line)
+            if rival.quotes(line) and not own.leans(line):
+                yield own, line, rival.is_exactly(line) or len(words(rival.label)) > 1
             elif not _tells_apart(own, line, rival):
                 yield own, line, False
             elif any(map(own.quotes, lines)) and not own.leans(line):

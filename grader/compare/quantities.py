@@ -11,7 +11,7 @@ from grader.compare.expected import Expected
 from grader.compare.meaning import Terms, shares_a_word, stems, terms
 from grader.compare.parts import Part, Value
 from grader.compare.screen import Screen
-from grader.compare.text import is_picture, shape, with_digits
+from grader.compare.text import is_picture, locate, shape, with_digits
 
 _BETWEEN_CLAUSES = re.compile(r"[,;|/]|\band\b|[.!?]\s")
 
@@ -213,6 +213,23 @@ class Quantity:
             return bool(column.shape and any(map(str.isalpha, "".join(column.shape))))
         texts = {each.text.strip() for _, each in pairs}
         return len(texts) == 1 and texts <= self._screen.tokens
+
+    def is_somewhere_on(self, turns: Sequence[Turn]) -> bool:
+        """Whether each of these turns has the value, in no one column, too often for luck."""
+        due = [turn.due[self.part][0] for turn in turns]
+        if self.columns.is_sequence or len({each.text for each in due}) < 3:
+            return False
+        return all(
+            any(
+                value.number.value in (each.value for each in line.numbers)
+                if value.number
+                else locate(value.text, line.text)
+                for line in turn.lines
+                if line.text.strip() != turn.step.request
+            )
+            and value.text not in turn.script.inputs
+            for turn, value in zip(turns, due, strict=True)
+        )
 
     def is_shown_a_turn_apart(self, turns: Sequence[Turn]) -> bool:
         """Whether one column has every value, a turn before or a turn after it is due."""

@@ -22,6 +22,8 @@ from grader.compare.text import is_picture, shape, with_digits, words
 Found = Iterator[tuple[Turn, Difference]]
 
 _MOST_TURNS_READ = 12
+# One turn in so many.
+_SELDOM = 10
 
 
 class Results:
@@ -29,6 +31,7 @@ class Results:
 
     def __init__(self, expected: Expected, screen: Screen, turns: Sequence[Turn]) -> None:
         self._expected, self._screen, self._turns = expected, screen, turns
+        self._usual: dict[frozenset[Turn], set[object]] = {}
         parts = list(expected.values)
         self.quantities = {
             part: Quantity(part, expected, screen, turns)
@@ -116,14 +119,13 @@ class Results:
         if not (suspect and suspect.is_sure) and quantity.is_shown_a_turn_apart(self._turns):
             return
         is_rearranged = all(has_every_row(quantity.part.label, turn) for turn in uncovered)
+        is_rearranged = is_rearranged or quantity.is_somewhere_on(uncovered)
         for turn in uncovered:
             if is_rearranged:
                 found = _difference("order", turn, quantity.part, "")
                 yield (
                     turn,
-                    found.in_doubt(
-                        f"May the rows of {_quoted(found.label)} be set out in another way?"
-                    ),
+                    found.in_doubt(f"May {_quoted(found.label)} be set out in another way?"),
                 )
             elif suspect and (right := quantity.is_right_in(suspect.column, turn)):
                 quantity.shown[turn] = right
@@ -323,9 +325,7 @@ class Results:
             elif contexts and turn.context not in contexts and len(turn.wanted[-1].labels) > 1:
                 continue  # the last go needs no hint, once it has been said that the game is lost
             elif unexplained := self._unexplained(turn, self._due_in_its_place(message)):
-                found = replace(found, actual=unexplained[0].text.strip())
-                is_sure = contexts and part.label not in self._expected.watching.optional
-                yield turn, found if is_sure else self._may_mean(found, found.actual, part.label)
+                yield turn, self._may_mean(found, unexplained[0].text, part.label)
             elif not contexts and (varying := self._varying(turn)):
                 yield turn, self._may_mean(found, varying[0].text, part.label)
             elif not contexts and message.is_shown_late():
@@ -409,11 +409,9 @@ class Results:
         return ""
 
     def _unexplained(self, turn: Turn, among: Sequence[Turn]) -> list[Line]:
-        """A turn's lines that give no result, and come only on the turns `among`."""
+        """A turn's lines that give no result, and seldom come but on the turns `among`."""
         used = {value.at[0] for part in turn.due for value in self.shown(part, turn)}
-        inside = set(among)
-        outside = [each for each in self._turns if each not in inside]
-        usual = {line.shape or line.text for each in outside for line in each.lines}
+        usual = self._usual_beyond(frozenset(among))
         return [
             line
             for at, line in enumerate(turn.lines)
@@ -422,6 +420,14 @@ class Results:
             and line.text.strip()
             not in (turn.step.request, *turn.script.inputs[turn.at - 1 : turn.at])
         ]
+
+    def _usual_beyond(self, inside: frozenset[Turn]) -> set[object]:
+        if inside not in self._usual:
+            outside = [turn for turn in self._turns if turn not in inside]
+            shapes = ({line.shape or line.text for line in turn.lines} for turn in outside)
+            seen = Counter(each for own in shapes for each in own)
+            self._usual[inside] = {n for n, times in seen.items() if times * _SELDOM > len(outside)}
+        return self._usual[inside]
 
     def _varying(self, turn: Turn) -> list[Line]:
         """A turn's lines that give no result, though they are not the same on all such turns."""
@@ -439,7 +445,9 @@ class Results:
         return self._unexplained(turn, [n for n in quantity.due if n not in quantity.shown])
 
     def _may_mean(self, found: Difference, line: str, label: str) -> Difference:
-        return replace(found, actual=line.strip()).of_unsure_meaning(self._means(line, label))
+        found, question = replace(found, actual=line.strip()), self._means(line, label)
+        is_proved = any(n.shown for part, n in self.quantities.items() if part.label == found.label)
+        return found.in_doubt(question) if is_proved else found.of_unsure_meaning(question)
 
     def _unless_optional(
         self, found: Difference, due: Sequence[Turn], *, is_ever_shown: bool

@@ -133,8 +133,9 @@ class Rules:
         doubt, reach = "", 0
         refusals = self._refusals_in(play) - self._refusals
         is_refused = any(isinstance(each, Goal) for each in refusals)
+        at_limits, matched = play.covered.at_limits(self._literals.limits), play.covered.matched
         for at, (asker, text, shown) in enumerate(play.exchanges()):
-            own = self._standing_of(play, at, shown)
+            own = self._standing_of(play, at, shown, at_limits, matched)
             reach = max(reach, own.reach)
             # A value among the teacher's own is no bad input, even if it is followed by another.
             is_refused |= own.reach > 0 and self.question(asker) in refusals
@@ -161,16 +162,16 @@ class Rules:
         loops = {at for at, probe in enumerate(self._probed.probes) if probe.is_a_loop}
         return bool(loops) and loops.isdisjoint(entered)
 
-    def _standing_of(self, play: Play, at: int, shown: str) -> Standing:
+    def _standing_of(
+        self, play: Play, at: int, shown: str, at_limits: set[float], matched: set[str]
+    ) -> Standing:
         asker, text = play.plan[at]
         moves, reply = self.moves(asker), self.reply(play, at)
         if doubt := self._unlike_the_draws(play, moves, reply):
             return Standing(doubt, 2)
         if text != text.strip() and text not in moves.examples and self._minds_spaces(play, at):
             return Standing("has spaces that an answer might fairly take off", 2)
-        own = moves.standing(
-            reply, play.covered.at_limits(self._literals.limits), play.covered.matched
-        )
+        own = moves.standing(reply, at_limits, matched)
         last = play.transcript.turns[-1]
         if own.is_misshapen and shown is last.output and not last.waits:
             return Standing(reach=1) if (asker, shown) in self._rebuffs else own

@@ -26,6 +26,8 @@ from grader.sandbox.job import Job
 
 _RANDOM_RUNS = 350
 _AIMED_RUNS, _MORE_FOR_EACH_PROBE = 400, 6
+# Long runs use up the search sooner than short ones.
+_INPUTS_TO_A_RUN = 10
 _INPUTS_BEYOND_A_TEST = 12
 _MOST_PLACES_AIMED = 12
 _MOST_DRAWS_FORCED = 6
@@ -69,7 +71,8 @@ class Explorer:
         for first, second in islice(permutations(own, 2), _MOST_SPLICES):
             self._splice(first, second)
         budget = effort * (_AIMED_RUNS + _MORE_FOR_EACH_PROBE * len(self.probed.probes))
-        for number in range(effort * _RANDOM_RUNS if own else 0):
+        number = 0
+        while own and number < effort * _RANDOM_RUNS:
             while self._novel and self._runs - 2 * number < budget:
                 base = self._novel.popleft()
                 if any(each is base for each in self.best.values()) or base.is_the_teachers:
@@ -78,7 +81,9 @@ class Explorer:
                 break
             aimed = [each for goal, each in self.best.items() if self.is_wanted(goal)]
             fair = [each for each in aimed if _is_worth_varying(each)]
-            self._wander(self._chance.choice(fair if fair and number % 2 else own))
+            base = self._chance.choice(fair if fair and self._chance.random() < 0.5 else own)
+            self._wander(base)
+            number += _cost_of(base.transcript)
         self.stopped_short = bool(self._novel) or self._time_outs > _MOST_TIME_OUTS
         self._allow_what_has_a_branch()
 
@@ -371,7 +376,6 @@ class Explorer:
             self._keep(play)
 
     def _run(self, script: Script, typist: Typist) -> Transcript:
-        self._runs += 1
         job = Job(
             with_data(self.probed.code.build(), script),
             self._limits,
@@ -382,7 +386,13 @@ class Explorer:
             feeds=own_feeds(script),
             steps=self._steps,
         )
-        return self._driver.run(job, typist)
+        transcript = self._driver.run(job, typist)
+        self._runs += _cost_of(transcript)
+        return transcript
+
+
+def _cost_of(transcript: Transcript) -> int:
+    return max(len(transcript.inputs) // _INPUTS_TO_A_RUN, 1)
 
 
 def _is_worth_varying(play: Play) -> bool:

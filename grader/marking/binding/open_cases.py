@@ -38,11 +38,15 @@ class OpenCases:
         if script in self._given or not (self._given and run[-1].labels <= self._tested):
             return False
         made_up = [step for step in run[1:] if step.typed not in self._openings]
+        if not made_up:
+            return False
         # A number that is typed once something has been drawn is a guess at it.
         draws = self._expected.transcripts[script].draws
         settings = [each for each in made_up if not draws or len(each.typed) <= draws[0].turn]
-        is_a_dialogue = len(run) > 2
-        has_data = is_a_dialogue and any(map(self._is_a_word_of_no_choice, made_up))
+        data = [each for each in run[1:] if self._is_a_word_of_no_choice(each)]
+        has_new_data = any(each.typed not in self._openings for each in data)
+        has_repeats = len({each.typed[-1] for each in data}) < len(data)
+        has_data = len(run) > 2 and (has_new_data or has_repeats)
         return has_data or any(map(self._is_out_of_range, settings))
 
     def _is_a_word_of_no_choice(self, step: ExpectedStep) -> bool:
@@ -55,17 +59,18 @@ class OpenCases:
         question, text = self._question(step), step.typed[-1]
         own = _values(text)
         tested = [each for each in map(_values, self._typed[question]) if each]
-        if not (own and tested) or self._is_offered(step) or self._is_at_a_limit(step):
+        if not (own and tested) or self._is_offered(step):
             return False
+        if not any(own) and own not in tested:
+            return True  # tasks seldom say on which side zero falls
         alike = [each for each in tested if len(each) == len(own)]
         columns = zip(own, zip(*alike, strict=True), strict=False)
-        return not alike or any(not min(seen) <= value <= max(seen) for value, seen in columns)
+        is_inside = all(min(seen) <= value <= max(seen) for value, seen in columns)
+        return not ((alike and is_inside) or self._is_at_a_limit(step))
 
     def _is_at_a_limit(self, step: ExpectedStep) -> bool:
         """Whether the model answer has other messages for a number that is one more or less."""
         own = _values(step.typed[-1])
-        if not any(own):
-            return False  # tasks seldom say on which side zero falls
         for other in self._expected.all_steps:
             if other.answers == step.answers and other.labels and step.labels - other.labels:
                 theirs = _values(other.typed[-1])

@@ -56,7 +56,8 @@ class Witnesses:
         if assumed := [each.question for each in self.assumptions if each.unsure]:
             return [each if each.unsure else each.in_doubt(assumed[0]) for each in found]
         found = self._unless_stricter(script, found)
-        doubt = self._unknown_move(script) or self.luck.doubt_about(script, found)
+        doubts = filter(None, [self._unknown_move(script), self.luck.doubt_about(script, found)])
+        doubt = min(doubts, key=lambda each: each.step, default=None)
         if not doubt:
             return found
         sound = [each for each in found if each.step < doubt.step]
@@ -114,8 +115,9 @@ class Witnesses:
         moves = zip(self.trial.expected.questions_in(script), script.inputs, strict=True)
         asking = {turn.at: turn.step for turn in self.judgement.alignment.turns[script]}
         for at, move in enumerate(moves):
-            step = asking.get(at) if move[0] in self._unheard else None
-            if step := self._unknown.get(move, step):
+            if move[0] in self._unheard and at in asking:
+                return Difference("unbound", 0, actual=asking[at].request).in_doubt()
+            if step := self._unknown.get(move):
                 return Difference("unbound", at + 1, actual=step.request).in_doubt()
         return None
 

@@ -58,7 +58,7 @@ def what_happened(
         doubt = "may not mean" if difference.unsure else "does not mean"
         return f"your program showed {quoted(actual)}, which {doubt} the same as {quoted(expected)}"
     if kind == "order" and not actual:
-        return f"your program showed the right figures, but not in rows like {quoted(expected)}"
+        return f"your program showed the right values, but not set out like {quoted(expected)}"
     if kind == "order":
         doubt = "may be" if difference.unsure else "are"
         return (
