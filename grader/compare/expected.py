@@ -162,7 +162,8 @@ class Expected:
         draws = (draw for each in self.transcripts.values() for draw in each.draws)
         lists = {draw.options for draw in draws if len(draw.options) > _MOST_RIVALS_DRAWN}
         typed = {words(text) for script in self.transcripts for text in script.inputs}
-        items = {words(str(each)) for options in lists for each in options} - typed - {()}
+        worded = [{words(str(each)) for each in options} for options in lists]
+        items = {each for own in worded if 2 * len(own & typed) < len(own) for each in own if each}
         return {label for label in self.contexts if words(label) in items}
 
     def close_rivals(self, label: str) -> list[str]:

@@ -56,7 +56,21 @@ def lean(line: Set[str], towards: Terms, away: Terms) -> int:
     own, other = towards - away, away - towards
     for_it = own | (_denied(other) - away)
     against = other | (_denied(own) - towards)
-    return len(line & for_it) - len(line & against)
+    if leaning := len(line & for_it) - len(line & against):
+        return leaning
+    new = line - towards - away
+    return _inflected(new, own) - _inflected(new, other)
+
+
+def _inflected(found: Set[str], among: Terms) -> int:
+    """How many stems are one letter from one of these, as "won" is from "win"."""
+    return len(_with_a_letter_out(frozenset(found)) & _with_a_letter_out(among))
+
+
+@lru_cache(maxsize=20_000)
+def _with_a_letter_out(found: Terms) -> Terms:
+    own = (each for each in found if each.isalpha() and len(each) > 2)
+    return frozenset(f"{n[:at]}?{n[at + 1 :]}" for n in own for at in range(1, len(n)))
 
 
 def contrast(lines: tuple[Terms, Terms], due: tuple[Terms, Terms]) -> int:

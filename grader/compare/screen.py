@@ -17,6 +17,7 @@ NAMES = ("Sam", "Kim", "Lee", "Max", "Jo")
 _WORD = re.compile(r"[^\W\d_]+")
 _WORD_OR_EMOJI = re.compile(r"[^\W\d_]+|[\u2600-\u27bf\U0001f300-\U0001faff]")
 _NAME = re.compile(rf"\b(?:{'|'.join(NAMES)})\b", re.IGNORECASE)
+_COLOUR = re.compile("\x1b\\[[\\d;]*m")
 _LONGEST_LINE = 2000
 
 
@@ -42,7 +43,7 @@ class Screen:
 
     def __init__(self, literals: Iterable[str], *, has_names: bool = False) -> None:
         """With `has_names`, the grader has typed some of `NAMES`."""
-        self.literals = frozenset(literals)
+        self.literals = frozenset(_COLOUR.sub("", text) for text in literals)
         self.wording = frozenset(word for text in self.literals for word in _words(text))
         self._has_names = has_names
         #: How it draws the board, once that has been found.

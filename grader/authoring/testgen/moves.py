@@ -116,8 +116,10 @@ class Moves:
         return bool(ends and ends[1] - ends[0] > 2)
 
     def _has_only_options(self, choices: Collection[str]) -> bool:
-        words = all(each.strip().casefold() in choices for each in self.examples)
-        return words and not any(map(is_number, self.examples))
+        """One more may be the choice that is left to an `else`, or a test of a wrong one."""
+        others = [each for each in self.examples if each.strip().casefold() not in choices]
+        are_choices = not others or (len(others) == 1 and len(self.examples) > 2)
+        return are_choices and not any(map(is_number, self.examples))
 
     def standing(self, reply: Reply, at_limits: Collection[float], matched: set[str]) -> Standing:
         """How sure it is that the task allows a reply. The rest is as for a `Shape`."""

@@ -27,7 +27,7 @@ from grader.sandbox.job import Job
 _RANDOM_RUNS = 350
 _AIMED_RUNS, _MORE_FOR_EACH_PROBE = 400, 6
 # Long runs use up the search sooner than short ones.
-_INPUTS_TO_A_RUN = 10
+_INPUTS_TO_A_RUN, _DRAWS_TO_A_RUN = 10, 20
 _INPUTS_BEYOND_A_TEST = 12
 _MOST_PLACES_AIMED = 12
 _MOST_DRAWS_FORCED = 6
@@ -392,7 +392,9 @@ class Explorer:
 
 
 def _cost_of(transcript: Transcript) -> int:
-    return max(len(transcript.inputs) // _INPUTS_TO_A_RUN, 1)
+    return max(
+        len(transcript.inputs) // _INPUTS_TO_A_RUN, len(transcript.draws) // _DRAWS_TO_A_RUN, 1
+    )
 
 
 def _is_worth_varying(play: Play) -> bool:

@@ -99,6 +99,8 @@ class Shape:
             return Standing(
                 "" if text in self._restyled(text) else "has other capitals than the tests"
             )
+        if text.casefold() in self._options:
+            return Standing("has other capitals than the model answer's word")
         if self._seen:
             return Standing("is not laid out as the tests are", 2, is_misshapen=True)
         if not text or not self._pairs.issuperset(_class_pairs(text)):
@@ -247,10 +249,10 @@ class Shape:
 
 
 def _span(seen: Sequence[str]) -> tuple[float, float]:
-    """The values that the tests vouch for. A smaller amount is safe where a larger may not be."""
+    """The values that the tests vouch for. A smaller amount is safe, but for a lone 1."""
     low, high = min(map(float, seen)), max(map(float, seen))
     if 0 < low < 1000:
-        low = min(low, low // 2 if low > _MOST_COUNTED else 1)
+        low = min(low, low // 2 if low > _MOST_COUNTED else 2)
     return low, high + 3 * (0 < high <= 3)
 
 

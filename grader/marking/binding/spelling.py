@@ -49,7 +49,8 @@ def evident_spellings(trial: Trial) -> Iterator[Binding]:
         offered = _offered(step, compared)
         by_words = _by_descriptions(moves, trial.expected.asking[question], offered, step)
         known = [*offered, *compared, *tokens_in(step.lines[-1:])]
-        keys = [each for each in offered if each.isdigit()]
+        keys = [each for each in (*offered, *tokens_in(step.lines[-1:])) if each.isdigit()]
+        keys = list(dict.fromkeys(keys))
         by_keys = _by_descriptions(moves, trial.expected.asking[question], keys, step)
         for table in (by_words, by_keys, *_by_kinship(moves, known)):
             if any(move != spelt for move, spelt in table.items()):

@@ -55,7 +55,7 @@ class Witnesses:
             return [self._not_established(script, found[0])]
         if assumed := [each.question for each in self.assumptions if each.unsure]:
             return [each if each.unsure else each.in_doubt(assumed[0]) for each in found]
-        found = self._unless_stricter(script, found)
+        found = self._unless_another_way(script, self._unless_stricter(script, found))
         doubts = filter(None, [self._unknown_move(script), self.luck.doubt_about(script, found)])
         doubt = min(doubts, key=lambda each: each.step, default=None)
         if not doubt:
@@ -67,6 +67,7 @@ class Witnesses:
         # A run in which it draws once more is left out, unless it plays on past the model's end.
         plays_on = first.kind in ("asked", "unending") and not first.label
         is_only_this_run = doubt.label == "chance" and self.luck.is_lined_up and not plays_on
+        is_only_this_run = is_only_this_run and not all(self.judgement.differences.values())
         return sound if is_only_this_run else [*sound, replace(doubt, step=first.step)]
 
     def _has_grounds(self) -> bool:
@@ -109,6 +110,20 @@ class Witnesses:
             )
         else:
             return found
+        return [each.in_doubt(question) if each.step >= first.step else each for each in found]
+
+    def _unless_another_way(self, script: Script, found: list[Difference]) -> list[Difference]:
+        """A program that plays on after a word that it does not know may have its own way out."""
+        first = next((each for each in found if not each.unsure), None)
+        if not first or not first.step or first.kind not in ("asked", "unending"):
+            return found
+        step, known = self.trial.expected.runs[script][first.step], self.judgement.screen.wording
+        move = step.typed[-1]
+        ends = {n.typed[-1] for n in self.trial.expected.all_steps if n.context == step.context}
+        is_a_command = step.prompt is None and len(set(map(str.casefold, ends))) == 1
+        if not (is_a_command and move.isalpha()) or move.casefold() in known:
+            return found
+        question = f"May the program be ended in another way than by typing {move}?"
         return [each.in_doubt(question) if each.step >= first.step else each for each in found]
 
     def _unknown_move(self, script: Script) -> Difference | None:

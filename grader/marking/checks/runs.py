@@ -147,8 +147,8 @@ class RunChecks:
             *({n for turn in run.turns for n in words(turn.output)} for run in runs)
         )
         told = words(" ".join([self._question.statement, *self._code.strings()]))
-        ends = {str(draw.low), str(draw.high)} - {"1"}
-        return len(draw.outcomes) <= _MOST_SIDES or ends <= shown or ends <= set(told)
+        ends = {str(draw.low), str(draw.high)}
+        return len(draw.outcomes) <= _MOST_SIDES or ends - {"1"} <= shown or ends <= set(told)
 
     def _draws(self, point: Point) -> Finding:
         if not (verdicts := self.best_build(point)):
