@@ -29,10 +29,21 @@ def line_by_line(file: str, old: str, new: str) -> Iterator[Fix]:
             yield fix
 
 
+def joined(fixes: Iterable[Fix]) -> tuple[Fix, ...]:
+    """With those on neighbouring lines made one. They are in the order of the file."""
+    found: list[Fix] = []
+    for fix in fixes:
+        if found and found[-1].line + found[-1].count == fix.line:
+            last = found.pop()
+            fix = replace(last, count=last.count + fix.count, text=last.text + fix.text)
+        found.append(fix)
+    return tuple(found)
+
+
 def lines_changed(old: str, new: str) -> int:
     """To indent lines, however many, counts as one."""
-    bare = [re.sub(r"(?m)^[ \t]+", "", text) for text in (old, new)]
-    return sum(max(len(was), len(now)) for was, now in _changes(*bare)) or int(old != new)
+    changes = _changes(old, new, with_indents=False)
+    return sum(max(len(was), len(now)) for was, now in changes) or int(old != new)
 
 
 def with_fixes_made(text: str, fixes: Iterable[Fix]) -> str:
@@ -45,7 +56,7 @@ def with_fixes_made(text: str, fixes: Iterable[Fix]) -> str:
 def old_lines(old: str, new: str) -> list[int]:
     """Indexed by a line of `new`, its number in `old`. An added line takes its neighbour's."""
     numbers, last, done = [0], max(len(_lines(old)), 1), 0
-    for was, now in _changes(old, new):
+    for was, now in _changes(old, new, with_indents=False):
         numbers += range(done + 1, was.start + 1)
         end = was.stop if was else min(was.start + 1, last)
         numbers += (min(was.start + 1 + at, end) for at in range(len(now)))
@@ -72,18 +83,29 @@ def _lines(text: str) -> list[str]:
     return text.removesuffix("\n").split("\n") if text else []
 
 
-def _changes(old: str, new: str) -> Iterator[tuple[range, range]]:
+def _changes(old: str, new: str, *, with_indents: bool = True) -> list[tuple[range, range]]:
+    """The lines of each that differ. They are paired by their code, however it is indented."""
     before, after = _lines(old), _lines(new)
-    if len(before) == len(after):
-        differing = [at for at in range(len(before)) if before[at] != after[at]]
-        # Lines that are only indented, or that swap a word, are not to be paired with their twins.
-        if sum(before[at].strip() != after[at].strip() for at in differing) <= 2:
-            yield from ((range(at, at + 1), range(at, at + 1)) for at in differing)
-            return
-    # A like start is set aside, or a changed line might be paired with its twin further on.
-    pairs = enumerate(zip(before, after, strict=False))
-    same = next((at for at, (a, b) in pairs if a != b), min(len(before), len(after)))
+    found = []
+    for is_equal, was, now in _blocks([n.strip() for n in before], [n.strip() for n in after]):
+        if not is_equal:
+            found.append((was, now))
+        elif with_indents:
+            moved = ((a, b) for a, b in zip(was, now, strict=True) if before[a] != after[b])
+            found += [(range(a, a + 1), range(b, b + 1)) for a, b in moved]
+    return found
+
+
+def _blocks(before: list[str], after: list[str]) -> Iterator[tuple[bool, range, range]]:
+    """Stretches of the two, and whether they are equal."""
+    is_equal = [a == b for a, b in zip(before, after, strict=False)]
+    # Where it can, a changed line is paired by its place, and not with its twin further on.
+    if len(before) == len(after) and is_equal.count(False) <= 2:
+        same = len(before)
+    else:
+        same = [*is_equal, False].index(False)
+    for at in range(same):
+        yield is_equal[at], range(at, at + 1), range(at, at + 1)
     matcher = SequenceMatcher(None, before[same:], after[same:], autojunk=False)
     for tag, a, a_end, b, b_end in matcher.get_opcodes():
-        if tag != "equal":
-            yield range(same + a, same + a_end), range(same + b, same + b_end)
+        yield tag == "equal", range(same + a, same + a_end), range(same + b, same + b_end)

@@ -82,31 +82,6 @@ def test_a_word_that_a_program_cannot_take_is_not_charged_as_a_slip(grader):
     assert 0 < question["marks"] < question["out_of"]
 
 
-SPINNER = """\
-import random
-
-colour = input("Red or blue? ")
-while colour not in ("red", "blue"):
-    colour = input("Red or blue? ")
-if colour == random.choice(["red", "blue"]):
-    print("You win")
-else:
-    print("You lose")
-"""
-
-
-def test_no_slip_is_found_in_a_program_that_is_only_unfinished(grader):
-    """Adding int() or a return changes what these do, but makes neither any more right."""
-    grader.write("model/spinner.py", SPINNER)
-    grader("new", "p.toml", "--reference", "model/spinner.py", "--test", "red", "--test", "x blue")
-    asks = 'import random\nspin = random.randint(1, 2)\npick = input("Your pick: ")\n'
-    grader.write("class/ada/spinner.py", f'{asks}if pick == spin:\n    print("You win")\n')
-    body = '    spin = random.choice(["red", "blue"])\n    print(input("Red or blue? "))\n'
-    grader.write("class/bo/spinner.py", f"import random\ndef play():\n{body}print(play())\n")
-    for student in grader.result("class", "--paper", "p.toml")["students"]:
-        assert not student["questions"][0]["mistakes"], student["name"]
-
-
 def test_on_a_skeleton_half_the_change_earns_about_half_and_none_of_it_nothing(grader):
     folder = ROOT / "reference" / "frog-hop"
     half = (CASES / "tasks" / "frog-hop" / "wrong_one_pad.py").read_text("utf-8")

@@ -22,7 +22,13 @@ from grader.repair.charges import is_stopped
 from grader.repair.fixing.mistakes import Change, mistakes_in
 from grader.repair.fixing.search import MOST_LINES, Search
 from grader.repair.fixing.trying import Bench, tests_for
-from grader.repair.line_changes import fixes_between, lines_changed, old_lines, with_fixes_made
+from grader.repair.line_changes import (
+    fixes_between,
+    joined,
+    lines_changed,
+    old_lines,
+    with_fixes_made,
+)
 from grader.repair.slip_owners import desk_for
 
 _MOST_SEARCHED_VERSIONS = 4
@@ -101,7 +107,7 @@ def with_fix(marked: Marked, draft: Draft, handed_in: SourceText) -> QuestionRes
     """The result with the mistakes that a draft puts right, each beside the points that it cost."""
     result, desk = marked
     mistakes = tuple(mistakes_in(draft.changes, handed_in, desk.code.source.text, draft.text))
-    fixes = () if draft.lost else fixes_between(handed_in.name, handed_in.text, draft.text)
+    fixes = () if draft.lost else joined(fixes_between(handed_in.name, handed_in.text, draft.text))
     causes = _causes(result, draft, handed_in, mistakes)
     points = tuple(replace(each, cause=causes.get(each.id, each.cause)) for each in result.points)
     return replace(result, points=points, fixes=fixes, mistakes=(*result.mistakes, *mistakes))

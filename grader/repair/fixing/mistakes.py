@@ -7,7 +7,7 @@ from typing import NamedTuple
 from grader.model.result import Fix, Mistake
 from grader.python.edits.passage import Patch, nameless
 from grader.python.source.text import SourceText
-from grader.repair.line_changes import fixes_between, line_by_line, old_lines, place_in
+from grader.repair.line_changes import fixes_between, joined, line_by_line, old_lines, place_in
 
 _SAYS = {
     "assignment": "Look at where line {} puts its result.",
@@ -49,11 +49,16 @@ def mistakes_in(
 ) -> Iterator[Mistake]:
     """`mended` is the text that was searched, and `fixed` that with the `changes` made."""
     file, numbers = handed_in.name, old_lines(handed_in.text, mended)
+    rows = handed_in.text.split("\n")
     slips = set(line_by_line(file, handed_in.text, mended))
     own: dict[Change, list[Fix]] = {each: [] for each in sorted(changes)}
     for fix in line_by_line(file, handed_in.text, fixed) if changes else ():
-        if fix not in slips:
-            own[min(changes, key=lambda each: abs(numbers[each.line] - fix.line))].append(fix)
+        if fix in slips:
+            continue
+        # A line that is only indented goes with an edit of a whole block.
+        is_indented = fix.text.strip() == "".join(rows[fix.line - 1 :][: fix.count]).strip()
+        blocks = [each for each in changes if is_indented and "\n" in each.edit.text]
+        own[min(blocks or changes, key=lambda n: abs(numbers[n.line] - fix.line))].append(fix)
     for change in filter(own.__getitem__, own):
         kind, line = change.edit.kind, numbers[change.line]
         yield Mistake(
@@ -61,7 +66,7 @@ def mistakes_in(
             kind=kind,
             says=_SAYS.get(kind, f"Look at the {kind} on line {{}}.").format(line),
             cause=change.cause or _cause(change),
-            edits=tuple(own[change]),
+            edits=joined(own[change]),
         )
 
 

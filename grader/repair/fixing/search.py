@@ -11,7 +11,7 @@ from grader.python.edits.catalogue import edits_of
 from grader.python.edits.passage import Patch
 from grader.python.edits.pieces import Piece
 from grader.repair.fixing.trying import Bench, Score, Tests
-from grader.repair.line_changes import fixes_between, lines_changed, with_fixes_made
+from grader.repair.line_changes import fixes_between, lines_changed, old_lines, with_fixes_made
 
 #: Of an answer's budget, for the least that a try can cost.
 _TURNS_IN_A_TRY = 20
@@ -264,15 +264,18 @@ class Search:
 
     def _without_needless_steps(self, version: Version) -> Version:
         """A later edit may have made an earlier one needless."""
-        for piece in list(version.texts) if len(version.steps) > 1 else ():
-            for fix in fixes_between("", self._pieces.text(piece), version.texts[piece])[::-1]:
-                others = fixes_between("", self._pieces.text(piece), version.texts[piece])
-                text = with_fixes_made(self._pieces.text(piece), (n for n in others if n != fix))
-                code = self._pieces.compiled(piece, text)
-                if code and not any(
-                    n.wrongness for n in self._scores({**version.edited, piece: code}).values()
-                ):
-                    version.texts[piece], version.edited[piece] = text, code
+        for step in version.steps if len(version.steps) > 1 else ():
+            piece, original = step.piece, self._pieces.text(step.piece)
+            line = old_lines(original, step.text)[step.edit.line]
+            fixes = fixes_between("", original, version.texts[piece])
+            others = [n for n in fixes if not n.line - (not n.count) <= line < n.line + n.count]
+            text = with_fixes_made(original, others)
+            code = self._pieces.compiled(piece, text) if len(others) < len(fixes) else None
+            if code and not any(
+                n.wrongness for n in self._scores(version.edited | {piece: code}).values()
+            ):
+                version.texts[piece], version.edited[piece] = text, code
+                version.steps = tuple(each for each in version.steps if each is not step)
         return version
 
 

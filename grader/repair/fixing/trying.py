@@ -1,5 +1,6 @@
 """Tries edited code on a question's tests, one at a time and far more cheaply than marking does."""
 
+import math
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -118,27 +119,33 @@ class _Runs(Tests):
             for due, shown in [each.values for each in found if each.values][:1]:
                 yield from zip(shown, due, strict=False)
 
-    def _tried(self, runner: Runner, scripts: Sequence[Script] = ()) -> Judgement:
+    def _on(self, runner: Runner, scripts: Sequence[Script] = ()) -> Trial:
         desk = self._bench.desk._replace(runner=runner)
-        judgement = replace(self._trial, desk=desk, build=self._build, scripts=scripts).judgement
-        for script, (each, _) in judgement.runs.items():
-            repeatable = self._build.repeatable and not script.files
-            cost = sum(_COST_OF_AN_INPUT + len(n.output) * _COST_OF_A_LETTER for n in each.turns)
-            self._bench.charge(cost, each.ending, repeatable=repeatable)
-        return judgement
+        return replace(self._trial, desk=desk, build=self._build, scripts=scripts)
+
+    def _charge(self, script: Script, run: Transcript) -> None:
+        cost = sum(_COST_OF_AN_INPUT + len(n.output) * _COST_OF_A_LETTER for n in run.turns)
+        self._bench.charge(cost, run.ending, repeatable=self._build.repeatable and not script.files)
 
     def glance(self, edited: Edited, cases: Sequence[int]) -> Iterator[float]:
         runner, scripts = self._bench.runner(self._parts(edited)), list(self._scripts)
         for script in (scripts[at] for at in cases):
-            judgement = self._tried(runner, [script])
-            seen = script, _looks(judgement.runs[script].transcript)
-            if seen not in self._judged:
+            trial = self._on(runner, [script])
+            run = trial.play(script).transcript
+            self._charge(script, run)
+            seen = script, _looks(run)
+            if run.ending.name == "EndlessError":  # all that it printed is not worth reading
+                self._judged[seen] = math.inf
+            elif seen not in self._judged:
+                judgement = trial.judgement
                 self._judged[seen] = self._wrongness(judgement, script)
                 self._bench.spent += _COST_OF_A_LINE * sum(len(n.lines) for n in judgement.turns)
             yield self._judged[seen]
 
     def scores(self, edited: Edited, *, notes: bool = False) -> list[Score]:
-        judgement = self._tried(self._bench.runner(self._parts(edited), notes=notes))
+        judgement = self._on(self._bench.runner(self._parts(edited), notes=notes)).judgement
+        for script, played in judgement.runs.items():
+            self._charge(script, played.transcript)
         self._bench.spent += len(self._scripts) / 2
         scores = []
         for script in self._scripts:
@@ -295,7 +302,7 @@ def _allow_enough_lines(bench: Bench) -> None:
 
     def endless(most_lines: int, among: Sequence[Script | CallBatch]) -> list[Script | CallBatch]:
         runner = replace(bench, most_lines=most_lines).runner({})
-        return [each for each in among if "EndlessError" in _endings(desk, runner, each)]
+        return [each for each in among if any(map(_never_ends, _endings(desk, runner, each)))]
 
     tests: list[Script | CallBatch] = (
         [] if desk.code.source.problem else [*desk.question.scripts[:3]]
@@ -305,11 +312,15 @@ def _allow_enough_lines(bench: Bench) -> None:
         bench.most_lines *= 10
 
 
-def _endings(desk: Desk, runner: Runner, test: Script | CallBatch) -> list[str]:
+def _endings(desk: Desk, runner: Runner, test: Script | CallBatch) -> list[Ending]:
     if isinstance(test, Script):
-        return [runner.run(desk.code.build(), test).ending.name]
+        return [runner.run(desk.code.build(), test).ending]
     results = runner.call(desk.code.library(test.subroutines, None), test)
-    return [each.name for each in results.crashes.values()]
+    return [results.ending, *results.crashes.values()]
+
+
+def _never_ends(ending: Ending) -> bool:
+    return ending.name in ("EndlessError", "output_kb")
 
 
 def _gravity(ending: Ending) -> float:
