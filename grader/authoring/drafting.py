@@ -269,7 +269,7 @@ class _Drafter:
         for test in order.tests or [""] * (not order.calls):
             script = script_from(_split(test), Script((), files=self._files))
             play = explorer.follow(script)
-            if play.transcript.by_chance and not play.transcript.ending.normal:
+            if play.transcript.by_chance and play.transcript.ending.kind == "crashed":
                 play = explorer.with_luck(script) or play
             if takes_arguments and not script.arguments and not play.transcript.inputs:
                 play = explorer.follow(replace(script, inputs=(), arguments=script.inputs))

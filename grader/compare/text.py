@@ -54,6 +54,8 @@ def find(phrase: Words, line: Words, after: int = 0, *, typos: bool = True) -> M
     size = max(len(wanted) // (2 * allowed + 1), 1)
     if not any(wanted[at : at + size] in squeezed for at in range(0, len(wanted), size)):
         return None
+    if line[after : after + len(phrase)] == phrase:
+        return Match(after, after + len(phrase))
     best = None
     for start in range(after, len(line)):
         for end in range(start + 1, len(line) + 1):

@@ -148,7 +148,7 @@ def _proposals(trial: Trial, failing: Sequence[Script]) -> Iterator[tuple[Iterat
     may_be_behind = is_cut_off or not judgement.proves_a_result
     for script in _unlike(astray or unsure or (failing if may_be_behind else ())):
         yield extra_bindings(trial, script), False
-    ending = [each for each in failing if trial.expected.runs[each][-1].prompt is None]
+    ending = [each for each in (*astray, *failing) if trial.expected.runs[each][-1].prompt is None]
     for script in ending[:1]:
         yield closing_bindings(trial, script), False
     yield reordered_bindings(trial, max(failing, key=lambda n: len(set(n.inputs[:4])))), False

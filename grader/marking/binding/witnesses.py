@@ -67,7 +67,8 @@ class Witnesses:
         # A run in which it draws once more is left out, unless it plays on past the model's end.
         plays_on = first.kind in ("asked", "unending") and not first.label
         is_only_this_run = doubt.label == "chance" and self.luck.is_lined_up and not plays_on
-        is_only_this_run = is_only_this_run and not all(self.judgement.differences.values())
+        runs = self.judgement.differences.values()
+        is_only_this_run = is_only_this_run and 3 * sum(not each for each in runs) >= len(runs)
         return sound if is_only_this_run else [*sound, replace(doubt, step=first.step)]
 
     def _has_grounds(self) -> bool:
@@ -113,17 +114,23 @@ class Witnesses:
         return [each.in_doubt(question) if each.step >= first.step else each for each in found]
 
     def _unless_another_way(self, script: Script, found: list[Difference]) -> list[Difference]:
-        """A program that plays on after a word that it does not know may have its own way out."""
+        """A program that plays on past the end may have a way out that the run did not take."""
         first = next((each for each in found if not each.unsure), None)
         if not first or not first.step or first.kind not in ("asked", "unending"):
             return found
-        step, known = self.trial.expected.runs[script][first.step], self.judgement.screen.wording
+        expected = self.trial.expected
+        step = expected.runs[script][first.step]
         move = step.typed[-1]
-        ends = {n.typed[-1] for n in self.trial.expected.all_steps if n.context == step.context}
-        is_a_command = step.prompt is None and len(set(map(str.casefold, ends))) == 1
-        if not (is_a_command and move.isalpha()) or move.casefold() in known:
+        ends = {n.typed[-1].casefold() for n in expected.all_steps if n.context == step.context}
+        is_unknown = ends == {move.casefold()} and ends.isdisjoint(self.judgement.screen.wording)
+        compared = self.trial.desk.code.compared
+        offers = [n for n in self.trial.binding.roles if n.reply in compared and not n.question]
+        if step.prompt is None and is_unknown and move.isalpha():
+            question = f"May the program be ended in another way than by typing {move}?"
+        elif step.prompt is None and offers:
+            question = f'May the program be ended at "{pattern_of(offers[-1].prompt)}" instead?'
+        else:
             return found
-        question = f"May the program be ended in another way than by typing {move}?"
         return [each.in_doubt(question) if each.step >= first.step else each for each in found]
 
     def _unknown_move(self, script: Script) -> Difference | None:
