@@ -16,14 +16,13 @@ from grader.authoring.run_points import for_looks, offered, refusals, requiremen
 from grader.authoring.scheme import cost_of_a_mistake, joined, shared
 from grader.authoring.setting_out import claimed, first_draft
 from grader.authoring.testgen.calls import CallSearch
-from grader.authoring.testgen.data import other_records
+from grader.authoring.testgen.data import on_other_data
 from grader.authoring.testgen.mutation import Hunt, faulty_versions, foreign_lines, own_lines
 from grader.authoring.testgen.plays import Play
 from grader.authoring.testgen.runs import Explorer
 from grader.authoring.testgen.selection import MOST_OFFERS, Choice, for_coverage, for_variety
 from grader.authoring.watch_list import given_text, shown_in, watching_for
 from grader.compare.expected import Expected
-from grader.files import decode
 from grader.marking.question import Settings
 from grader.marking.recording import model_code, record
 from grader.model.errors import GraderError, PaperError, suggestion
@@ -41,7 +40,6 @@ from grader.sandbox.driver import Driver
 from grader.sandbox.job import Job
 
 _MOST_ROUNDS = 4
-_MOST_ON_OTHER_DATA = 6
 _MOST_CHOICES_LISTED = 7
 # Runs for variety. Most of what they would vary is the skeleton's own work.
 _MOST_ON_A_SKELETON = 10
@@ -146,7 +144,9 @@ class _Drafter:
         choices += for_variety(explorer, everything, chosen)[
             : _MOST_ON_A_SKELETON if draft.changes else None
         ]
-        choices += map(Choice, self._on_other_data(explorer, [*tests, *(n.play for n in choices)]))
+        if not draft.changes:
+            chosen = [*tests, *(each.play for each in choices)]
+            choices += map(Choice, on_other_data(explorer, chosen, model.paper.program.data))
         faulty, possible = faulty_versions(model, lines, order.effort)
         search = CallSearch(model, self._driver, lines)
         search.find_procedures(order.calls)
@@ -192,21 +192,6 @@ class _Drafter:
         return Drafted(
             text, self._loaded()[1], len(faulty), len(faulty) - len(left) - unexposed, self._remarks
         )
-
-    def _on_other_data(self, explorer: Explorer, chosen: Sequence[Play]) -> list[Play]:
-        """Some of the chosen runs again, with data files in which they go differently."""
-        typed = [text for play in chosen if play.is_the_teachers for text in play.script.inputs]
-        files = self.model.paper.program.data.items()
-        texts = {name: other_records(decode(data), typed) for name, data in files}
-        data = tuple((name, text) for name, text in texts.items() if text)
-        found = []
-        for play in chosen[:_MOST_ON_OTHER_DATA] if data and not self._draft.changes else ():
-            other = explorer.follow(replace(play.script, data=data))._replace(is_the_teachers=False)
-            is_sound = other.transcript.ending.normal and not other.covered.is_fragile
-            is_fair = [n for n, _ in other.plan] == [n for n, _ in play.plan] and not other.unread
-            if is_sound and is_fair and not other.transcript.looks_like(play.transcript):
-                found.append(other)
-        return found
 
     def _run_points(
         self,

@@ -186,6 +186,7 @@ def _splitters(size: BoardSize, lines: Sequence[str], *, guessing: bool) -> Iter
     yield lambda line: line.strip("[]() ").split(",") if "," in line else ()
     yield lambda line: _BAR.sub(" ", _unlabelled(line)).split()
     yield lambda line: _BAR.sub(" ", line).split()
+    yield lambda line: list(line.strip()) if " " not in line.strip() else ()
     for stride, offset in product(range(1, 5), range(5)) if guessing else ():
         yield partial(_at_columns, range(offset, offset + stride * size.columns, stride), True)
 

@@ -1,12 +1,53 @@
-"""Makes another version of a data file, so that an answer cannot have its contents written in."""
+"""Makes up runs that start with other files, so that no answer can have their contents in it."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from random import Random
+
+from msgspec.structs import replace
+
+from grader.authoring.testgen.plays import Play
+from grader.authoring.testgen.runs import Explorer
+from grader.files import decode
 
 _NUMBER = re.compile(r"(?<![\w.])\d+(?![\w.])")
 _FEWEST_RECORDS = 3
+_MOST_RUNS = 6
+
+
+def on_other_data(
+    explorer: Explorer, chosen: Sequence[Play], given: Mapping[str, bytes]
+) -> list[Play]:
+    """Some of the chosen runs again, with files in which they go differently."""
+    typed = [text for play in chosen if play.is_the_teachers for text in play.script.inputs]
+    texts = {name: other_records(decode(data), typed) for name, data in given.items()}
+    data = tuple((name, text) for name, text in texts.items() if text)
+    found = []
+    for play in chosen[:_MOST_RUNS] if data else ():
+        other = _with_files(explorer, play, data)
+        if other and not other.transcript.looks_like(play.transcript):
+            found.append(other)
+    return found + _after_another_run(explorer, chosen, given)
+
+
+def _after_another_run(
+    explorer: Explorer, chosen: Sequence[Play], given: Collection[str]
+) -> list[Play]:
+    """A run that finds the file that an earlier one saved, and must add to it or replace it."""
+    for play in chosen:
+        files = play.transcript.files.items()
+        saved = tuple((name, text) for name, text in files if text and name not in given)
+        if saved and all(name.endswith((".txt", ".csv")) for name, _ in saved):
+            return list(filter(None, [_with_files(explorer, play, saved)]))
+    return []
+
+
+def _with_files(explorer: Explorer, play: Play, data: tuple[tuple[str, str], ...]) -> Play | None:
+    other = explorer.follow(replace(play.script, data=data))._replace(is_the_teachers=False)
+    is_sound = other.transcript.ending.normal and not other.covered.is_fragile
+    is_fair = [n for n, _ in other.plan] == [n for n, _ in play.plan] and not other.unread
+    return other if is_sound and is_fair else None
 
 
 def other_records(text: str, typed: Sequence[str]) -> str | None:

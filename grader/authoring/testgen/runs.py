@@ -412,6 +412,11 @@ def _worth_forcing(draw: Draw, play: Play) -> Iterator[tuple[Drawn, object]]:
             for offset in (0, -1, 1):
                 if isinstance(other, int) and other + offset in outcomes:
                     yield other + offset, (note.probe, offset, *play.plan[draw.turn :][:1])
+    if isinstance(draw.value, int):  # it may have gone into a total
+        for probe, gap in _gaps(play).items():
+            for sign in (1, -1) if gap else ():
+                if (value := int(draw.value + sign * gap)) in outcomes:
+                    yield value, (probe, "total", sign, draw.turn)
 
 
 def _beside_limits(base: Play, own: Shape, text: str) -> Iterator[str]:

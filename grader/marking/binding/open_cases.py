@@ -8,20 +8,20 @@ from collections import defaultdict
 from collections.abc import Collection
 from functools import lru_cache
 
-from grader.compare.expected import Expected, ExpectedStep
+from grader.compare.expected import ExpectedStep
 from grader.compare.menus import tokens_in
 from grader.compare.numbers import numbers
 from grader.compare.text import words
+from grader.marking.binding.trial import Trial
 from grader.model.paper import Script
 
 
 class OpenCases:
-    def __init__(
-        self, expected: Expected, given: Collection[Script], known: Collection[str]
-    ) -> None:
-        """`given` are the teacher's own runs, and `known` the words of the student's source."""
-        self._known = {each.casefold() for each in known}
-        self._expected, self._given = expected, given
+    def __init__(self, trial: Trial, given: Collection[Script]) -> None:
+        """`given` are the teacher's own runs."""
+        expected = self._expected = trial.expected
+        self._given, self._files = given, set(trial.desk.question.program.data)
+        self._known = {each.casefold() for each in trial.judgement.screen.tokens}
         steps = [step for script in given for step in expected.runs.get(script, ())]
         self._tested = frozenset[str]().union(*(step.labels for step in steps))
         self._openings = {step.typed for step in steps}
@@ -37,6 +37,8 @@ class OpenCases:
         run = self._expected.runs[script][: at + 1]
         if script in self._given or not (self._given and run[-1].labels <= self._tested):
             return False
+        if not self._files.issuperset(dict(script.data)):
+            return True  # what the model answer saved may not be in the student's own form
         made_up = [step for step in run[1:] if step.typed not in self._openings]
         if not made_up:
             return False
@@ -69,14 +71,17 @@ class OpenCases:
         return not ((alike and is_inside) or self._is_at_a_limit(step))
 
     def _is_at_a_limit(self, step: ExpectedStep) -> bool:
-        """Whether the model answer has other messages for a number that is one more or less."""
+        """Whether another run has the next number, as runs do on each side of a comparison.
+
+        The smallest numbers are neighbours anyway, so they need other messages too.
+        """
         own = _values(step.typed[-1])
-        for other in self._expected.all_steps:
-            if other.answers == step.answers and other.labels and step.labels - other.labels:
-                theirs = _values(other.typed[-1])
-                gaps = [abs(a - b) for a, b in zip(own, theirs, strict=False)]
-                if len(own) == len(theirs) and 0 < sum(gaps) <= 1:
-                    return True
+        for other in (each for each in self._expected.all_steps if each.answers == step.answers):
+            theirs = _values(other.typed[-1])
+            gaps = [abs(a - b) for a, b in zip(own, theirs, strict=False)]
+            is_told_apart = bool(other.labels and step.labels - other.labels)
+            if len(own) == len(theirs) and 0 < sum(gaps) <= 1 and (is_told_apart or min(own) > 2):
+                return True
         return False
 
     def _is_offered(self, step: ExpectedStep) -> bool:

@@ -163,7 +163,7 @@ class Witnesses:
         self, found: Mapping[Script, list[Difference]]
     ) -> dict[Script, list[Difference]]:
         """A fault in an open case is a witness only if the program has it elsewhere too."""
-        cases = OpenCases(self.trial.expected, self._given, self.judgement.screen.tokens)
+        cases = OpenCases(self.trial, self._given)
         sure = {script: [n for n in own if not n.unsure] for script, own in found.items()}
         are_open = {n for n, own in sure.items() if own and cases.is_open(n, own[0].step)}
         proved = {(n.kind, n.label) for script in sure.keys() - are_open for n in sure[script]}
@@ -172,7 +172,9 @@ class Witnesses:
             first = sure[script][0]
             if (first.kind, first.label) not in proved:
                 typed = listed(map(as_typed, script.inputs[: first.step]))
-                question = f"May a program differ from the model answer when it is given {typed}?"
+                files = listed(dict(script.data))
+                given = f"{typed}, with {files} there already" if files else typed
+                question = f"May a program differ from the model answer when it is given {given}?"
                 weighed[script] = [n if n.unsure else n.in_doubt(question) for n in found[script]]
         return weighed
 
