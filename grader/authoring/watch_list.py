@@ -167,11 +167,8 @@ def _cells_in(line: str) -> tuple[str, ...]:
         cells = cells if len(cells) >= _SMALLEST_BOARD else line.split("|")
     else:
         cells = line.strip("[] ").split(",") if "," in line else line.split()
-        cells = (
-            cells
-            if cells[1:] or line.isalpha() or len(set(line) - set("-=+_")) == 0
-            else list(line)
-        )
+        is_unspaced = not (cells[1:] or re.search(r"[a-z]{2}|^[-=+_]+$|^[\d.]*\d", line))
+        cells = list(line) if is_unspaced else cells
     cells = [each.strip(" '") for each in cells]
     is_a_row = len(cells) >= _SMALLEST_BOARD and all(len(each) <= 1 for each in cells)
     is_a_heading = len(cells) > _SMALLEST_BOARD and is_heading(line, BoardSize(1, len(cells)))

@@ -32,7 +32,7 @@ def file_differences(due: str | None, saved: str | None) -> Iterator[tuple[str, 
 
 def runs_lines_together(before: str, due: str | None, saved: str | None) -> bool:
     """Whether a line was added to a file with no line end, so that the next would join it."""
-    is_added_to = bool(before) and bool(saved) and saved != before
+    is_added_to = bool(before) and bool(saved) and before not in (saved, due)
     return is_added_to and before.endswith("\n") and (due or "")[-1:] == "\n" != (saved or "")[-1]
 
 

@@ -88,6 +88,8 @@ class Player:
     def _reply(self, role: Role, turn: Turn) -> str | None:
         if role.closing is not None and self._plan.ends and not self._left:
             return role.closing
+        if role.question and self._plan.ends and not self._left:
+            return None  # one more move could make a game that runs on come right
         if role.reply != A_NAME:
             return role.reply
         asker = turn.site, turn.output.rpartition("\n")[2]

@@ -28,6 +28,7 @@ _RANDOM_RUNS = 350
 _AIMED_RUNS, _MORE_FOR_EACH_PROBE = 400, 6
 # Long runs use up the search sooner than short ones.
 _INPUTS_TO_A_RUN, _DRAWS_TO_A_RUN = 10, 20
+_SLOW_RUN = 10
 _INPUTS_BEYOND_A_TEST = 12
 _MOST_PLACES_AIMED = 12
 _MOST_DRAWS_FORCED = 6
@@ -83,7 +84,7 @@ class Explorer:
             fair = [each for each in aimed if _is_worth_varying(each)]
             base = self._chance.choice(fair if fair and self._chance.random() < 0.5 else own)
             self._wander(base)
-            number += _cost_of(base.transcript)
+            number += _cost_of(base.transcript) * (1 if self._steps else _SLOW_RUN)
         self.stopped_short = bool(self._novel) or self._time_outs > _MOST_TIME_OUTS
         self._allow_what_has_a_branch()
 
@@ -106,7 +107,9 @@ class Explorer:
             script, lambda _: None if (text := next(left, None)) is None else (text, False)
         )
         if transcript.ending.name == "cpu_seconds" and self._steps:
-            self._steps = 0  # the model answer has that much to do
+            self._steps = 0  # the model answer has that much to do, and probes slow it down
+            cpu, wall = self._limits.cpu_seconds, self._limits.wall_seconds
+            self._limits = replace(self._limits, cpu_seconds=10 * cpu, wall_seconds=10 * wall)
             return self.follow(script)
         plan, covered = plan_of(script, transcript), self.probed.of_run(transcript)
         read = replace(script, inputs=transcript.inputs)

@@ -53,15 +53,19 @@ class OpenCases:
 
     def _is_a_word_of_no_choice(self, step: ExpectedStep) -> bool:
         """Names and other data can clash with what was typed before, or be put in another order."""
-        own = words(step.typed[-1])
-        return any(map(str.isalpha, own)) and not self._known.issuperset(own)
+        question, own = self._question(step), words(step.typed[-1])
+        is_closed = self._typed[question].issuperset(self._expected.moves[question or ""])
+        return any(map(str.isalpha, own)) and not (is_closed or self._known.issuperset(own))
 
     def _is_out_of_range(self, step: ExpectedStep) -> bool:
         """Whether an input has a number beyond the tests', and at no limit of the model's."""
         question, text = self._question(step), step.typed[-1]
         own = _values(text)
         tested = [each for each in map(_values, self._typed[question]) if each]
-        if not (own and tested) or self._is_offered(step):
+        is_refused = self._expected.question_of(step.prompt) == question and not any(
+            part.form != "message" for part in step.due
+        )
+        if not (own and tested) or is_refused or self._is_offered(step):
             return False
         if not any(own) and own not in tested:
             return True  # tasks seldom say on which side zero falls
@@ -95,4 +99,5 @@ class OpenCases:
 
 @lru_cache(maxsize=5000)
 def _values(text: str) -> tuple[float, ...]:
-    return tuple(each.value for each in numbers(text))
+    """The numbers of an input that has nothing else but signs between them."""
+    return () if any(map(str.isalpha, text)) else tuple(each.value for each in numbers(text))

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from grader.compare.difference import Difference
 from grader.compare.judge import Judgement
+from grader.compare.numbers import numbers
 from grader.compare.screen import pattern_of
 from grader.marking.binding.assumptions import assumptions_of
 from grader.marking.binding.luck import Luck
@@ -187,12 +188,13 @@ def _unheard_questions(judgement: Judgement) -> set[str | None]:
     expected, replies = judgement.expected, defaultdict(list)
     for turn in judgement.turns:
         labels = turn.wanted[-1].labels - expected.watching.optional
-        if turn.at and labels and any(map(str.isalpha, turn.wanted[-1].typed[-1])):
+        if turn.at and labels:
             replies[expected.question_of(turn.context[0])].append(turn)
     return {
         question
         for question, turns in replies.items()
-        if len({turn.wanted[-1].typed[-1] for turn in turns}) > 1
+        if len(moves := {turn.wanted[-1].typed[-1] for turn in turns}) > 1
+        if not any(map(numbers, moves))
         if any(question in judgement.alignment.questions.get(n.step.site, ()) for n in turns)
         if not any(map(judgement.has_news_right, turns))
     }
