@@ -123,7 +123,7 @@ def test_a_range_is_required_only_where_it_is_stated(grader):
     marking = drafted(grader, model, "3")
     other = edited(model, ("500)", "499)"))
     assert points(marking(other))["1.draws"]["outcome"] == "review"
-    assert lost(marking("print('Numbers up to 500')\n" + other)) == {"1.draws"}
+    assert lost(marking("print('Numbers from 1 to 500')\n" + other)) == {"1.draws"}
 
 
 def test_a_test_that_assumes_a_lucky_guess_is_given_one(grader):

@@ -62,10 +62,7 @@ class OpenCases:
         question, text = self._question(step), step.typed[-1]
         own = _values(text)
         tested = [each for each in map(_values, self._typed[question]) if each]
-        is_refused = self._expected.question_of(step.prompt) == question and not any(
-            part.form != "message" for part in step.due
-        )
-        if not (own and tested) or is_refused or self._is_offered(step):
+        if not (own and tested) or self._is_refused(step) or self._is_offered(step):
             return False
         if not any(own) and own not in tested:
             return True  # tasks seldom say on which side zero falls
@@ -73,6 +70,13 @@ class OpenCases:
         columns = zip(own, zip(*alike, strict=True), strict=False)
         is_inside = all(min(seen) <= value <= max(seen) for value, seen in columns)
         return not ((alike and is_inside) or self._is_at_a_limit(step))
+
+    def _is_refused(self, step: ExpectedStep) -> bool:
+        """Whether the model answer asks again, where it goes on after other numbers."""
+        question, question_of = self._question(step), self._expected.question_of
+        replies = (each for each in self._expected.all_steps if self._question(each) == question)
+        accepted = {each.typed[-1] for each in replies if question_of(each.prompt) != question}
+        return question_of(step.prompt) == question and sum(map(bool, map(_values, accepted))) > 1
 
     def _is_at_a_limit(self, step: ExpectedStep) -> bool:
         """Whether another run has the next number, as runs do on each side of a comparison.
