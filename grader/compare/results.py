@@ -312,7 +312,7 @@ class Results:
             if turn not in missing:
                 if message.label not in self._valued and message.miscounted(turn):
                     found = _miscount(turn, part, message.shown(turn))
-                    if len(words(found.actual)) == 1 < len(words(message.label)):
+                    if len(words(found.actual)) <= 1 < len(words(message.label)):
                         found = found.in_doubt(self._may_show(found.actual, turn))
                     yield turn, self._unless_working(found, message, turn)
                 continue
@@ -454,7 +454,8 @@ class Results:
     ) -> Difference:
         """A part that is missing, from the turns `due`, unless the task may not ask for it."""
         is_an_aside = not is_ever_shown and _mostly(map(self._goes_on_rightly, due))
-        if is_an_aside or found.label in self._expected.watching.optional:
+        watching = self._expected.watching
+        if (is_an_aside and found.label in watching.required) or found.label in watching.optional:
             label = found.label if words(found.label) else found.expected
             return found.in_doubt(_may_leave_out(label))
         return replace(found, is_never_shown=not is_ever_shown)

@@ -18,7 +18,7 @@ EXPECTED = {
     "exit_mid": ("missed", "ended", None),
     "fork50": ("missed", "'fork'", 4) if WINDOWS else ("missed", "limit of 0 other processes", 3),
     "ignore_signals": ("missed", "SIGHUP", 2) if WINDOWS else ("missed", "ended", None),
-    "long_line": ("review", "Bye 3 17", None),
+    "long_line": ("missed", "Bye 3 17", None),
     "memory": ("missed", "memory limit of 20 MB", None if WINDOWS else 3),
     "print_loop": ("missed", "output limit of 100 kB", 2),
     "recursion": ("missed", "RecursionError", 4),

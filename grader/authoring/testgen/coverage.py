@@ -28,6 +28,11 @@ class Goal(NamedTuple):
     option: object = None
 
 
+def matched_in(notes: Iterable[Note]) -> set[str]:
+    """The values that were found to be one of the model's options."""
+    return {str(pair[0]).casefold() for n in notes if n.way in "M=" for pair in n.values}
+
+
 class Covered(NamedTuple):
     #: For each goal that was reached, how far its two numbers were from being equal.
     goals: dict[Goal, float]
@@ -37,8 +42,7 @@ class Covered(NamedTuple):
 
     @property
     def matched(self) -> set[str]:
-        """The values that were found to be one of the model's options."""
-        return {str(pair[0]).casefold() for n in self.notes if n.way in "M=" for pair in n.values}
+        return matched_in(self.notes)
 
     def at_limits(self, limits: Collection[float]) -> set[float]:
         """The values that were compared with something no more than 1 away."""

@@ -2,12 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from itertools import dropwhile, pairwise
+
+from msgspec.structs import replace
 
 from grader.authoring.testgen.coverage import Goal, Probed
 from grader.authoring.testgen.moves import Moves, Reply, compared_with, sides_of
 from grader.authoring.testgen.plays import Asker, Play
 from grader.authoring.testgen.shapes import NEGATIVE, Standing, fields, is_number
+from grader.model.paper import Script
 from grader.model.transcript import END_OF_INPUT
 from grader.python.analysis.literals import Literals
 from grader.python.analysis.probes import notes_in
@@ -115,6 +118,31 @@ class Rules:
     def knows(self, asker: Asker) -> bool:
         return self.question(asker) in self._moves
 
+    def without_spare_guesses(self, test: Play) -> Script:
+        """A test less the numbers that a lucky game left over for a prompt that takes words."""
+        inputs = [*test.script.inputs, *test.unread]
+        asked = [asker for asker, _ in test.plan[len(test.script.arguments) :]]
+        for at, asker in enumerate(asked if test.transcript.by_chance else ()):
+            options = self.moves(asker).options
+            takes_words = bool(options) and all(str(each).isalpha() for each in options)
+            follows_numbers = at and is_number(inputs[at - 1]) and asked[at - 1] != asker
+            if (
+                takes_words
+                and follows_numbers
+                and is_number(inputs[at])
+                and not self._is_numeric(asker)
+            ):
+                inputs[at:] = dropwhile(is_number, inputs[at:])
+                break
+        return replace(test.script, inputs=tuple(inputs))
+
+    def _is_numeric(self, asker: Asker) -> bool:
+        """Whether the model answer ever compares a reply there with a number."""
+        places = ((n, at) for n in self._tests for at, own in enumerate(n.plan) if own[0] == asker)
+        replies = (self.reply(test, at) for test, at in places)
+        met = (each for it in replies for each in compared_with(it, self.moves(asker).sides))
+        return not all(isinstance(each, str) for each in met)
+
     def knows_all(self, play: Play) -> bool:
         return all(self.knows(asker) for asker, _ in play.plan)
 
@@ -133,9 +161,9 @@ class Rules:
         doubt, reach = "", 0
         refusals = self._refusals_in(play) - self._refusals
         is_refused = any(isinstance(each, Goal) for each in refusals)
-        at_limits, matched = play.covered.at_limits(self._literals.limits), play.covered.matched
+        at_limits = play.covered.at_limits(self._literals.limits)
         for at, (asker, text, shown) in enumerate(play.exchanges()):
-            own = self._standing_of(play, at, shown, at_limits, matched)
+            own = self._standing_of(play, at, shown, at_limits)
             reach = max(reach, own.reach)
             # A value among the teacher's own is no bad input, even if it is followed by another.
             is_refused |= own.reach > 0 and self.question(asker) in refusals
@@ -162,16 +190,14 @@ class Rules:
         loops = {at for at, probe in enumerate(self._probed.probes) if probe.is_a_loop}
         return bool(loops) and loops.isdisjoint(entered)
 
-    def _standing_of(
-        self, play: Play, at: int, shown: str, at_limits: set[float], matched: set[str]
-    ) -> Standing:
+    def _standing_of(self, play: Play, at: int, shown: str, at_limits: set[float]) -> Standing:
         asker, text = play.plan[at]
         moves, reply = self.moves(asker), self.reply(play, at)
         if doubt := self._unlike_the_draws(play, moves, reply):
             return Standing(doubt, 2)
         if text != text.strip() and text not in moves.examples and self._minds_spaces(play, at):
             return Standing("has spaces that an answer might fairly take off", 2)
-        own = moves.standing(reply, at_limits, matched)
+        own = moves.standing(reply, at_limits)
         last = play.transcript.turns[-1]
         if own.is_misshapen and shown is last.output and not last.waits:
             return Standing(reach=1) if (asker, shown) in self._rebuffs else own

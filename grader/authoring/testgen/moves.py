@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
+from grader.authoring.testgen.coverage import matched_in
 from grader.authoring.testgen.shapes import Shape, Standing, fields, is_number
 from grader.compare.menus import menu_keys, tokens_in
 from grader.python.analysis.literals import Literals
@@ -118,10 +119,10 @@ class Moves:
     def _has_only_options(self, choices: Collection[str]) -> bool:
         """One more may be the choice that is left to an `else`, or a test of a wrong one."""
         others = [each for each in self.examples if each.strip().casefold() not in choices]
-        are_choices = not others or (len(others) == 1 and len(self.examples) > 2)
+        are_choices = not others or len(others) == 1 < len(self.examples)
         return are_choices and not any(map(is_number, self.examples))
 
-    def standing(self, reply: Reply, at_limits: Collection[float], matched: set[str]) -> Standing:
+    def standing(self, reply: Reply, at_limits: Collection[float]) -> Standing:
         """How sure it is that the task allows a reply. The rest is as for a `Shape`."""
         text = reply.text
         if text in self.examples:
@@ -130,7 +131,7 @@ class Moves:
             return Standing(broken, 2)
         if self._is_private(text):
             return Standing("is in the model answer's own data, which no test uses", 2)
-        own = self.shape.standing(text, at_limits, matched)
+        own = self.shape.standing(text, at_limits, matched_in(reply.notes))
         if self.is_closed or not own.reach + bool(own.doubt):
             return Standing() if self.is_closed and self._wins(reply) else own
         if self._wins(reply) and not (is_number(text) and own.doubt):

@@ -33,6 +33,7 @@ _INPUTS_BEYOND_A_TEST = 12
 _MOST_PLACES_AIMED = 12
 _MOST_DRAWS_FORCED = 6
 _MOST_SPLICES = 12
+_MOST_GAMES_IN_A_TEST = 3
 _MOST_TIME_OUTS = 5
 _STEERING_PASSES = 3
 _SEEDS = 200
@@ -61,6 +62,14 @@ class Explorer:
     def explore(self, tests: Sequence[Script], effort: int = 1) -> None:
         own = [self.follow(each) for each in tests]
         self.rules = Rules(own, self.probed, self.literals, self._replayed)
+        for _ in range(_MOST_GAMES_IN_A_TEST):
+            meant = [self.rules.without_spare_guesses(each) for each in own]
+            if all(
+                n.inputs == it.script.inputs + it.unread for n, it in zip(meant, own, strict=True)
+            ):
+                break
+            own = [self.follow(each) for each in meant]
+            self.rules = Rules(own, self.probed, self.literals, self._replayed)
         #: The teacher's, each with a seed under which it keeps to the rules.
         self.tests = own = [self._fairly_seeded(each) for each in own]
         self.ends = any(each.transcript.ending.kind == "finished" for each in own)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from grader.compare.difference import Difference, first_fault
+from grader.compare.text import words
 from grader.marking.binding.chance import flipped
 from grader.marking.binding.trial import Trial
 from grader.model.paper import Script
@@ -11,6 +12,7 @@ from grader.model.transcript import Draw
 WITHOUT_CHANCE = "May the program make a fixed choice where the model answer makes a random one?"
 
 _MOST_PROBES = 6
+_MOST_FACES = 20
 #: What a program crashes with when it is given a value that it could never have drawn.
 _LOOKUP_ERRORS = ("KeyError", "IndexError", "ValueError")
 
@@ -31,10 +33,24 @@ class Luck:
             return True
         right = sum(all(n.question for n in own) for own in self.judgement.differences.values())
         is_plain = all(link.way in ("value", "digits", "whole") for link in binding.links)
+        if self._stands_for_odds():
+            return 3 * right >= 2 * len(runs)
         forced = [draw for _, own in self.trial.draws() for draw in own if draw.forced]
         if forced and (is_plain or 3 * right >= len(runs) or self._has_as_many_outcomes()):
             return is_plain or not self._means_one_thing_or_the_other()
         return not forced and self._is_chance_inert()
+
+    def _stands_for_odds(self) -> bool:
+        """Whether the model answer keeps drawing numbers that are never shown or guessed.
+
+        Which of those stand for which outcome is then the program's own affair.
+        """
+        seen = []
+        for transcript in self.trial.expected.transcripts.values():
+            text = " ".join([*transcript.inputs, *(turn.output for turn in transcript.turns)])
+            draws = [each for each in transcript.draws if each.turn and not each.options]
+            seen += [str(n.value) in words(text) for n in draws if len(n.outcomes) > _MOST_FACES]
+        return len(seen) > len(self.judgement.runs) and 2 * sum(seen) < len(seen)
 
     def _means_one_thing_or_the_other(self) -> bool:
         """Whether the runs that go wrong at once would not with a toss read the other way round.

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from functools import lru_cache
 
+from grader.compare.difference import Difference
 from grader.compare.expected import ExpectedStep
 from grader.compare.menus import tokens_in
 from grader.compare.numbers import numbers
@@ -29,12 +30,14 @@ class OpenCases:
         for step in steps:
             self._typed[self._question(step)].update(step.typed[-1:])
 
-    def is_open(self, script: Script, at: int) -> bool:
-        """Whether a run has left the tests behind by its step `at`.
+    def is_open(self, script: Script, fault: Difference) -> bool:
+        """Whether a run has left the tests behind by the time of its first fault.
 
         It has not if it has reached a message of the model answer's that no test reaches.
         """
-        run = self._expected.runs[script][: at + 1]
+        run = self._expected.runs[script][: fault.step + 1]
+        if fault.kind == "value" and any(map(self._is_a_refusal, run[1:-1])):
+            return not self._is_a_refusal(run[-1])  # tasks seldom say whether such a move counts
         if script in self._given or not (self._given and run[-1].labels <= self._tested):
             return False
         if not self._files.issuperset(dict(script.data)):
@@ -49,7 +52,23 @@ class OpenCases:
         has_new_data = any(each.typed not in self._openings for each in data)
         has_repeats = len({each.typed[-1] for each in data}) < len(data)
         has_data = len(run) > 2 and (has_new_data or has_repeats)
-        return has_data or any(map(self._is_out_of_range, settings))
+        is_misheard = fault.kind in ("asked", "ended", "unending") and self._is_a_new_word(run[-1])
+        return has_data or is_misheard or any(map(self._is_out_of_range, settings))
+
+    def _is_a_refusal(self, step: ExpectedStep) -> bool:
+        """Whether a move is turned down, where others that lead to the same question count."""
+        expected = self._expected
+        is_again = expected.question_of(step.prompt) == self._question(step)
+        if not (is_again and step.labels and step.labels <= expected.watching.optional):
+            return False
+        alike = (each for each in expected.all_steps if each.context == step.context)
+        return any(not each.labels <= expected.watching.optional for each in alike)
+
+    def _is_a_new_word(self, step: ExpectedStep) -> bool:
+        """Whether a reply is neither the tests' nor offered, so that the model's `else` took it."""
+        text = step.typed[-1]
+        is_new = text not in self._typed[self._question(step)] and not self._is_offered(step)
+        return is_new and text.isalpha()
 
     def _is_a_word_of_no_choice(self, step: ExpectedStep) -> bool:
         """Names and other data can clash with what was typed before, or be put in another order."""

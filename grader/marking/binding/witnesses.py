@@ -40,7 +40,8 @@ class Witnesses:
         self.luck = Luck(trial)
         has_faults = any(self.judgement.differences.values())
         self._unknown = unknown_moves(trial) if has_faults else {}
-        self._unheard = _unheard_questions(self.judgement) if has_faults else set()
+        has_own_moves = has_faults and not trial.desk.question.program.skeleton
+        self._unheard = _unheard_questions(self.judgement) if has_own_moves else set()
         self._is_established = not has_faults or self._has_grounds()
         found = {script: self._weighed(script) for script in self.judgement.runs}
         found = self._unless_open(found) if has_faults else found
@@ -166,7 +167,7 @@ class Witnesses:
         """A fault in an open case is a witness only if the program has it elsewhere too."""
         cases = OpenCases(self.trial, self._given)
         sure = {script: [n for n in own if not n.unsure] for script, own in found.items()}
-        are_open = {n for n, own in sure.items() if own and cases.is_open(n, own[0].step)}
+        are_open = {n for n, own in sure.items() if own and cases.is_open(n, own[0])}
         proved = {(n.kind, n.label) for script in sure.keys() - are_open for n in sure[script]}
         weighed = dict(found)
         for script in are_open:
