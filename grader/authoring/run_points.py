@@ -125,11 +125,20 @@ def refusals(expected: Expected) -> set[str]:
         said = always.union(*(each.labels for each in bare)) if len(bare) < len(again) else always
         found |= {
             label
-            for label in said
+            for label in said | _whatever_the_secret(steps)
             if "{}" not in label
             if all(expected.question_of(n) == question for _, n in expected.contexts[label])
         }
     return found
+
+
+def _whatever_the_secret(steps: Sequence[ExpectedStep]) -> set[str]:
+    """The messages that a move alone decides, at a prompt where chance decides the others."""
+    replies: dict[str, set[frozenset[str]]] = defaultdict(set)
+    for step in steps:
+        replies[step.typed[-1]].add(step.labels)
+    varying = {label for own in replies.values() if len(own) > 1 for n in own for label in n}
+    return {label for step in steps for label in step.labels} - varying if varying else set()
 
 
 def _refusals_at(question: str, expected: Expected) -> list[str]:

@@ -119,7 +119,8 @@ class Results:
         if not (suspect and suspect.is_sure) and quantity.is_shown_a_turn_apart(self._turns):
             return
         is_rearranged = all(has_every_row(quantity.part.label, turn) for turn in uncovered)
-        is_rearranged = is_rearranged or quantity.is_somewhere_on(uncovered)
+        if not (suspect and suspect.is_sure):
+            is_rearranged = is_rearranged or quantity.is_somewhere_on(uncovered)
         for turn in uncovered:
             if is_rearranged:
                 found = _difference("order", turn, quantity.part, "")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from grader.compare.meaning import shares_a_word
 from grader.marking.checks.calls import CallChecks
 from grader.marking.checks.runs import RunChecks
 from grader.marking.checks.source import source_checks
@@ -17,6 +18,7 @@ from grader.model.paper import Point, Question, Script
 from grader.model.result import Listing, PointResult, QuestionResult, QuestionStatus, Screen
 from grader.model.wording import printable
 from grader.paper.key import Key
+from grader.python.analysis import facts
 from grader.python.code import Code
 from grader.sandbox.executor import Executor
 
@@ -51,12 +53,17 @@ class Marked(NamedTuple):
 def mark_question(desk: Desk, file: str, settings: Settings) -> QuestionResult:
     runs = RunChecks(desk, binds=not settings.until_a_miss)
     found = _findings(desk, runs, until_a_miss=settings.until_a_miss)
+    is_untouched = not settings.until_a_miss and _is_untouched(desk, found)
+    if is_untouched and (name := _unwritten_subroutine(desk)):
+        doubted = (
+            n.id for n in desk.question.points if n.scripts and found[n.id].outcome == "review"
+        )
+        found |= dict.fromkeys(doubted, desk.undefined(name))
     points = []
     for point in (each for each in desk.question.points if each.id in found):
         is_kept = settings.every_screen or (settings.answer_document and point.screen_capture)
         screens = runs.screens(point, every=settings.every_screen) if is_kept else ()
         points.append(_point_result(point, found[point.id], screens))
-    is_untouched = not settings.until_a_miss and _is_untouched(desk, found)
     return replace(
         _totalled(desk.question, "not attempted" if is_untouched else "attempted", points),
         file=printable(file),
@@ -150,6 +157,21 @@ def _is_untouched(desk: Desk, found: dict[str, Finding]) -> bool:
         return not has_edited
     causes = _skeleton_causes(desk.key, desk.question.id, desk.runner.driver)
     return [each.cause for each in found.values()] == causes
+
+
+def _unwritten_subroutine(desk: Desk) -> str:
+    """The one that a question asks for, if the file has neither it nor a word of its messages."""
+    question, code, paper = desk.question, desk.code, desk.code.paper
+    new = [
+        n
+        for n in question.changes
+        if n in paper.definitions.keys() - paper.skeleton.definitions.keys()
+    ]
+    given = set(facts.strings(paper.skeleton))
+    added = [text for text in code.strings() if text not in given]
+    labels = [n for n in question.watching.labels if not any(n in text for text in given)]
+    has_words = any(shares_a_word(text, label) for text in added for label in labels)
+    return new[0] if new and not has_words else ""
 
 
 @lru_cache(maxsize=64)

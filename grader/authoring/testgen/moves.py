@@ -131,7 +131,10 @@ class Moves:
             return Standing(broken, 2)
         if self._is_private(text):
             return Standing("is in the model answer's own data, which no test uses", 2)
-        own = self.shape.standing(text, at_limits, matched_in(reply.notes))
+        matched, words = matched_in(reply.notes), {str(each) for each in self.options}
+        if text not in words and text.casefold() in set(map(str.casefold, words)) - matched:
+            return Standing("has other capitals than the model answer's word", 2)
+        own = self.shape.standing(text, at_limits, matched)
         if self.is_closed or not own.reach + bool(own.doubt):
             return Standing() if self.is_closed and self._wins(reply) else own
         if self._wins(reply) and not (is_number(text) and own.doubt):

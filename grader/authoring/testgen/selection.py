@@ -144,6 +144,9 @@ def _traits(
     yield run[-1].labels, min(len(run), 7)
     for place, times in Counter(asker[0] for asker, _ in play.plan).items():
         yield "times asked", place, min(times, 4), run[-1].labels
+    for _, group in groupby(run[1:], lambda step: step.answers):
+        *before, final = group
+        yield "moves on after", min(len(before), _MANY), final.labels
     yield "many results", sum(bool(step.due) for step in run) > _MANY
     typed = [*play.script.arguments, *play.script.inputs]
     amounts = [float(field) for text in typed for field in fields(text) if is_number(field)]

@@ -99,8 +99,6 @@ class Shape:
             return Standing(
                 "" if text in self._restyled(text) else "has other capitals than the tests"
             )
-        if text.casefold() in self._options:
-            return Standing("has other capitals than the model answer's word")
         if self._seen:
             return Standing("is not laid out as the tests are", 2, is_misshapen=True)
         if not text or not self._pairs.issuperset(_class_pairs(text)):

@@ -114,7 +114,7 @@ class OpenCases:
     def _is_offered(self, step: ExpectedStep) -> bool:
         """Whether the model answer shows an input among its choices."""
         screen = self._expected.asking[self._question(step) or ""].lines
-        return step.typed[-1].casefold() in map(str.casefold, tokens_in(screen))
+        return step.typed[-1] in tokens_in(screen)
 
     def _question(self, step: ExpectedStep) -> str | None:
         return self._expected.question_of(step.answers)
