@@ -97,7 +97,7 @@ class Expected:
                 shown
                 for at, line in enumerate(step.lines)
                 if not (board and reader and reader.is_drawing(line))
-                for shown in self.watches.in_reference(line)
+                for shown in self._shown_in(line, at in step.asking)
                 if at not in step.asking or self.watches.by_label[shown.label].words
             ]
             asked = [each.label for each in found if each.label in self.prompts]
@@ -107,6 +107,15 @@ class Expected:
             shown = tuple(each for each in found if each.label not in self.prompts)
             typed += tuple(turn.typed for turn in step.turns if turn.typed is not None)
             yield ExpectedStep(step, answers, prompt, shown, board, typed, {})
+
+    def _shown_in(self, line: str, asks: bool) -> list[Shown]:
+        """A line that only happens to have a prompt's word among others is not that prompt."""
+        found = self.watches.in_reference(line)
+        if asks or not found or not all(each.label in self.prompts for each in found):
+            return found
+        size = sum(len(self.watches.by_label[each.label].words) for each in found)
+        is_mostly_other = 2 * size < len(words(line))
+        return (self.watches.wordless_in(line) if is_mostly_other else []) or found
 
     @cached_property
     def all_steps(self) -> list[ExpectedStep]:

@@ -49,9 +49,9 @@ class Quantity:
         self.shown: dict[Turn, Values] = {}
         self.bound: list[Column] = []
         self._bind()
-        for turn in self.due:
-            if turn not in self.shown and (same := self._in_the_same_lines(turn)):
-                self.shown[turn] = same
+        same = {turn: self._in_the_same_lines(turn) for turn in self.due if turn not in self.shown}
+        if self.columns.is_sequence or all(same.values()):
+            self.shown |= {turn: values for turn, values in same.items() if values}
 
     def read(self, turn: Turn) -> dict[Column, Values]:
         if turn not in self._read:
@@ -205,14 +205,21 @@ class Quantity:
         return is_a_heading and bool(shape(self.part.label))
 
     def _is_explained(self, column: Column) -> bool:
-        """Whether a column only repeats an input or the source."""
+        """Whether a column only repeats an input, a draw or the source."""
         pairs = [(turn, each) for turn in self._present[column] for each in self.read(turn)[column]]
+        if len({each.text for _, each in pairs}) > 2 and all(self._is_drawn(*n) for n in pairs):
+            return True
         if self.has_the_words(column) and not _is_in_a_prompt(pairs):
             return False
         if all(each.text.strip(" :.!") in turn.script.inputs[: turn.at] for turn, each in pairs):
             return bool(column.shape and any(map(str.isalpha, "".join(column.shape))))
         texts = {each.text.strip() for _, each in pairs}
         return len(texts) == 1 and texts <= self._screen.tokens
+
+    def _is_drawn(self, turn: Turn, value: Value) -> bool:
+        return any(
+            str(n.value) == value.text for n in self._expected.transcripts[turn.script].draws
+        )
 
     def is_somewhere_on(self, turns: Sequence[Turn]) -> bool:
         """Whether each of these turns has the value, in no one column, too often for luck."""

@@ -50,11 +50,16 @@ class Results:
             message.yield_to(self._rivals_of(message.label))
 
     def _needs_its_words(self, message: Message) -> bool:
-        """Not if the player's own choice says which of several values is being shown."""
+        """Not if the player's choice says which value it is, or no rival has a value at all."""
         steps = self._expected.all_steps
         moves = {step.typed[-1:] for step in steps if message.label in step.labels}
         others = {n.typed[-1:] for n in steps if not n.labels.isdisjoint(message.close_rivals)}
         is_chosen = len({move[0].casefold() for move in moves if move}) == 1
+        own = (n for part, n in self.quantities.items() if part.label == message.label)
+        lines = [value.line for each in own for shown in each.shown.values() for value in shown]
+        is_bare = bool(lines) and not any(self._screen.line(text).wording for text in lines)
+        if is_bare and self._valued.isdisjoint(message.close_rivals):
+            return False
         return bool(message.close_rivals) and not (is_chosen and moves.isdisjoint(others))
 
     def shown(self, part: Part, turn: Turn) -> Values:

@@ -6,6 +6,8 @@ from grader.model.transcript import Transcript, Turn
 
 # Output that ran into a limit is read only at its two ends.
 _MOST_LINES = 400
+# An unseen mark that some keyboards put after a symbol.
+_AS_EMOJI = "\ufe0f"
 
 
 class Step(Struct, frozen=True):
@@ -51,7 +53,7 @@ def _step(turns: list[Turn], is_flood: bool) -> Step:
     lines: list[str] = []
     asking = set()
     for turn in turns:
-        own = [line for line in turn.output.split("\n") if line.strip()]
+        own = [line for line in turn.output.replace(_AS_EMOJI, "").split("\n") if line.strip()]
         if is_flood and len(own) > _MOST_LINES:
             own = own[: _MOST_LINES // 2] + own[-_MOST_LINES // 2 :]
         lines += own

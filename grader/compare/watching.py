@@ -113,14 +113,16 @@ class Watches:
             if any(re.fullmatch(each, line.strip()) for each in self._ignored):
                 return self._in_reference.setdefault(line, [])
             worded = [label for label, match in self.in_line(line).items() if not match.typos]
-            wordless = [label for label, watch in self.by_label.items() if not watch.words]
-            found, spare = (
-                [
-                    Shown(label, line.rstrip(), slots)
-                    for label in labels
-                    if (slots := self.by_label[label].slots_in(line)) is not None
-                ]
-                for labels in (worded, sorted(wordless, key=len, reverse=True))
-            )
-            self._in_reference[line] = found or spare[:1]
+            self._in_reference[line] = self._fitting(worded, line) or self.wordless_in(line)
         return self._in_reference[line]
+
+    def wordless_in(self, line: str) -> list[Shown]:
+        wordless = [label for label, watch in self.by_label.items() if not watch.words]
+        return self._fitting(sorted(wordless, key=len, reverse=True), line)[:1]
+
+    def _fitting(self, labels: Iterable[str], line: str) -> list[Shown]:
+        return [
+            Shown(label, line.rstrip(), slots)
+            for label in labels
+            if (slots := self.by_label[label].slots_in(line)) is not None
+        ]

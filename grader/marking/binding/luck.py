@@ -105,6 +105,11 @@ class Luck:
         if foreign and transcript.ending.name in _LOOKUP_ERRORS:
             self.is_lined_up = False
             return self._chance_doubt(script, foreign[0])
+        impossible = (n for n in draws if n.forced and n.step and not n.options)
+        impossible = (n for n in impossible if n.value not in n.outcomes)
+        failing = sum(map(bool, self.judgement.differences.values()))
+        if 3 * failing < len(self.judgement.runs) and (draw := next(impossible, None)):
+            return self._chance_doubt(script, draw)
         # To draw again on a later turn, where the model answer keeps its secret, is a fault.
         loose = next(
             (n for n in draws if not (n.forced or (self._draws_once and _is_again(n, draws)))), None

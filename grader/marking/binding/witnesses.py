@@ -38,6 +38,7 @@ class Witnesses:
         #: What the binding takes for granted. Each is settled by a yes or a no.
         self.assumptions = ruled(assumptions_of(trial), rulings)
         self.luck = Luck(trial)
+        self._is_drafted = bool(trial.desk.question.mistake_cost)
         has_faults = any(self.judgement.differences.values())
         self._unknown = unknown_moves(trial) if has_faults else {}
         has_own_moves = has_faults and not trial.desk.question.program.skeleton
@@ -101,12 +102,16 @@ class Witnesses:
     def _unless_stricter(self, script: Script, found: list[Difference]) -> list[Difference]:
         """A program may refuse a made-up move for a reason of its own, which the task may give."""
         first = next((each for each in found if not each.unsure), None)
-        if script in self._given or not first or not first.step:
+        if not first or not first.step:
+            return found
+        # It may turn a test's choice down before the question after which the model answer does.
+        is_given = script in self._given
+        if is_given and not (first.kind == "asked" and first.label and self._is_drafted):
             return found
         is_asking = any(n.kind in ("asked", "unending") for n in found if n.step == first.step)
         if line := self.judgement.case_of_its_own(script, first.step):
             question = f'May the program treat a case apart, and say "{line}"?'
-        elif is_asking and self.judgement.is_a_refusal_of_its_own(script):
+        elif is_asking and not is_given and self.judgement.is_a_refusal_of_its_own(script):
             move, prompt = script.inputs[first.step - 1], self.judgement.alignment.turns[script][-1]
             question = (
                 f'May the program refuse {move} here, and ask "{pattern_of(prompt.step.request)}"?'

@@ -140,7 +140,7 @@ class RunChecks:
         )
         return next((each for each in points if each.draws), None) or next(drawing, None)
 
-    def _is_stated(self, draw: Draw) -> bool:
+    def _is_stated(self, draw: Draw, own: Draw) -> bool:
         """Whether a range is a die's or the like, or either program or the task gives its ends."""
         runs = self._desk.recording.runs[WHOLE]
         shown = set.intersection(
@@ -148,6 +148,8 @@ class RunChecks:
         )
         told = words(" ".join([self._question.statement, *self._code.strings()]))
         ends = {str(draw.low), str(draw.high)}
+        if abs(own.high - draw.high) > 1 and str(own.high) in told:
+            shown = set()  # it says what it does, so the model answer's prompt may be a habit
         return len(draw.outcomes) <= _MOST_SIDES or ends - {"1"} <= shown or ends <= set(told)
 
     def _draws(self, point: Point) -> Finding:
@@ -165,7 +167,9 @@ class RunChecks:
         reason = printable(f"In your random choice, {_range_fault(ours, theirs)}.")
         question = f"May a random number come from another range than {ours.low} to {ours.high}?"
         if self._question.mistake_cost:
-            is_allowed = self._desk.rulings.get(question, False if self._is_stated(ours) else None)
+            is_allowed = self._desk.rulings.get(
+                question, False if self._is_stated(ours, theirs) else None
+            )
             if is_allowed is None:
                 reason += f" The grader cannot tell if the task fixes that, so it asks: {question}"
                 return Finding(
