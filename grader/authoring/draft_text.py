@@ -136,7 +136,7 @@ _REMARKS = {
     "moves": "What made-up runs may type. Narrow one, and the runs that break it are left out.",
     "other_data": "Runs that start with <DATA=N> have the Nth of these in place of your own file.",
     "mistake_cost": "A mistake that a small edit puts right costs no more marks than this.",
-    "optional": "If an answer never shows one of these, you are asked whether the task needs it.",
+    "optional": "If an answer leaves out one of these, you are asked whether the task needs it.",
     "modules": "Part of the model answer. Students are not given these, and write their own.",
     "watch": "Only these are compared. {} varies and is checked; * varies and is not.",
     "offered": "If the task allows this, delete the next line to make the point count.",

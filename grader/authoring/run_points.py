@@ -58,6 +58,7 @@ def _asking(expected: Expected) -> Iterator[DraftPoint]:
         sentence = (
             f"Asks {named}{' and the rest' * (len(asked) > 3)}" if named else "Asks for its input"
         )
+        sentence += ", and carries on"
     yield DraftPoint("asks", sentence, keys={"only": "prompts", "screen_capture": True})
     for question in expected.asking:
         if question in chosen:

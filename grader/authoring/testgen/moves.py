@@ -119,7 +119,7 @@ class Moves:
     def _has_only_options(self, choices: Collection[str]) -> bool:
         """One more may be the choice that is left to an `else`, or a test of a wrong one."""
         others = [each for each in self.examples if each.strip().casefold() not in choices]
-        are_choices = not others or len(others) == 1 < len(self.examples)
+        are_choices = not others or (len(others) == 1 and bool(choices))
         return are_choices and not any(map(is_number, self.examples))
 
     def standing(self, reply: Reply, at_limits: Collection[float]) -> Standing:

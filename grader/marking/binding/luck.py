@@ -33,7 +33,7 @@ class Luck:
             return True
         right = sum(all(n.question for n in own) for own in self.judgement.differences.values())
         is_plain = all(link.way in ("value", "digits", "whole") for link in binding.links)
-        if self._stands_for_odds():
+        if self._stands_for_odds() or self._spells_with_draws():
             return 3 * right >= 2 * len(runs)
         forced = [draw for _, own in self.trial.draws() for draw in own if draw.forced]
         if forced and (is_plain or 3 * right >= len(runs) or self._has_as_many_outcomes()):
@@ -51,6 +51,12 @@ class Luck:
             draws = [each for each in transcript.draws if each.turn and not each.options]
             seen += [str(n.value) in words(text) for n in draws if len(n.outcomes) > _MOST_FACES]
         return len(seen) > len(self.judgement.runs) and 2 * sum(seen) < len(seen)
+
+    def _spells_with_draws(self) -> bool:
+        """Whether the model answer draws letters, of which any others would be just as right."""
+        draws = (draw for due, _ in self.trial.draws() for draw in due)
+        long_lists = (each for each in draws if len(each.options) > _MOST_FACES)
+        return any(isinstance(each.value, str) and len(each.value) == 1 for each in long_lists)
 
     def _means_one_thing_or_the_other(self) -> bool:
         """Whether the runs that go wrong at once would not with a toss read the other way round.

@@ -201,6 +201,7 @@ def _unheard_questions(judgement: Judgement) -> set[str | None]:
         for question, turns in replies.items()
         if len(moves := {turn.wanted[-1].typed[-1] for turn in turns}) > 1
         if not any(map(numbers, moves))
+        if not all(any(part.form == "number" for part in turn.due) for turn in turns)
         if any(question in judgement.alignment.questions.get(n.step.site, ()) for n in turns)
         if not any(map(judgement.has_news_right, turns))
     }
