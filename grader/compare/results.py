@@ -418,14 +418,19 @@ class Results:
         """A turn's lines that give no result, and seldom come but on the turns `among`."""
         used = {value.at[0] for part in turn.due for value in self.shown(part, turn)}
         usual = self._usual_beyond(frozenset(among))
+        ours = {self._screen.line(text).wording for text in turn.wanted[-1].step.lines} - {()}
         return [
             line
             for at, line in enumerate(turn.lines)
             if at not in used
             and (line.shape or line.text) not in usual
+            and not (line.wording in ours and self._is_repeated(line, turn))
             and line.text.strip()
             not in (turn.step.request, *turn.script.inputs[turn.at - 1 : turn.at])
         ]
+
+    def _is_repeated(self, line: Line, turn: Turn) -> bool:
+        return sum(each.wording == line.wording for each in turn.lines) > 1
 
     def _usual_beyond(self, inside: frozenset[Turn]) -> set[object]:
         if inside not in self._usual:

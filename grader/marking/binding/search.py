@@ -111,6 +111,8 @@ def _is_better(other: Trial, trial: Trial) -> bool:
     if other.binding.unasked != trial.binding.unasked:
         return new.proves_a_result and not all(new.differences.values())
     chance = [(each.binding.links, each.binding.free_lines) for each in (other, trial)]
+    if other.binding.free_lines != trial.binding.free_lines and all(new.differences.values()):
+        return False
     if chance[0] != chance[1] and not has_loose_draws(trial):
         # Draws that are lined up already can be shuffled into a few lucky turns.
         is_further = len(new.alignment.derailed) < len(old.alignment.derailed) / 2
