@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.authoring.draft_text import DraftPoint
 from grader.authoring.testgen.plays import Play
 from grader.compare.expected import Expected, ExpectedStep
-from grader.compare.text import words
+from grader.compare.reading.text import words
 from grader.model.paper import Script, Watching
 from grader.model.wording import as_typed, listed, shortened
 from grader.paper.points import slug

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from grader.authoring.draft_text import DraftPoint
-from grader.compare.meaning import shares_a_word
+from grader.compare.reading.meaning import shares_a_word
 from grader.model.errors import GraderError
 from grader.model.wording import counted
 

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from grader.authoring.testgen.plays import Play
 from grader.compare.expected import Expected
-from grader.compare.grids import is_heading
 from grader.compare.parts import Part, Value, is_echo
-from grader.compare.steps import steps_of
-from grader.compare.text import words
+from grader.compare.reading.grids import is_heading
+from grader.compare.reading.steps import steps_of
+from grader.compare.reading.text import words
 from grader.model.paper import BoardSize, Watching
 from grader.model.transcript import END_OF_INPUT
 from grader.python.analysis import facts

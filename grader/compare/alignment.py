@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from grader.compare.difference import Difference, Kind
 from grader.compare.expected import Context, Expected, ExpectedStep
-from grader.compare.menus import menu_keys
 from grader.compare.parts import Due
-from grader.compare.screen import Line
-from grader.compare.steps import Step, steps_of
+from grader.compare.reading.menus import menu_keys
+from grader.compare.reading.screen import Line
+from grader.compare.reading.steps import Step, steps_of
 from grader.model.paper import Script
 from grader.model.transcript import Transcript
 

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.compare.grids import Board
+from grader.compare.reading.grids import Board
 from grader.model.wording import printable
 
 Kind = Literal[

@@ -7,11 +7,11 @@ from itertools import permutations
 
 from msgspec import Struct
 
-from grader.compare.grids import Board, BoardReader, reader_for_reference
 from grader.compare.parts import Due, Moment, Part, Value, looks_like_set_or_dict, parts_at
-from grader.compare.steps import Step, steps_of
-from grader.compare.text import words
-from grader.compare.watching import Shown, Watches
+from grader.compare.reading.grids import Board, BoardReader, reader_for_reference
+from grader.compare.reading.steps import Step, steps_of
+from grader.compare.reading.text import words
+from grader.compare.reading.watching import Shown, Watches
 from grader.model.paper import Script, Watching
 from grader.model.transcript import Transcript
 

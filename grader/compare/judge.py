@@ -9,14 +9,14 @@ from msgspec.structs import replace
 from grader.compare.alignment import Alignment, Played, Turn
 from grader.compare.difference import Difference, first_fault
 from grader.compare.expected import Expected
-from grader.compare.grids import BoardReader, reader_for_student
-from grader.compare.meaning import likeness, shares_a_word
-from grader.compare.numbers import numbers
+from grader.compare.matching.results import Results
 from grader.compare.parts import Value
-from grader.compare.results import Results
+from grader.compare.reading.grids import BoardReader, reader_for_student
+from grader.compare.reading.meaning import likeness, shares_a_word
+from grader.compare.reading.numbers import numbers
+from grader.compare.reading.screen import Screen, pattern_of
+from grader.compare.reading.text import shape, words
 from grader.compare.saved import file_differences, runs_lines_together
-from grader.compare.screen import Screen, pattern_of
-from grader.compare.text import shape, words
 from grader.model.paper import Script
 
 

@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from grader.compare.difference import Difference
 from grader.compare.judge import Judgement
-from grader.compare.numbers import Number, has_value, same_number
-from grader.compare.watching import Watch
+from grader.compare.reading.numbers import Number, has_value, same_number
+from grader.compare.reading.watching import Watch
 from grader.model.paper import Script
 
 # A message may be broken over lines.

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from grader.compare.numbers import Number, numbers
-from grader.compare.text import is_picture, shape
-from grader.compare.watching import Shown
+from grader.compare.reading.numbers import Number, numbers
+from grader.compare.reading.text import is_picture, shape
+from grader.compare.reading.watching import Shown
 
 _EDGE = " \t.,:;!?'\"()[]{}="
 # With more than this from one `{}` on a step, they are a sequence and not separate results.

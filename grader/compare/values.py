@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from grader.compare.numbers import same_number
+from grader.compare.reading.numbers import same_number
 
 
 def same_value(expected: Any, actual: Any) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.compare.numbers import numbers
+from grader.compare.reading.numbers import numbers
 from grader.marking.isolation import lent_by, model_isolations
 from grader.marking.recording import model_code
 from grader.marking.running import Runner

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from grader.compare.screen import NAMES
-from grader.compare.text import find, words
+from grader.compare.reading.screen import NAMES
+from grader.compare.reading.text import find, words
 from grader.marking.binding.binding import A_NAME, Role
 from grader.model.transcript import END_OF_INPUT, Transcript, Turn
 from grader.sandbox.job import Feed

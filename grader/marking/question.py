@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.compare.meaning import shares_a_word
+from grader.compare.reading.meaning import shares_a_word
 from grader.marking.checks.calls import CallChecks
 from grader.marking.checks.runs import RunChecks
 from grader.marking.checks.source import source_checks

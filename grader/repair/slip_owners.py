@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from grader.compare.alignment import Played
 from grader.compare.expected import Expected
 from grader.compare.judge import Judgement
-from grader.compare.screen import Screen
+from grader.compare.reading.screen import Screen
 from grader.marking.desk import Desk
 from grader.marking.question import Settings, mark_question
 from grader.marking.running import Runner

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.compare.grids import reader_for_student
-from grader.compare.numbers import numbers
-from grader.compare.watching import Watches
+from grader.compare.reading.grids import reader_for_student
+from grader.compare.reading.numbers import numbers
+from grader.compare.reading.watching import Watches
 from grader.model.paper import BoardSize
 
 seeded = settings(max_examples=60, derandomize=True, deadline=None, database=None)

@@ -11,7 +11,7 @@ from grader.compare.alignment import Played
 from grader.compare.expected import Expected
 from grader.compare.judge import Judgement
 from grader.compare.looks import first_misformed
-from grader.compare.screen import Screen
+from grader.compare.reading.screen import Screen
 from grader.model.paper import Script, Watching
 from grader.model.transcript import Ending, Transcript, Turn
 

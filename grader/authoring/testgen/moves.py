@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from grader.authoring.testgen.coverage import matched_in
 from grader.authoring.testgen.shapes import Shape, Standing, fields, is_number
-from grader.compare.menus import menu_keys, tokens_in
+from grader.compare.reading.menus import menu_keys, tokens_in
 from grader.python.analysis.literals import Literals
 from grader.python.analysis.probes import Note
 

@@ -15,7 +15,7 @@ from grader.compare.alignment import Played
 from grader.compare.expected import Expected
 from grader.compare.judge import Judgement
 from grader.compare.looks import first_misformed
-from grader.compare.screen import Screen
+from grader.compare.reading.screen import Screen
 from grader.marking.desk import expected_of
 from grader.marking.question import Settings
 from grader.marking.running import Runner

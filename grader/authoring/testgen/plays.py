@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from grader.authoring.testgen.coverage import Covered, Goal
 from grader.authoring.testgen.shapes import Standing
-from grader.compare.text import shape
+from grader.compare.reading.text import shape
 from grader.model.paper import Script
 from grader.model.transcript import Transcript, Turn
 

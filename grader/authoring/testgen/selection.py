@@ -11,7 +11,7 @@ from grader.authoring.testgen.plays import Asker, Play
 from grader.authoring.testgen.runs import Explorer
 from grader.authoring.testgen.shapes import fields, is_number
 from grader.compare.expected import Expected, ExpectedStep
-from grader.compare.text import words
+from grader.compare.reading.text import words
 from grader.model.paper import Script
 
 _MOST_FOR_VARIETY = 50

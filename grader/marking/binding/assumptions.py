@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from grader.compare.difference import Difference
-from grader.compare.meaning import likeness
-from grader.compare.menus import menu_keys
-from grader.compare.screen import NAMES, pattern_of
+from grader.compare.reading.meaning import likeness
+from grader.compare.reading.menus import menu_keys
+from grader.compare.reading.screen import NAMES, pattern_of
 from grader.marking.binding.binding import A_NAME, Role
 from grader.marking.binding.ordering import unsupported_order
 from grader.marking.binding.trial import Trial

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from grader.compare.text import Words, shape
+from grader.compare.reading.text import Words, shape
 from grader.model.transcript import Draw, Drawn, Turn
 
 #: As a reply, the next of the grader's names.

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from grader.compare.meaning import likeness
-from grader.compare.menus import menu_keys, tokens_in
-from grader.compare.screen import NAMES
-from grader.compare.steps import Step, steps_of
+from grader.compare.reading.meaning import likeness
+from grader.compare.reading.menus import menu_keys, tokens_in
+from grader.compare.reading.screen import NAMES
+from grader.compare.reading.steps import Step, steps_of
 from grader.marking.binding.binding import A_NAME, Binding, Role, words_of
 from grader.marking.binding.trial import Trial
 from grader.model.paper import Script

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from grader.compare.difference import Difference, first_fault
-from grader.compare.text import words
+from grader.compare.reading.text import words
 from grader.marking.binding.chance import flipped
 from grader.marking.binding.trial import Trial
 from grader.model.paper import Script

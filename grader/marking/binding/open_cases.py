@@ -10,9 +10,9 @@ from functools import lru_cache
 
 from grader.compare.difference import Difference
 from grader.compare.expected import ExpectedStep
-from grader.compare.menus import tokens_in
-from grader.compare.numbers import numbers
-from grader.compare.text import words
+from grader.compare.reading.menus import tokens_in
+from grader.compare.reading.numbers import numbers
+from grader.compare.reading.text import words
 from grader.marking.binding.trial import Trial
 from grader.model.paper import Script
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, takewhile
 
 from grader.compare.expected import Expected, ExpectedStep
-from grader.compare.meaning import Terms, lean, stems
+from grader.compare.reading.meaning import Terms, lean, stems
 from grader.marking.binding.binding import Binding, Role
 from grader.marking.binding.extras import role_at
 from grader.marking.binding.trial import Trial

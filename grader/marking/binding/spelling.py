@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from grader.compare.menus import descriptions, menu_keys, tokens_in
-from grader.compare.steps import Step
+from grader.compare.reading.menus import descriptions, menu_keys, tokens_in
+from grader.compare.reading.steps import Step
 from grader.marking.binding.binding import Binding, Spelling
 from grader.marking.binding.extras import choices_at
 from grader.marking.binding.trial import Trial

@@ -8,9 +8,9 @@ from msgspec import structs
 from grader.compare.alignment import Played
 from grader.compare.expected import Expected
 from grader.compare.judge import Judgement
-from grader.compare.meaning import terms
-from grader.compare.screen import Screen
-from grader.compare.steps import steps_of
+from grader.compare.reading.meaning import terms
+from grader.compare.reading.screen import Screen
+from grader.compare.reading.steps import steps_of
 from grader.marking.binding.binding import A_NAME, Binding
 from grader.marking.binding.chance import Pair, feeds_for
 from grader.marking.desk import Desk

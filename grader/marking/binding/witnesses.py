@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from grader.compare.difference import Difference
 from grader.compare.judge import Judgement
-from grader.compare.numbers import numbers
-from grader.compare.screen import pattern_of
+from grader.compare.reading.numbers import numbers
+from grader.compare.reading.screen import pattern_of
 from grader.marking.binding.assumptions import assumptions_of
 from grader.marking.binding.luck import Luck
 from grader.marking.binding.open_cases import OpenCases

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from grader.compare.looks import first_misformed
-from grader.compare.text import words
+from grader.compare.reading.text import words
 from grader.marking.binding.assumptions import remarks_on
 from grader.marking.binding.binding import Binding
 from grader.marking.binding.chance import strays, wrong_range

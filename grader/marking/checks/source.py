@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator
 
 from grader.compare.looks import wording_of
-from grader.compare.text import edits
-from grader.compare.watching import Watches
+from grader.compare.reading.text import edits
+from grader.compare.reading.watching import Watches
 from grader.marking.checks.runs import RunChecks
 from grader.marking.desk import EARNED, Desk, Finding
 from grader.marking.explanations.sentences import quoted

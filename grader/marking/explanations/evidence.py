@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from grader.compare.difference import Difference
 from grader.compare.judge import Judgement
-from grader.compare.steps import Step
-from grader.compare.watching import Watches
+from grader.compare.reading.steps import Step
+from grader.compare.reading.watching import Watches
 from grader.model.paper import Script
 from grader.model.result import Boards, Evidence, Exchange, Screen, ScreenLine
 from grader.model.transcript import Ending, Transcript, Turn

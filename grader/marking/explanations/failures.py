@@ -4,10 +4,10 @@ import re
 from typing import NamedTuple
 
 from grader.compare.difference import Difference
-from grader.compare.meaning import shares_a_word
-from grader.compare.screen import pattern_of
-from grader.compare.text import words
-from grader.compare.watching import Watches
+from grader.compare.reading.meaning import shares_a_word
+from grader.compare.reading.screen import pattern_of
+from grader.compare.reading.text import words
+from grader.compare.reading.watching import Watches
 from grader.marking.binding.verdicts import Verdicts
 from grader.marking.desk import ANSWER_IT, NEVER_RUNS, UNWRITTEN, Desk, Finding
 from grader.marking.explanations.endings import stop_of

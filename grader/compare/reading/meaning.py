@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Any
 
-from grader.compare.text import with_digits, words
+from grader.compare.reading.text import with_digits, words
 
 #: Stems, and pairs of neighbouring stems. A stem that the line denies begins with "not ".
 Terms = frozenset[str]

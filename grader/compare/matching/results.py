@@ -7,17 +7,17 @@ from itertools import combinations, islice, pairwise
 from msgspec.structs import replace
 
 from grader.compare.alignment import Turn
-from grader.compare.columns import Values
 from grader.compare.difference import Difference, Kind
 from grader.compare.expected import Expected
-from grader.compare.meaning import contrast, lean, shares_a_word
-from grader.compare.messages import Message, misworded
-from grader.compare.numbers import numbers
+from grader.compare.matching.columns import Values
+from grader.compare.matching.messages import Message, misworded
+from grader.compare.matching.quantities import Quantity, Suspect, Taken, labels_of, texts_of
+from grader.compare.matching.tables import has_every_row
 from grader.compare.parts import Part, Value
-from grader.compare.quantities import Quantity, Suspect, Taken, labels_of, texts_of
-from grader.compare.screen import Line, Screen
-from grader.compare.tables import has_every_row
-from grader.compare.text import is_picture, shape, with_digits, words
+from grader.compare.reading.meaning import contrast, lean, shares_a_word
+from grader.compare.reading.numbers import numbers
+from grader.compare.reading.screen import Line, Screen
+from grader.compare.reading.text import is_picture, shape, with_digits, words
 
 Found = Iterator[tuple[Turn, Difference]]
 

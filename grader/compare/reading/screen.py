@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from grader.compare.grids import BoardReader
-from grader.compare.numbers import Number, numbers
-from grader.compare.text import Words, with_digits, words
+from grader.compare.reading.grids import BoardReader
+from grader.compare.reading.numbers import Number, numbers
+from grader.compare.reading.text import Words, with_digits, words
 
 #: In a shape, one or more numbers.
 NUMBERS = "#"

@@ -6,12 +6,12 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from grader.compare.alignment import Turn
-from grader.compare.columns import Column, Columns, NumberColumns, TextColumns, Values
 from grader.compare.expected import Expected
-from grader.compare.meaning import Terms, shares_a_word, stems, terms
+from grader.compare.matching.columns import Column, Columns, NumberColumns, TextColumns, Values
 from grader.compare.parts import Part, Value
-from grader.compare.screen import Screen
-from grader.compare.text import is_picture, locate, shape, with_digits
+from grader.compare.reading.meaning import Terms, shares_a_word, stems, terms
+from grader.compare.reading.screen import Screen
+from grader.compare.reading.text import is_picture, locate, shape, with_digits
 
 _BETWEEN_CLAUSES = re.compile(r"[,;|/]|\band\b|[.!?]\s")
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from grader.compare.meaning import Terms, stems
+from grader.compare.reading.meaning import Terms, stems
 
 _MOST_LINES = 14
 _KEY = r"[(\[]?(\d{1,2}|[^\W\d_])[.):\]]+"

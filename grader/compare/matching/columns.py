@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from grader.compare.alignment import Turn
 from grader.compare.expected import Expected
-from grader.compare.numbers import has_value, numbers
 from grader.compare.parts import Part, Value
-from grader.compare.screen import Line, Screen
-from grader.compare.text import LAYOUT, Words, is_a_row, is_picture, locate, words
+from grader.compare.reading.numbers import has_value, numbers
+from grader.compare.reading.screen import Line, Screen
+from grader.compare.reading.text import LAYOUT, Words, is_a_row, is_picture, locate, words
 
 Values = tuple[Value, ...]
 

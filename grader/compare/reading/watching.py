@@ -6,7 +6,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from grader.compare.text import Match, Words, find, words
+from grader.compare.reading.text import Match, Words, find, words
 
 _SLOT = re.compile(r"(\{\}|\*)")
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from grader.compare.alignment import Turn
 from grader.compare.expected import Expected
-from grader.compare.meaning import Terms, contrast, lean, shares_a_word, terms
 from grader.compare.parts import Part, Value
-from grader.compare.screen import Line
-from grader.compare.text import Words, is_picture, words
+from grader.compare.reading.meaning import Terms, contrast, lean, shares_a_word, terms
+from grader.compare.reading.screen import Line
+from grader.compare.reading.text import Words, is_picture, words
 
 
 class Saying(NamedTuple):

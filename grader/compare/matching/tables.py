@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from grader.compare.alignment import Turn
-from grader.compare.numbers import numbers
+from grader.compare.reading.numbers import numbers
 
 
 def has_every_row(label: str, turn: Turn) -> bool:

@@ -1,0 +1,1 @@
+"""Reads text as an examiner does: its words, numbers, menus, boards and watched messages."""
