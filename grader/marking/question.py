@@ -54,11 +54,13 @@ def mark_question(desk: Desk, file: str, settings: Settings) -> QuestionResult:
     runs = RunChecks(desk, binds=not settings.until_a_miss)
     found = _findings(desk, runs, until_a_miss=settings.until_a_miss)
     is_untouched = not settings.until_a_miss and _is_untouched(desk, found)
-    if is_untouched and (name := _unwritten_subroutine(desk)):
-        doubted = (
-            n.id for n in desk.question.points if n.scripts and found[n.id].outcome == "review"
-        )
-        found |= dict.fromkeys(doubted, desk.undefined(name))
+    if is_untouched and _has_no_means(desk):
+        for point in (each for each in desk.question.points if each.scripts):
+            if found[point.id].outcome == "review":
+                reason = "Your file has nothing new that could do this."
+                found[point.id] = Finding(
+                    "missed", reason, point.hint, f"{desk.question.id} unchanged"
+                )
     points = []
     for point in (each for each in desk.question.points if each.id in found):
         is_kept = settings.every_screen or (settings.answer_document and point.screen_capture)
@@ -159,19 +161,15 @@ def _is_untouched(desk: Desk, found: dict[str, Finding]) -> bool:
     return [each.cause for each in found.values()] == causes
 
 
-def _unwritten_subroutine(desk: Desk) -> str:
-    """The one that a question asks for, if the file has neither it nor a word of its messages."""
+def _has_no_means(desk: Desk) -> bool:
+    """Whether a file adds no text to its skeleton, or lacks a new subroutine and all its words."""
     question, code, paper = desk.question, desk.code, desk.code.paper
-    new = [
-        n
-        for n in question.changes
-        if n in paper.definitions.keys() - paper.skeleton.definitions.keys()
-    ]
+    new = set(question.changes) & paper.definitions.keys() - paper.skeleton.definitions.keys()
     given = set(facts.strings(paper.skeleton))
     added = [text for text in code.strings() if text not in given]
     labels = [n for n in question.watching.labels if not any(n in text for text in given)]
     has_words = any(shares_a_word(text, label) for text in added for label in labels)
-    return new[0] if new and not has_words else ""
+    return bool(question.changes) and (not added or (bool(new) and not has_words))
 
 
 @lru_cache(maxsize=64)
