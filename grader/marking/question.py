@@ -146,14 +146,14 @@ def _checked(point: Point, desk: Desk, runs: RunChecks, calls: CallChecks) -> Fi
 
 def _is_untouched(desk: Desk, found: dict[str, Finding]) -> bool:
     """Whether the student has done no more than the skeleton does."""
-    changes, code, paper = desk.question.changes, desk.code, desk.code.paper
+    changes, code = desk.question.changes, desk.code
     if any(each.outcome in ("earned", "error") for each in found.values()):
         return False
     if code.is_blank:
         return True
     if not changes or code.problem_in(changes):
         return False
-    if new := set(changes) & paper.definitions.keys() - paper.skeleton.definitions.keys():
+    if new := _new_subroutines(desk):
         return not any(map(code.has, new))
     if (has_edited := code.has_edited(changes)) is not None:
         return not has_edited
@@ -161,15 +161,22 @@ def _is_untouched(desk: Desk, found: dict[str, Finding]) -> bool:
     return [each.cause for each in found.values()] == causes
 
 
+def _new_subroutines(desk: Desk) -> set[str]:
+    """Those that a question asks for, and the skeleton does not have."""
+    paper = desk.code.paper
+    return set(desk.question.changes) & paper.definitions.keys() - paper.skeleton.definitions.keys()
+
+
 def _has_no_means(desk: Desk) -> bool:
     """Whether a file adds no text to its skeleton, or lacks a new subroutine and all its words."""
     question, code, paper = desk.question, desk.code, desk.code.paper
-    new = set(question.changes) & paper.definitions.keys() - paper.skeleton.definitions.keys()
     given = set(facts.strings(paper.skeleton))
     added = [text for text in code.strings() if text not in given]
     labels = [n for n in question.watching.labels if not any(n in text for text in given)]
     has_words = any(shares_a_word(text, label) for text in added for label in labels)
-    return bool(question.changes) and (not added or (bool(new) and not has_words))
+    return bool(question.changes) and (
+        not added or (bool(_new_subroutines(desk)) and not has_words)
+    )
 
 
 @lru_cache(maxsize=64)

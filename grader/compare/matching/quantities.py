@@ -148,7 +148,7 @@ class Quantity:
         return shares_a_word(" ".join(column.shape or ()), " ".join(own))
 
     def _is_laid_out_alike(self, column: Column) -> bool:
-        """Whether it mostly has as many values as are due, or most of the rows of a sequence."""
+        """Whether it mostly has as many values as are due, or some of the rows of a sequence."""
         alike = 0
         for turn in self._present[column]:
             due, shown = turn.due[self.part], self.read(turn)[column]

@@ -191,10 +191,8 @@ class Results:
         is_told = bool(unexplained) and len(self._other_lines(quantity)) > 1
         if unexplained and (is_said_elsewhere or is_told or part.form == "text"):
             return self._may_mean(found, unexplained[0].text, due[0].line)
-        is_known = texts_of(quantity.last_due_before(turn)) == texts_of(due) or texts_of(due) == (
-            "0",
-        )
-        is_known = is_known or texts_of(due) == turn.script.inputs[turn.at - 1 : turn.at]
+        last_input = turn.script.inputs[turn.at - 1 : turn.at]
+        is_known = texts_of(due) in (texts_of(quantity.last_due_before(turn)), ("0",), last_input)
         is_only_here = quantity.shown and not is_said_elsewhere
         if (quantity.shown and is_known) or is_only_here or self._is_an_operand(quantity, turn):
             return found.in_doubt(

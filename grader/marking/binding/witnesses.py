@@ -118,7 +118,7 @@ class Witnesses:
             )
         else:
             return found
-        return [each.in_doubt(question) if each.step >= first.step else each for each in found]
+        return _doubted_from(first.step, found, question)
 
     def _unless_another_way(self, script: Script, found: list[Difference]) -> list[Difference]:
         """A program that plays on past the end may have a way out that the run did not take."""
@@ -138,7 +138,7 @@ class Witnesses:
             question = f'May the program be ended at "{pattern_of(offers[-1].prompt)}" instead?'
         else:
             return found
-        return [each.in_doubt(question) if each.step >= first.step else each for each in found]
+        return _doubted_from(first.step, found, question)
 
     def _unknown_move(self, script: Script) -> Difference | None:
         moves = zip(self.trial.expected.questions_in(script), script.inputs, strict=True)
@@ -184,6 +184,10 @@ class Witnesses:
                 question = f"May a program differ from the model answer when it is given {given}?"
                 weighed[script] = [n if n.unsure else n.in_doubt(question) for n in found[script]]
         return weighed
+
+
+def _doubted_from(step: int, found: Iterable[Difference], question: str) -> list[Difference]:
+    return [each.in_doubt(question) if each.step >= step else each for each in found]
 
 
 def _unheard_questions(judgement: Judgement) -> set[str | None]:
