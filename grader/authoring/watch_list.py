@@ -20,7 +20,14 @@ from grader.compare.reading.text import is_picture, shape, words
 from grader.model.paper import BoardSize, Watching
 from grader.model.transcript import END_OF_INPUT
 from grader.python.analysis import facts
-from grader.python.analysis.literals import SLOT, acknowledgements, literals_of, templates_in
+from grader.python.analysis.literals import (
+    SLOT,
+    acknowledgements,
+    literals_of,
+    loose_sentences,
+    picture_lines,
+    templates_in,
+)
 from grader.python.analysis.outline import Outline
 from grader.python.code import Code
 
@@ -69,6 +76,9 @@ def watching_for(model: Outline, plays: Sequence[Play], *, may_add_a_board: bool
             del showings[template]
     checked = {template: _checked_slots(template, own) for template, own in showings.items()}
     telling = _telling(showings, checked, steps) or list(showings)
+    # A picture that the source spells out is a matter of looks, unless it is all that there is.
+    pictures = picture_lines(model)
+    telling = [each for each in telling if each not in pictures] or telling
     labels = [_label(template, []) for template in prompts if any(map(str.isalpha, template))]
     labels += [
         "{}"
@@ -125,6 +135,7 @@ def _sorted_out(
     patterns = [
         (text, re.compile("(.*?)".join(map(re.escape, text.split(SLOT))))) for text in ordered
     ]
+    sentences = sorted(loose_sentences(model), key=lambda text: (-len(text), text))
     fitted: dict[str, tuple[str, tuple[str, ...]]] = {}
 
     def fit(line: str) -> tuple[str, tuple[str, ...]]:
@@ -133,6 +144,8 @@ def _sorted_out(
                 (text, match.groups()) for text, each in patterns if (match := each.fullmatch(line))
             )
             fitted[line] = next(found, (SLOT, (line,)))
+            if not words(fitted[line][0]):
+                fitted[line] = _beside_a_sentence(line, sentences) or fitted[line]
         return fitted[line]
 
     prompts: dict[str, None] = {}
@@ -167,6 +180,16 @@ def _sorted_out(
         {text: own for text, own in showings.items() if text not in prompts or text == SLOT},
         steps,
     )
+
+
+def _beside_a_sentence(line: str, sentences: Sequence[str]) -> tuple[str, tuple[str, ...]] | None:
+    """A template and its filling, for a message that a variable has brought to its line."""
+    for text in sentences:
+        if line.startswith(f"{text} "):
+            return f"{text} {SLOT}", (line.removeprefix(f"{text} "),)
+        if line.endswith(f" {text}"):
+            return f"{SLOT} {text}", (line.removesuffix(f" {text}"),)
+    return None
 
 
 def _board_in(plays: Sequence[Play], texts: set[str]) -> BoardSize | None:
@@ -315,7 +338,8 @@ def _names_the_pick(own: Sequence[_Showing], slot: int) -> bool:
         name, key = set(shape(each.fillings[slot])), "".join(each.typed[-1:]).casefold()
         entry = descriptions(each.offered, menu_keys(each.offered) or [key])
         described = next((own for choice, own in entry.items() if choice.casefold() == key), ())
-        if not (name and set(described).issuperset(map(stem, name))):
+        is_written_out = key.isalpha() and each.fillings[slot].casefold().startswith(key)
+        if not (is_written_out or (name and set(described).issuperset(map(stem, name)))):
             return False
     return len({each.fillings[slot] for each in own}) > 1
 

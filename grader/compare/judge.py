@@ -1,5 +1,6 @@
 """Judges all of one program's runs on a question together, under one binding."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -164,11 +165,16 @@ class Judgement:
         return difference
 
     def _gives_another_try(self, turn: Turn) -> bool:
-        """Whether it asks again where the model answer, which never does, only says no and ends."""
+        """Whether it asks again where the model answer, which never does, only says no."""
         expected, right = self.expected, turn.wanted[-1]
         question = expected.question_of(right.answers)
         steps = expected.replies_to(question)
-        if right.prompt or not (right.shown and right.has_no_values):
+        if not (right.shown and right.has_no_values):
+            return False
+        is_the_moves_doing = not expected.transcripts[turn.script].by_chance and any(
+            each.labels.isdisjoint(right.labels) for each in steps
+        )
+        if right.prompt and not is_the_moves_doing:
             return False
         if any(map(expected.asks_again, steps)):
             return False
@@ -254,7 +260,29 @@ class Judgement:
                     and not is_watched
                 ):
                     return self.screen.pattern(line.text)
+        return self._said_only_before_faults(script, at)
+
+    def _said_only_before_faults(self, script: Script, at: int) -> str:
+        """A sentence that comes earlier in every run that goes wrong, and in none of the others."""
+        said = {
+            script: {n.shape: n.text for turn in turns if turn.at < fault for n in turn.lines}
+            for script, turns in self.alignment.turns.items()
+            for fault in [self._first_faults[script]]
+        }
+        wrong = {each for each in said if self._first_faults[each] < math.inf}
+        moves = {turn.context for turn in self.alignment.turns[script] if turn.at < at}
+        right = {n.context for n in self.turns if n.script not in wrong}
+        for own, text in said[script].items() if moves <= right else ():
+            is_a_sentence = len(self.screen.line(text).wording) > 1
+            is_telling = all((own in said[each]) == (each in wrong) for each in said)
+            if is_a_sentence and is_telling and not self._is_a_result(text, script):
+                return self.screen.pattern(text)
         return ""
+
+    def _is_a_result(self, text: str, script: Script) -> bool:
+        turns = self.alignment.turns[script]
+        shown = (self.results.shown(part, turn) for turn in turns for part in turn.due)
+        return any(each.line == text for values in shown for each in values)
 
     @cached_property
     def _first_faults(self) -> dict[Script, float]:

@@ -1,6 +1,7 @@
 """What a program did in one run, or in one batch of subroutine calls."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -50,6 +51,15 @@ class Turn(Struct, frozen=True):
         return bool(self.site)
 
 
+@lru_cache(maxsize=1000)
+def _domain(options: tuple[Drawn, ...], low: int, high: int, step: int) -> str:
+    own = set(options)
+    whole = sorted(each for each in own if type(each) is int)
+    if len(whole) == len(own) > 1 and whole[-1] - whole[0] < len(whole):
+        return repr((whole[0], whole[-1], 1))  # choice([1, 2, 3]) is randint(1, 3)
+    return repr(sorted(map(repr, own)) or (low, high, step))
+
+
 class Draw(Struct, frozen=True):
     """One random value that a program asked for. A sample or a shuffle is one for each item."""
 
@@ -70,11 +80,7 @@ class Draw(Struct, frozen=True):
     @property
     def domain(self) -> str:
         """A name that is equal for draws from the same range, or from the same things."""
-        own = set(self.options)
-        whole = sorted(each for each in own if type(each) is int)
-        if len(whole) == len(own) > 1 and whole[-1] - whole[0] < len(whole):
-            return repr((whole[0], whole[-1], 1))  # choice([1, 2, 3]) is randint(1, 3)
-        return repr(sorted(map(repr, own)) or (self.low, self.high, self.step))
+        return _domain(self.options, self.low, self.high, self.step)
 
     @property
     def outcomes(self) -> Sequence[Drawn]:

@@ -85,7 +85,7 @@ class Probed:
             elif way == "M":
                 options = (each[0] if each[0] in self._options else None for each in values)
                 goals |= {Goal(probe, way, repr(each)): 0 for each in options}
-            elif way not in "CO":
+            elif way not in "COZ0":
                 is_fragile |= way == "~"
                 goals[Goal(probe, way)] = 0
         # Another answer may compare before it rounds.

@@ -11,7 +11,8 @@ from grader.authoring.testgen.coverage import Goal, Probed
 from grader.authoring.testgen.moves import Moves, Reply, compared_with, sides_of
 from grader.authoring.testgen.plays import Asker, Play
 from grader.authoring.testgen.shapes import NEGATIVE, Standing, fields, is_number
-from grader.compare.reading.text import shape
+from grader.compare.reading.menus import tokens_in
+from grader.compare.reading.text import find, shape, words
 from grader.model.paper import Script
 from grader.model.transcript import END_OF_INPUT
 from grader.python.analysis.literals import Literals
@@ -32,6 +33,13 @@ def _is_another_guess(guesses: Sequence[str], choices: Collection[str], text: st
     return text.casefold() not in choices and kind in kinds
 
 
+def _is_shown_later(play: Play, at: int) -> bool:
+    """Whether a word comes back after some further input, as an item of a list does."""
+    text = play.plan[at][1]
+    later = [shown for _, _, shown in play.exchanges()][at + 1 :]
+    return bool(shape(text)) and any(find(words(text), words(n), typos=False) for n in later)
+
+
 class Rules:
     def __init__(
         self,
@@ -50,6 +58,13 @@ class Rules:
         self._learn_moves()
         self._refusals = set[object]().union(*map(self._refusals_in, tests))
         self._ties = set[int]().union(*map(self._ties_in, tests))
+        #: What the model answer shows before any input, such as the words that it takes.
+        self._commands = {word for test in tests[:1] for word in tokens_in(test.screen_at(0))}
+        self._noted = {(note.probe, note.way) for test in tests for note in test.covered.notes}
+        #: Some test answers one prompt again and again.
+        self._has_rounds = any(
+            len({self.question(asker) for asker, _ in test.plan}) < len(test.plan) for test in tests
+        )
         self._has_repeats = any(map(self._repeats_a_word, tests))
         long = [each for each in tests if len(self._numbers_in(each)) > 2]
         #: The tests give several numbers, as a ticket has, and none of them twice.
@@ -126,7 +141,8 @@ class Rules:
         for text in _NONSENSE:
             other = self._replay(play, at, text)
             replies += [self.reply(other, at)] if at < len(other.plan) else []
-        return Moves(examples, replies, play.screen_at(at), self._literals)
+        kept = {each.plan[place][1] for each, place in places if _is_shown_later(each, place)}
+        return Moves(examples, replies, play.screen_at(at), self._literals, kept)
 
     def moves(self, asker: Asker) -> Moves:
         return self._moves.get(asker) or self._moves[self.question(asker)]
@@ -190,6 +206,8 @@ class Rules:
             doubt = doubt or "there is no input at all"
         if self._skips_its_work(play) and not any(map(self._skips_its_work, self._tests)):
             doubt = doubt or "the model answer's loop does nothing, and it shows no result"
+        if self._finds_nothing_there(play):
+            doubt = doubt or "it works on an empty list, file or count, and no test does"
         if self._ties_in(play) - self._ties:
             doubt = doubt or A_TIE
         if self._repeats_a_word(play) and not self._has_repeats:
@@ -212,6 +230,22 @@ class Rules:
                 found.add(question)
             data[text].add(question)
         return found
+
+    def _finds_nothing_there(self, play: Play) -> bool:
+        """Whether the model answer finds empty what it builds up over turns, as in no test.
+
+        A careful model answer allows for that, but tasks seldom say what should happen. What
+        runs down to nothing, by chance or in a game as long as the tests', is an ending.
+        """
+        untested = {(n.probe, n.way) for n in play.covered.notes if n.way in "Z0"} - self._noted
+        if not (untested and self._has_rounds) or play.transcript.draws:
+            return False
+        return any(way == "Z" or self._is_short_for(probe, play) for probe, way in untested)
+
+    def _is_short_for(self, probe: int, play: Play) -> bool:
+        """Whether some tests come to a decision, and all have more inputs than a run."""
+        tests = [n for n in self._tests if any(each.probe == probe for each in n.covered.notes)]
+        return bool(tests) and all(len(each.plan) > len(play.plan) for each in tests)
 
     def _skips_its_work(self, play: Play) -> bool:
         """Whether it ends in silence, for no better reason than that a loop never went round."""
@@ -304,7 +338,9 @@ class Rules:
 
     def free_words(self, play: Play) -> Iterator[str]:
         for asker, text in play.plan:
-            if self.is_free(asker) and text != END_OF_INPUT and any(map(str.isalpha, text)):
+            is_a_word = text != END_OF_INPUT and any(map(str.isalpha, text))
+            is_a_command = text in self.moves(asker).options and text in self._commands
+            if self.is_free(asker) and is_a_word and not is_a_command:
                 yield text.casefold()
 
     def is_free(self, asker: Asker) -> bool:

@@ -78,8 +78,12 @@ class Moves:
         replies: Sequence[Reply],
         screen: tuple[str, ...],
         literals: Literals,
+        kept: Collection[str] = (),
     ) -> None:
-        """`examples` are the teacher's. `replies` add nonsense, to meet every comparison."""
+        """`examples` are the teacher's. `replies` add nonsense, to meet every comparison.
+
+        The examples that are `kept` are shown again on some later turn.
+        """
         self.sides = sides_of(replies)
         met = [value for reply in replies for value in compared_with(reply, self.sides)]
         known = {str(each).casefold() for each in literals.options}
@@ -96,6 +100,7 @@ class Moves:
         choices = {str(each).casefold(): str(each) for each in (*offered, *self.options, *keys)}
         self._is_a_menu = any(each.casefold() in map(str.casefold, keys) for each in examples)
         is_listed = len(shown & choices.keys()) > 1 and not self._is_a_range(screen)
+        is_listed = is_listed and sum(each.casefold() not in choices for each in kept) < 2
         #: It takes one of a few set answers. Anything else is legal only if a test types it.
         self.is_closed = self._is_a_menu or is_listed or self._has_only_options(choices)
         own = list(choices.values()) if self.is_closed else self.options

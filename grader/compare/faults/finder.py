@@ -37,9 +37,16 @@ class Finder:
         is_revealed = not is_ever_shown and found.label in names_of_draws(self._expected)
         has_more = any(len(turn.wanted[-1].labels) > 1 for turn in due)
         if is_an_aside or (is_revealed and has_more) or found.label in watching.optional:
-            label = found.label if words(found.label) else found.expected
-            return found.in_doubt(may_leave_out(label))
+            return self._may_leave_out(found)
         return replace(found, is_never_shown=not is_ever_shown)
+
+    def _may_leave_out(self, found: Difference) -> Difference:
+        """A result that has no words is named by one example, so that it is asked about once."""
+        if words(found.label):
+            return found.in_doubt(f"May {quoted(found.label)} be left out?")
+        shown = (each for step in self._expected.all_steps for each in step.shown)
+        example = next(each.line for each in shown if each.label == found.label)
+        return found.in_doubt(f"May a result such as {quoted(example)} be left out?")
 
     def _goes_on_rightly(self, turn: Turn) -> bool:
         """Whether a turn is not the last, and the program gives some result on it as it should."""
@@ -63,10 +70,6 @@ def difference_in(kind: Kind, turn: Turn, part: Part, line: str) -> Difference:
 
 def quoted(label: str) -> str:
     return '"{}"'.format(label.replace("{}", "...").replace("*", "...").strip())
-
-
-def may_leave_out(label: str) -> str:
-    return f"May {quoted(label)} be left out?"
 
 
 def _mostly(found: Iterable[bool]) -> bool:

@@ -5,9 +5,7 @@ from grader.compare.faults.messages import MessageFaults
 from grader.compare.faults.order import OrderFaults
 from grader.compare.faults.values import ValueFaults
 from grader.compare.matching.pictures import told_in_its_own_way
-from grader.compare.matching.quantities import (
-    same_lines,
-)
+from grader.compare.matching.quantities import same_lines
 from grader.compare.matching.results import Results
 from grader.compare.refusals import refusals
 
@@ -19,6 +17,9 @@ def differences_in(results: Results) -> Found:
         own_lines = (line.strip() for each in turn.wanted for line in each.step.lines)
         if found.kind == "unexpected" and found.actual in own_lines:
             continue
+        opening = (line.strip() for line in results.expected.runs[turn.script][0].step.lines)
+        if found.kind == "unexpected" and not found.unsure and found.actual in opening:
+            found = found.in_doubt("May what the model answer starts with be shown later on?")
         if found.kind != "unexpected" and same_lines(found.label, turn, results.screen):
             continue
         # Which refusal is given matters no more than whether one is.

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.compare.alignment import Turn
 from grader.compare.difference import Difference
-from grader.compare.faults.finder import Finder, Found, difference_in, may_leave_out, quoted
+from grader.compare.faults.finder import Finder, Found, difference_in, quoted
 from grader.compare.matching.columns import Values
 from grader.compare.matching.messages import Message, misworded
 from grader.compare.parts import Part
@@ -69,7 +69,7 @@ class MessageFaults(Finder):
         ]
         are_right = bool(totals) and all(len(n.shown) == len(n.due) for n in totals)
         is_working = is_repeated and is_absent and are_right and not found.unsure
-        return found.in_doubt(may_leave_out(message.label)) if is_working else found
+        return self._may_leave_out(found) if is_working else found
 
     def _could_stand_for(self, message: Message, turn: Turn) -> list[Line]:
         """The unexplained lines that do not have the very words of another result of the turn."""

@@ -1,17 +1,19 @@
 """Right values in the wrong places."""
 
+import re
 from collections import Counter
-from itertools import combinations, pairwise
+from collections.abc import Iterable
+from itertools import combinations, groupby, pairwise
 
 from msgspec.structs import replace
 
 from grader.compare.alignment import Turn
 from grader.compare.faults.finder import Finder, Found, difference_in
-from grader.compare.matching.quantities import (
-    labels_of,
-)
 from grader.compare.parts import Value
-from grader.compare.reading.meaning import contrast, lean
+from grader.compare.reading.meaning import Terms, contrast, lean, terms
+from grader.compare.reading.text import with_digits
+
+_BETWEEN_CLAUSES = re.compile(r"[,;|/]|\band\b|[.!?]\s")
 
 
 class OrderFaults(Finder):
@@ -30,10 +32,13 @@ class OrderFaults(Finder):
         # Text is found by searching, so there is no telling which of two that are alike is which.
         times = Counter(due.text for due, _, part in singles if part.form == "text")
         singles = sorted((n for n in singles if times[n[0].text] < 2), key=lambda n: n[0].at)
+        ours = _labels(due for due, _, _ in singles)
+        theirs = _labels(shown for _, shown, _ in singles)
         for (first, given, part), (second, other, beside) in combinations(singles, 2):
             if first.text == second.text or given.at == other.at or part.form != beside.form:
                 continue
-            if (verdict := _placing((first, second), (given, other))) != "right":
+            labels = (ours[first], ours[second]), (theirs[given], theirs[other])
+            if (verdict := _placing(*labels, is_in_order=given.at < other.at)) != "right":
                 line = min(given, other, key=lambda each: each.at).line
                 found = difference_in("order", turn, part, line)
                 question = f'Are the values in "{self._screen.pattern(line)}" the right way round?'
@@ -61,9 +66,26 @@ class OrderFaults(Finder):
                 return
 
 
-def _placing(due: tuple[Value, Value], shown: tuple[Value, Value]) -> str:
+def _labels(values: Iterable[Value]) -> dict[Value, Terms]:
+    """The words that go with each value: its line's, less those of the values beside it."""
+    found = {}
+    for _, group in groupby(sorted(set(values), key=lambda n: n.at), lambda n: n.at[:-1]):
+        row = list(group)
+        line = with_digits(row[0].line)
+        has_units = any(map(str.isalpha, line[row[-1].at[-1] + len(row[-1].text) :]))
+        cuts = [0]
+        for first, second in pairwise(row):
+            start, end = first.at[-1] + len(first.text), second.at[-1]
+            gap = _BETWEEN_CLAUSES.search(line, start, end)
+            cuts.append(gap.start() if gap else end if has_units else start)
+        for value, (start, end) in zip(row, pairwise([*cuts, len(line)]), strict=True):
+            before, _, after = line[start:end].rpartition(value.text)
+            found[value] = terms(f"{before},{after}")
+    return found
+
+
+def _placing(ours: tuple[Terms, Terms], theirs: tuple[Terms, Terms], *, is_in_order: bool) -> str:
     """Whether two values are in the "right" places, the "wrong" ones, or it is "unsure"."""
-    ours, theirs = labels_of(*due), labels_of(*shown)
     leaning = contrast(theirs, ours)
     if leaning > 0:
         return "right"
@@ -75,6 +97,6 @@ def _placing(due: tuple[Value, Value], shown: tuple[Value, Value]) -> str:
     numerals = [sorted(n for n in a - b if n.isdigit()) for a, b in (theirs, theirs[::-1])]
     if ours[0] == ours[1] and all(numerals):
         return "right" if numerals[0] < numerals[1] else "wrong"
-    if shown[0].at < shown[1].at or (ours[0] != ours[1] and theirs[0] != theirs[1]):
+    if is_in_order or (ours[0] != ours[1] and theirs[0] != theirs[1]):
         return "right"
     return "wrong" if ours[0] == ours[1] and theirs[0] == theirs[1] else "unsure"

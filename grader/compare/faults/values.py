@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from grader.compare.alignment import Turn
 from grader.compare.difference import Difference
 from grader.compare.expected import ExpectedStep
-from grader.compare.faults.finder import Finder, Found, difference_in, may_leave_out, quoted
+from grader.compare.faults.finder import Finder, Found, difference_in, quoted
 from grader.compare.matching.columns import Values
 from grader.compare.matching.quantities import (
     Quantity,
@@ -70,7 +70,10 @@ class ValueFaults(Finder):
                 yield turn, self._missing_value(quantity, turn)
 
     def _still_stands(self, quantity: Quantity, turn: Turn) -> bool:
-        """Whether a move only brings a remark, after which a value is shown again unchanged."""
+        """Whether a value is no news: every run starts with it, or a move only brings a remark."""
+        if not turn.at:
+            starts = {texts_of(each.due[quantity.part]) for each in quantity.due if not each.at}
+            return len(starts) == 1 and any(each.at for each in quantity.due)
         last = next((each for each in turn.earlier() if each in quantity.shown), None)
         step = turn.wanted[-1]
         if not (last and self._expected.asks_again(step) and step.labels - self._results.valued):
@@ -103,6 +106,7 @@ class ValueFaults(Finder):
             label = quoted(part.label)
             return found.in_doubt(f"May {label} be worked out with a constant that is rounded?")
         is_read = quantity.is_mostly_right(suspect.column) or not self._may_be_misread(quantity)
+        is_read = is_read and all(map(quantity.is_in_a_usual_line, theirs))
         if suspect.is_sure and is_read and not _is_only_laid_out_differently(part, due, shown):
             return found
         line = (theirs or shown)[0].line
@@ -153,9 +157,7 @@ class ValueFaults(Finder):
         )
         is_an_aside = is_revealed or is_only_here or self._is_an_operand(quantity, turn)
         if (quantity.shown and is_known) or is_an_aside:
-            return found.in_doubt(
-                may_leave_out(part.label if words(part.label) else found.expected)
-            )
+            return self._may_leave_out(found)
         return self._unless_optional(found, quantity.due, is_ever_shown=bool(quantity.shown))
 
     def _other_lines(self, quantity: Quantity) -> set[tuple[str, ...]]:
@@ -197,7 +199,7 @@ class ValueFaults(Finder):
         taken = {(turn, n.at) for each in wider for turn, own in each.shown.items() for n in own}
         for turn in quantity.shown if taken and quantity.is_only_anothers(taken) else ():
             found = difference_in("missing", turn, quantity.part, "")
-            yield turn, found.in_doubt(may_leave_out(label))
+            yield turn, self._may_leave_out(found)
 
     def _stray_values(self, quantity: Quantity) -> Found:
         """A figure that is shown again, or on another kind of turn, is harmless."""
@@ -213,6 +215,7 @@ class ValueFaults(Finder):
             for column in (each for each in columns if each not in opening):
                 shown = tuple(n for n in quantity.read(turn).get(column, ()) if n.at[0] not in used)
                 shown = tuple(each for each in shown if not _is_in(each, turn.wanted[-1]))
+                shown = tuple(filter(quantity.is_in_a_usual_line, shown))
                 last = quantity.last_due_before(turn) if shown and turn.due else ()
                 if not shown or (last and quantity.columns.match(turn, last, shown)):
                     continue

@@ -1,5 +1,6 @@
 """Finds the student's line for each message of the model answer's, and judges where it is shown."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -146,6 +147,12 @@ class Message:
         match = self._expected.watches.in_line(line.text).get(self.label)
         return bool(match and match.end - match.start == len(words(line.text)))
 
+    def is_a_clause_of(self, line: Line) -> bool:
+        """Words around it could turn its sense about, as "your guess" does that of "is lower"."""
+        clauses = map(words, re.split(r"[.,;:!?-]", line.text))
+        own = words(self.label)
+        return self.is_exactly(line) or (len(own) > 1 and own in clauses)
+
     def leans(self, line: Line) -> bool:
         """Whether a line's words are more like this message's than like some rival's."""
         if self.quotes(line):
@@ -218,7 +225,7 @@ def misworded(one: Message, other: Message) -> Iterator[tuple[Message, Line, boo
         lines = own.lines()
         for line in lines:
             if rival.quotes(line) and not own.leans(line):
-                yield own, line, rival.is_exactly(line) or len(words(rival.label)) > 1
+                yield own, line, rival.is_a_clause_of(line)
             elif not _tells_apart(own, line, rival):
                 yield own, line, False
             elif any(map(own.quotes, lines)) and not own.leans(line):

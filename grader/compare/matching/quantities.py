@@ -1,8 +1,8 @@
 """Binds one number or text of the model answer's to columns of the student's screen."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from grader.compare.alignment import Turn
@@ -10,12 +10,9 @@ from grader.compare.expected import Expected
 from grader.compare.matching.columns import Column, Columns, NumberColumns, TextColumns, Values
 from grader.compare.matching.items import ItemColumns
 from grader.compare.parts import Part, Value
-from grader.compare.reading.meaning import Terms, shares_a_word, stems, terms
+from grader.compare.reading.meaning import shares_a_word, stems
 from grader.compare.reading.screen import Screen
-from grader.compare.reading.text import is_picture, locate, shape, with_digits
-
-_BETWEEN_CLAUSES = re.compile(r"[,;|/]|\band\b|[.!?]\s")
-
+from grader.compare.reading.text import is_picture, locate, shape, words
 
 #: The turn and the place of each value that some result has been proved by.
 Taken = Collection[tuple[Turn, tuple[int, ...]]]
@@ -116,6 +113,27 @@ class Quantity:
             or any((turn, n.at) not in taken for turn, values in right.items() for n in values)
         )
         return bool(self.shown and shape(self.part.label)) and next(own, None) is None
+
+    def is_in_a_usual_line(self, value: Value) -> bool:
+        """Whether text has the wording around it that it has where it is right.
+
+        A column of text may take in lines from other `print`s, as one of numbers cannot.
+        """
+        is_known = self.part.form == "text" and bool(self._right_wordings)
+        return not is_known or self._wording_around(value) in self._right_wordings
+
+    @cached_property
+    def _right_wordings(self) -> set[frozenset[str]]:
+        turns = (own for right in self._right.values() for own in right.values())
+        return {self._wording_around(value) for own in turns for value in own}
+
+    def _wording_around(self, value: Value) -> frozenset[str]:
+        return frozenset(self._screen.line(value.line).wording) - self._words_of_values
+
+    @cached_property
+    def _words_of_values(self) -> set[str]:
+        parts = (own for n, own in self._expected.values.items() if n.label == self.part.label)
+        return {word for own in parts for value in own for word in words(value.text)}
 
     def is_right_in(self, column: Column, turn: Turn) -> Values | None:
         return self._right[column].get(turn)
@@ -315,24 +333,3 @@ def texts_of(values: Sequence[Value]) -> tuple[str, ...]:
 
 def _is_in_a_prompt(pairs: Sequence[tuple[Turn, Value]]) -> bool:
     return all(value.line.strip() == turn.step.request for turn, value in pairs)
-
-
-def labels_of(first: Value, second: Value) -> tuple[Terms, Terms]:
-    """The words that go with each of two values, on two lines or on one."""
-    if first.at[:-1] != second.at[:-1]:
-        return _label(first.line, first), _label(second.line, second)
-    if second.at < first.at:
-        return labels_of(second, first)[::-1]
-    line = with_digits(first.line)
-    start, end = first.at[-1] + len(first.text), second.at[-1]
-    if gap := _BETWEEN_CLAUSES.search(line, start, end):
-        cut = gap.start()
-    else:
-        has_units = any(map(str.isalpha, line[end + len(second.text) :]))
-        cut = end if has_units else start
-    return _label(line[:cut], first), _label(line[cut:], second)
-
-
-def _label(text: str, value: Value) -> Terms:
-    before, _, after = text.rpartition(value.text)
-    return terms(f"{before},{after}")

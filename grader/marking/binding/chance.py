@@ -72,7 +72,9 @@ def _as_drawn(draw: Draw, link: Link) -> list[Drawn]:
     if link.way == "place":
         share, outcomes = _share(draw), like.outcomes
         return [outcomes[int(share * len(outcomes))] if outcomes else share]
-    return [_spelt_as(like, draw.value)]
+    if link.way == "shifted":
+        return [draw.value - draw.low + like.low if type(draw.value) is int else draw.value]
+    return [_spelt_as(like, draw.value, may_shorten=not _are_word_lists(draw, like))]
 
 
 def _share(draw: Draw) -> float:
@@ -83,14 +85,14 @@ def _share(draw: Draw) -> float:
     return draw.value if isinstance(draw.value, float) and not outcomes else 0.5
 
 
-def _spelt_as(like: Draw, value: Drawn) -> Drawn:
+def _spelt_as(like: Draw, value: Drawn, *, may_shorten: bool = True) -> Drawn:
     """A value as one of the student's draws would give it: "ROCK" or "r" for "rock", 7 for "7"."""
     text = str(value).casefold()
     options = {str(each).casefold(): each for each in like.options}
     if text in options or not isinstance(like.value, str):
         return options.get(text, int(text) if text.isdecimal() else value)
     kin = [own for name, own in options.items() if name.startswith(text) or text.startswith(name)]
-    if len(kin) == 1 and text.isalpha():
+    if len(kin) == 1 and text.isalpha() and may_shorten:
         return kin[0]
     styles = (str.lower, str.upper, str.title)
     fitting = (style for style in styles if all(style(str(n)) == n for n in like.options))
@@ -140,8 +142,11 @@ def _is_a_digit(draw: Draw) -> bool:
     return 1 < len(outcomes) <= 10 and all(str(each) in set("0123456789") for each in outcomes)
 
 
-def _is_from_a_word_list(draw: Draw) -> bool:
-    return len(draw.options) > _MOST_IN_A_TABLE and str(draw.value)[1:].isalpha()
+def _are_word_lists(due: Draw, own: Draw) -> bool:
+    """Whether each program picks a secret from words of its own, and not a move."""
+    are_long = all(len(each.options) > _MOST_IN_A_TABLE for each in (due, own))
+    are_words = all(str(each.options[-1])[1:].isalpha() for each in (due, own) if each.options)
+    return are_long and are_words and len(due.options) != len(own.options)
 
 
 def _links_between(due: Draw, own: Draw) -> Iterator[Link]:
@@ -151,9 +156,11 @@ def _links_between(due: Draw, own: Draw) -> Iterator[Link]:
     is_out_of_reach = not (due.options or own.options) and due.low > own.high > 1
     by_value = [link] if is_same_type and not is_out_of_reach else []
     by_place = [link._replace(way="place"), *_tables(link, due)]
-    are_word_lists = not is_same_size and all(map(_is_from_a_word_list, (due, own)))
-    by_place = [] if are_word_lists else by_place
+    by_place = [] if _are_word_lists(due, own) else by_place
     yield from (*by_place, *by_value) if is_same_size else (*by_value, *by_place)
+    are_ranges = not (due.options or own.options) and due.step == own.step == 1
+    if are_ranges and not is_same_size and abs(due.low - own.low) == 1:
+        yield link._replace(way="shifted")  # as by `randrange(100) + 1`
     if _is_a_digit(due) and type(own.value) is int and own.high > 9:
         yield link._replace(way="whole")
 

@@ -69,8 +69,8 @@ def _asking_first(trial: Trial, turn: Turn) -> Iterator[Binding]:
     role, offered = role_at(turn, trial), choices_at(turn, trial.desk.code.compared)
     initials = {each[:1].casefold() for each in offered or trial.desk.code.compared}
     for question, moves in trial.expected.moves.items():
-        if len(moves) <= 2 and any(move[:1].casefold() in initials for move in moves):
-            for move in filter(str.isalpha, moves):
+        if len(moves) <= 2 and any(move[:1].casefold() in (*initials, "") for move in moves):
+            for move in (each for each in moves if each.isalpha() or not each):
                 reply = trial.binding.spelt(question, move)
                 yield trial.binding.with_role(role._replace(question=question, reply=reply))
 

@@ -186,7 +186,7 @@ def _proposals(trial: Trial, failing: Sequence[Script]) -> Iterator[tuple[Iterat
     unsure = [script for script in failing if any(n.derails for n in _faults(trial, script))]
     is_cut_off = all(judgement.runs[each].transcript.ending.kind == "waiting" for each in failing)
     may_be_behind = is_cut_off or not judgement.proves_a_result
-    for script in _unlike(trial, astray or unsure or (failing if may_be_behind else ())):
+    for script in _unlike(trial, [*astray, *unsure] or (failing if may_be_behind else ())):
         yield extra_bindings(trial, script), False
     ending = [each for each in (*astray, *failing) if trial.expected.runs[each][-1].prompt is None]
     for script in ending[:1]:

@@ -54,7 +54,9 @@ def evident_spellings(trial: Trial) -> Iterator[Binding]:
         keys = [each for each in (*offered, *tokens_in(step.lines[-1:])) if each.isdigit()]
         keys = list(dict.fromkeys(keys))
         by_keys = _by_descriptions(moves, trial.expected.asking[question], keys, step)
-        for table in (by_words, by_keys, *_by_kinship(moves, known)):
+        unoffered = [each for each in compared if each.isalpha() and not offered]
+        by_source = _by_descriptions(moves, trial.expected.asking[question], unoffered, step)
+        for table in (by_words, by_keys, by_source, *_by_kinship(moves, known)):
             if any(move != spelt for move, spelt in table.items()):
                 yield _respelt(trial.binding, question, table, is_a_guess=False)
 
@@ -234,7 +236,8 @@ def _telling_words(lines: tuple[str, ...]) -> dict[str, set[str]]:
 def unknown_moves(trial: Trial) -> dict[tuple[str, str], Step]:
     """Each question and move that has no spelling, where the program has choices of its own.
 
-    One that has brought a right result is known, whatever the prompt offers.
+    One that has brought a right result, or is made in a right run, is known,
+    whatever the prompt offers.
     """
     found, compared = {}, trial.desk.code.compared
     for question, moves, step in choice_questions(trial):
@@ -265,6 +268,9 @@ def unknown_moves(trial: Trial) -> dict[tuple[str, str], Step]:
         for move in _on_another_menu(trial, question, moves, step):
             found[question, move] = step
     judgement, question_of = trial.judgement, trial.expected.question_of
+    for script in (each for each, own in judgement.differences.items() if found and not own):
+        for made in zip(trial.expected.questions_in(script), script.inputs, strict=True):
+            found.pop(made, None)
     for turn in filter(judgement.has_news_right, judgement.turns if found else ()):
         if turn.wanted[-1].labels.isdisjoint(refusals(trial.expected)):
             found.pop(

@@ -19,7 +19,7 @@ from grader.marking.isolation import isolations
 from grader.model.paper import Point
 from grader.model.result import Screen
 from grader.model.transcript import Draw
-from grader.model.wording import listed, printable
+from grader.model.wording import listed, printable, shortened
 from grader.paper.key import WHOLE
 from grader.python.code import Isolation
 
@@ -143,8 +143,11 @@ class RunChecks:
     def _is_stated(self, draw: Draw, own: Draw) -> bool:
         """Whether the task gives a range, or the program just misses one that is plainly meant.
 
-        That is a die's or the like, or one whose ends either program shows.
+        That is a die's or the like, the player's own moves, or one whose ends either program shows.
         """
+        if isinstance(draw.value, str):
+            moves = {n.casefold() for own in self._desk.expected().moves.values() for n in own}
+            return any(str(each).casefold() in moves for each in draw.options)
         ends = {str(draw.low), str(draw.high)}
         if ends <= set(words(self._question.statement)) or len(draw.outcomes) <= _MOST_SIDES:
             return True
@@ -171,6 +174,9 @@ class RunChecks:
         ours, theirs = unlike
         reason = printable(f"In your random choice, {_range_fault(ours, theirs)}.")
         question = f"May a random number come from another range than {ours.low} to {ours.high}?"
+        if ours.options:
+            options = shortened(", ".join(map(str, ours.options)), 60)
+            question = printable(f"May a random choice be from other things than {options}?")
         if self._question.mistake_cost:
             is_allowed = self._desk.rulings.get(
                 question, False if self._is_stated(ours, theirs) else None

@@ -118,6 +118,27 @@ def templates_in(nodes: Sequence[ast.AST]) -> set[str]:
     return {line for line in lines if line.replace(SLOT, "").strip() or line.count(SLOT) > 1}
 
 
+def loose_sentences(outline: Outline) -> set[str]:
+    """The strings of several words that are given to a variable, returned, or chosen between."""
+    held = [each.value for each in outline.nodes if isinstance(each, ast.Assign | ast.Return)]
+    held += [
+        n for each in outline.nodes if isinstance(each, ast.IfExp) for n in (each.body, each.orelse)
+    ]
+    texts = (_text(each).strip() for each in held if isinstance(each, ast.Constant))
+    return {text for text in texts if re.search(r"[^\W\d_] [^\W\d_]", text) and "\n" not in text}
+
+
+def picture_lines(outline: Outline) -> set[str]:
+    """The lines of each string that is a drawing: several lines, and more symbols than letters."""
+    found: set[str] = set()
+    for text in (each.value for each in outline.nodes if isinstance(each, ast.Constant)):
+        lines = [n.strip() for n in text.split("\n") if n.strip()] if isinstance(text, str) else []
+        marks = "".join(lines).replace(" ", "")
+        if len(lines) > 2 and 2 * sum(map(str.isalnum, marks)) < len(marks):
+            found.update(line for line in lines if not re.search(r"[^\W\d_]{3} [^\W\d_]", line))
+    return found
+
+
 def acknowledgements(outline: Outline) -> set[str]:
     """The lines that are shown by a branch which also changes something."""
     blocks = (each for n in outline.nodes if isinstance(n, ast.If) for each in (n.body, n.orelse))

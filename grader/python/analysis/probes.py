@@ -11,7 +11,22 @@ __operands = {}
 __made = []
 def __probe_truth__(probe, value):
     __note__(str(probe) + ("T" if value else "F"), None)
+    if type(value) in (int, float) and not value:
+        __note__(str(probe) + "0", None)
+    return __probe_collection__(probe, value)
+def __probe_collection__(probe, value):
+    if type(value) in (list, tuple, set, dict) and not value:
+        __note__(str(probe) + "Z", None)
     return value
+def __probe_items__(probe, items):
+    return items if type(items) in (range, str) else __probe_each__(probe, items)
+def __probe_each__(probe, items):
+    is_empty = True
+    for item in items:
+        is_empty = False
+        yield item
+    if is_empty:
+        __note__(str(probe) + "Z", None)
 def __probe_left__(probe, value):
     __operands[probe] = value
     return value
@@ -20,8 +35,12 @@ def __probe_right__(probe, right):
     if type(left) in (int, float) and type(right) in (int, float):
         way = "<" if left < right else ">" if left > right else "="
         __note__(str(probe) + way, (left, right))
+        if left == right == 0:
+            __note__(str(probe) + "0", None)
     elif type(left) is str and type(right) is str:
         __note__(str(probe) + ("M" if left == right else "N"), (left, right))
+    elif type(left) is type(right) is list and not right:
+        __probe_collection__(probe, left)
     return right
 def __probe_divisor__(probe, divisor):
     left = __operands.get(probe)
@@ -72,7 +91,7 @@ def __probe_call__(probe, name, own, *arguments):
 
 
 class Probe(NamedTuple):
-    kind: Literal["branch", "handler", "test", "order", "equality", "rounding", "call"]
+    kind: Literal["branch", "handler", "test", "order", "equality", "rounding", "call", "size"]
     line: int
     #: The lines that a branch or a handler holds.
     lines: range = range(0)
@@ -85,7 +104,8 @@ class Note(NamedTuple):
     probe: int
     #: B reached; T and F a test's truth; <, = and > numbers compared; M and N a match or none;
     #: U, D and E rounded up, down or exactly, and ~ too near a half to say; C called;
-    #: O a value, and then the options that it was looked for among.
+    #: O a value, and then the options that it was looked for among; Z a collection is empty;
+    #: 0 a number is found to be zero.
     way: str
     values: Sequence[Any]
 
@@ -204,6 +224,11 @@ class _Prober(ast.NodeTransformer):
         node.left, *node.comparators = operands
         return node
 
+    def visit_For(self, node: ast.For) -> ast.AST:
+        self.generic_visit(node)
+        node.iter = _called("__probe_items__", self._new("size", node), node.iter)
+        return node
+
     def visit_Match(self, node: ast.Match) -> ast.AST:
         self.generic_visit(node)
         patterns = (each for case in node.cases for each in ast.walk(case.pattern))
@@ -248,6 +273,8 @@ class _Prober(ast.NodeTransformer):
             node.args[0] = _called(
                 "__probe_entry__", self._new("equality", node), node.args[0], method.value
             )
+        elif getattr(node.func, "id", "") == "len":
+            node.args[0] = _called("__probe_collection__", self._new("size", node), node.args[0])
         elif getattr(node.func, "id", "") == "round":
             places = getattr(node.args[1], "value", 0) if node.args[1:] else 0
             node.args[0] = self._rounding(node, node.args[0], places)

@@ -1,6 +1,9 @@
 """Whether a program's chance has been made the model answer's, so that its runs are evidence."""
 
 from dataclasses import replace
+from functools import cached_property
+
+from msgspec import structs
 
 from grader.compare.difference import Difference, first_fault
 from grader.compare.reading.text import shape, words
@@ -34,7 +37,9 @@ class Luck:
         if not any(run.transcript.by_chance for run in runs.values()):
             return True
         right = sum(all(n.question for n in own) for own in self.judgement.differences.values())
-        is_plain = all(link.way in ("value", "digits", "whole") for link in binding.links)
+        is_plain = all(
+            link.way in ("value", "shifted", "digits", "whole") for link in binding.links
+        )
         if self._stands_for_odds() or self._spells_with_draws():
             return 3 * right >= 2 * len(runs)
         forced = [draw for _, own in self.trial.draws() for draw in own if draw.forced]
@@ -82,7 +87,7 @@ class Luck:
         sizes = {draw.domain: len(draw.outcomes) for due, _ in self.trial.draws() for draw in due}
         return all(
             abs(len(link.like.outcomes) - sizes.get(link.source, 0)) <= 1
-            and len(link.like.outcomes) <= 4
+            and max(len(link.like.outcomes), sizes.get(link.source, 0)) <= 4
             for link in self.trial.binding.links
         )
 
@@ -104,10 +109,14 @@ class Luck:
             due = self.trial.draws_due(script)
             if due and self.may_do_without():
                 return Difference("assumed", due[0].turn).in_doubt(WITHOUT_CHANCE)
+            if due and self._has_yet_to_draw:
+                return Difference("unbound", due[0].turn, "results").in_doubt()
             return None
         draws = transcript.draws
         if not self.is_lined_up:
-            return self._chance_doubt(script, draws[0] if draws else None)
+            doubt = self._chance_doubt(script, draws[0] if draws else None)
+            turns = (each.turn for each in self.trial.draws_due(script))
+            return structs.replace(doubt, step=min([doubt.step, *turns]))
         foreign = [draw for draw in draws if draw.forced and draw.options]
         foreign = [draw for draw in foreign if draw.value not in draw.options]
         if foreign and transcript.ending.name in _LOOKUP_ERRORS:
@@ -127,6 +136,18 @@ class Luck:
         if loose and (_is_a_redraw(loose, draws) or not self._is_inert_in(script, found)):
             return self._chance_doubt(script, loose)
         return None
+
+    @cached_property
+    def _has_yet_to_draw(self) -> bool:
+        """Whether no run gets as far as the program's chance, and most are left waiting."""
+        runs = [run.transcript for run in self.judgement.runs.values()]
+        waiting = sum(each.ending.kind == "waiting" for each in runs)
+        if any(each.by_chance for each in runs) or 2 * waiting <= len(runs):
+            return False
+        return (
+            bool(self.trial.desk.code.line_using("random", ()))
+            and self.judgement.leaves_much_unshown
+        )
 
     def _lacks_the_word(self, script: Script) -> bool:
         """Whether it was given the place of a word that is not in its own list."""

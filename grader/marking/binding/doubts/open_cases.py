@@ -10,11 +10,12 @@ from functools import lru_cache
 
 from grader.compare.difference import Difference
 from grader.compare.expected import ExpectedStep
+from grader.compare.faults.finder import quoted
 from grader.compare.reading.menus import tokens_in
 from grader.compare.reading.numbers import numbers
 from grader.compare.reading.screen import pattern_of
 from grader.compare.reading.text import words
-from grader.compare.refusals import is_refused
+from grader.compare.refusals import is_refused, refusals
 from grader.marking.binding.trial import Trial
 from grader.model.paper import Script
 
@@ -49,8 +50,11 @@ class OpenCases:
         ):
             label = pattern_of(fault.expected)
             return "" if refused[-1] else f'May a refused move count otherwise in "{label}"?'
-        if script in self._given or not (self._given and run[-1].labels <= self._tested):
+        if script in self._given or not self._given:
             return ""
+        if untested := sorted(run[-1].labels - self._tested):
+            question = f"May a program do without the check that says {quoted(untested[0])}?"
+            return question if self._only_guards(untested[0], script) else ""
         if unsaved := sorted(dict(script.data).keys() - self._files):
             return f"May a program keep {unsaved[0]} in a form of its own?"
         made_up = [step for step in run[1:] if step.typed not in self._openings]
@@ -70,6 +74,13 @@ class OpenCases:
             is_zero = not any(_values(step.typed[-1]))
             return self._may_differ(step, "0" if is_zero else "a number beyond those of the tests")
         return ""
+
+    def _only_guards(self, label: str, script: Script) -> bool:
+        """Whether a message only turns a move down, and then lets the player go on."""
+        steps = [each for each in self._expected.all_steps if label in each.labels]
+        is_by_chance = self._expected.transcripts[script].by_chance
+        is_the_moves_doing = label in refusals(self._expected) or not is_by_chance
+        return is_the_moves_doing and all(n.prompt and n.has_no_values for n in steps)
 
     def _may_differ(self, step: ExpectedStep, given: str) -> str:
         prompt = pattern_of(self._expected.asking[self._question(step) or ""].prompt)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from itertools import pairwise
 
 from grader.compare.alignment import Turn
 from grader.compare.difference import Difference
@@ -28,6 +29,7 @@ class OwnWays:
 
     def weighed(self, script: Script, found: list[Difference]) -> list[Difference]:
         found = [self._unless_saved_elsewhere(each) for each in found]
+        found = [self._unless_it_was_asked_for(script, each) for each in found]
         found = self._unless_it_was_typed(script, found)
         found = self._unless_stricter(script, found)
         return self._unless_another_way(script, found)
@@ -38,6 +40,17 @@ class OwnWays:
         if not names or found.label in names or found.label in self.trial.desk.question.statement:
             return found
         return found.in_doubt(f"May {found.label} have another name, and go unchecked?")
+
+    def _unless_it_was_asked_for(self, script: Script, found: Difference) -> Difference:
+        """A line too many is no fault if it is the reply to something that the grader typed."""
+        turns = self.judgement.alignment.turns[script] if found.kind == "unexpected" else ()
+        for step in (step for turn in turns if turn.at == found.step for step in turn.steps):
+            for asked, reply in pairwise(step.turns):
+                role = self.trial.binding.role_for(asked)
+                is_a_choice = role and role.reply not in (None, "", A_NAME)
+                if role and is_a_choice and found.actual in reply.output:
+                    return found.in_doubt(f'May the program also ask "{pattern_of(role.prompt)}"?')
+        return found
 
     def _unless_it_was_typed(self, script: Script, found: list[Difference]) -> list[Difference]:
         """If just the runs with some extra prompt go wrong, that may be a second try at a move."""
