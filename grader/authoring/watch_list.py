@@ -172,6 +172,13 @@ def _sorted_out(
     bare = (own for text, own in showings.items() if SLOT in text and not words(text))
     items = {text for own in bare for each in own for text in each.fillings if shape(text)}
     items |= {word for text in items for word in text.split() if word.isalpha()}
+    items |= {
+        text
+        for own in showings.values()
+        for each in own
+        for text in each.fillings
+        if text.isalpha()
+    }
     for text, own in list(showings.items()):
         if text in items or all(text in each.typed for each in own):
             showings[SLOT] += [each._replace(fillings=(text,)) for each in showings.pop(text)]

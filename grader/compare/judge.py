@@ -435,7 +435,9 @@ class Judgement:
             return
         boards = (reader.read(each.step.told) for each in (turn, *turn.earlier()))
         board = next(filter(None, boards), None)
-        if board and board != due:
+        if board and board != due and not (turn.step.waits or reader.read(turn.step.told)):
+            yield Difference("board", turn.at).in_doubt("May the last board be left out?")
+        elif board and board != due:
             yield Difference("board", turn.at, boards=(due, board))
         elif not board and any(map(any, due)):
             found = Difference("board", turn.at)

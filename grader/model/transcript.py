@@ -31,6 +31,11 @@ class Ending(Struct, frozen=True):
     def normal(self) -> bool:
         return self.kind in ("waiting", "finished")
 
+    @property
+    def is_always_a_fault(self) -> bool:
+        """Whether it is a crash of a kind that no input, however odd, excuses."""
+        return self.name in ("NameError", "UnboundLocalError", "TypeError", "AttributeError")
+
 
 class Turn(Struct, frozen=True):
     """One input and the output that follows it. The first turn has no input."""

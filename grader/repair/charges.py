@@ -15,7 +15,6 @@ from grader.model.result import (
     with_charges_settled,
     with_points,
 )
-from grader.model.transcript import Ending
 
 _STOPS = ("crash ", "limit ", NEVER_RUNS)
 
@@ -35,11 +34,6 @@ def credit(points: Collection[PointResult]) -> Credit:
 def is_stopped(point: PointResult) -> bool:
     """Whether it is missed because the program crashed, hung or never began."""
     return point.outcome == "missed" and point.cause.startswith(_STOPS)
-
-
-def is_always_a_fault(crash: Ending) -> bool:
-    """Whether it is of a kind that no input, however odd, excuses."""
-    return crash.name in ("NameError", "UnboundLocalError", "TypeError", "AttributeError")
 
 
 def totalled(result: QuestionResult, points: Iterable[PointResult]) -> QuestionResult:

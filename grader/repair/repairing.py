@@ -14,7 +14,6 @@ from grader.repair.charges import (
     charge,
     charged_for_mistakes,
     followed_through,
-    is_always_a_fault,
     is_stopped,
     referred,
     totalled,
@@ -64,7 +63,7 @@ def _with_slips_mended(
     result, problem = mark_question(desk, file, settings), desk.code.source.problem
     has_lost = any(each.outcome == "missed" or each.place for each in result.points)
     # A crash can also show only as a prompt that takes no reply, which is a doubt.
-    has_lost |= bool(result.to_review) and any(map(is_always_a_fault, desk.runner.crashes))
+    has_lost |= bool(result.to_review) and any(n.is_always_a_fault for n in desk.runner.crashes)
     is_code = result.status == "attempted" and (problem is None or problem.kind == "syntax")
     if not (desk.question.follow_through and settings.mends and has_lost and is_code):
         return Marked(result, desk)

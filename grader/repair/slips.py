@@ -20,7 +20,6 @@ from grader.repair.charges import (
     Credit,
     charged_for_slips,
     credit,
-    is_always_a_fault,
     referred,
     totalled,
 )
@@ -193,9 +192,7 @@ def _crashes(desk: Desk, result: QuestionResult) -> tuple[Ending, ...]:
     lost = [each for each in result.points if each.outcome != "earned"]
     lines = {each.place.line for each in lost if each.place}
     own = (each for each in desk.runner.crashes if each.file == desk.code.source.name)
-    return tuple(
-        dict.fromkeys(n for n in own if n.line in lines or (lost and is_always_a_fault(n)))
-    )
+    return tuple(dict.fromkeys(n for n in own if n.line in lines or (lost and n.is_always_a_fault)))
 
 
 def _shows_a_slip(parent: _Trial, trial: _Trial) -> bool:

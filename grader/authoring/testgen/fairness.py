@@ -140,7 +140,13 @@ class Rules:
         replies = [self.reply(each, place) for each, place in places if examples]
         for text in _NONSENSE:
             other = self._replay(play, at, text)
-            replies += [self.reply(other, at)] if at < len(other.plan) else []
+            if at < len(other.plan):
+                reply = self.reply(other, at)
+                # Once it has been refused, what is compared is the next input.
+                goes_on = [n for n, _ in other.plan[: at + 2]] == [
+                    n for n, _ in play.plan[: at + 2]
+                ]
+                replies.append(reply if goes_on else reply._replace(notes=reply.at_once))
         kept = {each.plan[place][1] for each, place in places if _is_shown_later(each, place)}
         return Moves(examples, replies, play.screen_at(at), self._literals, kept)
 
@@ -197,7 +203,9 @@ class Rules:
             own = self._standing_of(play, at, shown, at_limits)
             reach = max(reach, own.reach)
             # A value among the teacher's own is no bad input, even if it is followed by another.
-            is_refused |= own.reach > 0 and self.question(asker) in refusals
+            kinds = set(map(is_number, self.moves(asker).examples))
+            is_unlike = own.reach > 0 or is_number(text) not in kinds
+            is_refused |= is_unlike and self.question(asker) in refusals
             if own.doubt:
                 doubt = doubt or f"{text or 'an empty line'} {own.doubt}"
         if is_refused:

@@ -16,7 +16,7 @@ from grader.compare.expected import Expected, ExpectedStep
 from grader.compare.reading.text import words
 from grader.model.paper import Script
 
-_MOST_FOR_VARIETY = 50
+_FEWEST_FOR_VARIETY, _MOST_FOR_VARIETY = 18, 50
 _MOST_INPUTS_FOR_VARIETY = 200
 _MOST_LINES = 150
 _MANY = 10
@@ -70,8 +70,10 @@ def for_variety(explorer: Explorer, expected: Expected, chosen: Sequence[Play]) 
     while left and len(found) < _MOST_FOR_VARIETY and room > 0:
         # The first may be long. After that, a short run says more clearly what is wrong.
         best = max(left, key=lambda s: len(left[s] - seen) / (len(s.inputs) * bool(found) + 3))
-        if left[best] <= seen:
+        if left[best] <= seen and len(found) >= _FEWEST_FOR_VARIETY:
             break
+        # A game has more cases than its model answer has branches, so each trait comes again.
+        seen = seen if left[best] - seen else set()
         seen |= left.pop(best)
         room -= min(len(best.inputs) ** 2, 10)
         found.append(Choice(explorer.plays[best]))

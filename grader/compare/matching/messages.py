@@ -3,11 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
 from grader.compare.alignment import Turn
-from grader.compare.expected import Expected
+from grader.compare.expected import Expected, ExpectedStep
 from grader.compare.parts import Part, Value
 from grader.compare.reading.meaning import Terms, contrast, lean, shares_a_word, terms
 from grader.compare.reading.screen import Line
@@ -189,17 +190,35 @@ class Message:
     def strays(self) -> Iterator[tuple[Turn, str, bool]]:
         """Where it is shown though it is not due, and whether that surely makes it wrong."""
         elsewhere: dict[object, list[tuple[Turn, str]]] = defaultdict(list)
-        for turn in self._others:
-            for value in self.shown(turn)[:1]:
-                if turn.context in self._contexts or not (turn.due and self._contexts):
-                    yield turn, value.line, True
-                else:
-                    elsewhere[turn.context].append((turn, value.line))
+        strays = [(turn, value) for turn in self._others for value in self.shown(turn)[:1]]
+        for turn, value in strays:
+            if turn.context in self._contexts or not (turn.due and self._contexts):
+                # A line that comes on most turns may only share a word with the message.
+                is_usual = 2 * len(strays) > len(self._others)
+                is_it = self.label in self._expected.watches.in_line(value.line) or not is_usual
+                yield turn, value.line, is_it and not self._only_acknowledges
+            else:
+                elsewhere[turn.context].append((turn, value.line))
         # "Wrong" is true of a last wrong guess, though the model answer says only "Locked out".
         true_of = {self._move(turn) for turn in self.due}
         for found in elsewhere.values():
             if not any(self._move(turn) in true_of for turn, _ in found):
                 yield from ((turn, line, False) for turn, line in found)
+
+    @cached_property
+    def _only_acknowledges(self) -> bool:
+        """Whether it is the reply to one command, as a farewell is, and so contradicts nothing."""
+        steps = self._expected.all_steps
+        own = {(n.answers, n.typed[-1:]) for n in steps if self.label in n.labels}
+        alike = [each for each in steps if (each.answers, each.typed[-1:]) in own]
+        is_last = all(each.prompt is None and each.labels == {self.label} for each in alike)
+        has_rounds = any(map(self._expected.asks_again, steps))
+        return len(own) == 1 and is_last and has_rounds and self._is_offered(alike[0])
+
+    def _is_offered(self, step: ExpectedStep) -> bool:
+        """Whether the model answer names a step's move before it is typed, as no secret is."""
+        asking = self._expected.asking.get(self._expected.question_of(step.answers) or "")
+        return bool(asking and step.typed[-1].casefold() in words(" ".join(asking.lines)))
 
     def _move(self, turn: Turn) -> object:
         """The inputs since the same question was last answered, and the draws that they met."""

@@ -49,7 +49,7 @@ class Witnesses:
         if has_faults:
             found = self._unless_open(self._own_ways.unless_its_own_limit(found))
         found = {script: ruled(own, rulings) for script, own in found.items()}
-        self.differences = self._unless_misread(found)
+        self.differences = self._unless_tests_are_in_doubt(self._unless_misread(found))
 
     def _without_unknown_moves(self) -> dict[Script, list[Difference]]:
         """The other runs, judged alone. What follows an unknown move would blur their columns."""
@@ -117,6 +117,22 @@ class Witnesses:
             return each.in_doubt(question) if question and is_read else each
 
         return {script: list(map(weighed, own)) for script, own in found.items()}
+
+    def _unless_tests_are_in_doubt(
+        self, found: dict[Script, list[Difference]]
+    ) -> dict[Script, list[Difference]]:
+        """A made-up run is no witness alone until the teacher's own have been followed through."""
+        tested = [each for script in found if script in self._given for each in found[script]]
+        doubts = [each for each in tested if each.kind != "wording"]
+        if not doubts or not all(each.unsure for each in tested):
+            return found
+
+        def weighed(script: Script, each: Difference) -> Difference:
+            ending = self.judgement.runs[script].transcript.ending
+            is_plain = each.kind == "stopped" and ending.is_always_a_fault
+            return each if each.unsure or is_plain else each.in_doubt(doubts[0].question)
+
+        return {script: [weighed(script, each) for each in own] for script, own in found.items()}
 
     def _unless_open(
         self, found: Mapping[Script, list[Difference]]

@@ -122,7 +122,7 @@ class Stage:
                 if _thread._count() and "threading" in sys.modules:
                     sys.modules["threading"]._shutdown()  # as Python does, wait for its threads
         except SystemExit as leaving:
-            if isinstance(leaving.code, str):
+            if not isinstance(leaving.code, int | None):
                 print(leaving.code)
         except RunAgain:
             raise

@@ -129,6 +129,8 @@ class Luck:
         failing = sum(map(bool, self.judgement.differences.values()))
         if 3 * failing < len(self.judgement.runs) and (draw := next(impossible, None)):
             return self._chance_doubt(script, draw)
+        if not self._draws_once and (afresh := self._drawn_afresh(script, found)):
+            return afresh.in_doubt("May the program draw afresh where the model answer does not?")
         # To draw again on a later turn, where the model answer keeps its secret, is a fault.
         loose = next(
             (n for n in draws if not (n.forced or (self._draws_once and _is_again(n, draws)))), None
@@ -136,6 +138,16 @@ class Luck:
         if loose and (_is_a_redraw(loose, draws) or not self._is_inert_in(script, found)):
             return self._chance_doubt(script, loose)
         return None
+
+    def _drawn_afresh(self, script: Script, found: list[Difference]) -> Difference | None:
+        """The first fault, if it is to show one draw for another, in a run that draws more."""
+        ours, theirs = self.trial.draws_due(script), self.judgement.runs[script].transcript.draws
+        first = next((each for each in found if not each.unsure), None)
+        if not (first and first.values and first.kind == "value" and len(theirs) > len(ours)):
+            return None
+        kept = {str(each.value) for each in ours if each.turn < first.step}
+        new = {str(each.value) for each in theirs if each.turn == first.step}
+        return first if kept >= set(first.values[0]) and new >= set(first.values[1]) else None
 
     @cached_property
     def _has_yet_to_draw(self) -> bool:

@@ -50,6 +50,8 @@ class OpenCases:
         ):
             label = pattern_of(fault.expected)
             return "" if refused[-1] else f'May a refused move count otherwise in "{label}"?'
+        if self._given and self._has_no_rule_for_a_tie(script, fault.step):
+            return "May a program differ from the model answer when two draws are equal?"
         if script in self._given or not self._given:
             return ""
         if untested := sorted(run[-1].labels - self._tested):
@@ -74,6 +76,19 @@ class OpenCases:
             is_zero = not any(_values(step.typed[-1]))
             return self._may_differ(step, "0" if is_zero else "a number beyond those of the tests")
         return ""
+
+    def _has_no_rule_for_a_tie(self, script: Script, at: int) -> bool:
+        """Whether a step follows equal draws, and has no message that only such steps have."""
+        if not self._follows_a_tie(script, at):
+            return False
+        runs = self._expected.runs
+        others = (n for s in runs for k, n in enumerate(runs[s]) if not self._follows_a_tie(s, k))
+        return runs[script][at].labels <= frozenset[str]().union(*(n.labels for n in others))
+
+    def _follows_a_tie(self, script: Script, at: int) -> bool:
+        last = [n for n in self._expected.transcripts[script].draws if n.turn <= at][-2:]
+        is_a_pair = len(last) == 2 and not last[0].options and last[1].turn >= at - 1
+        return is_a_pair and len({(each.value, each.domain) for each in last}) == 1
 
     def _only_guards(self, label: str, script: Script) -> bool:
         """Whether a message only turns a move down, and then lets the player go on."""

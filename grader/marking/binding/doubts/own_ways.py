@@ -24,7 +24,11 @@ class OwnWays:
     def unless_renumbered(self, found: list[Difference]) -> list[Difference] | None:
         """A run's differences, if they may all come of how its board is numbered."""
         if self._has_its_own_numbering and (board := next((n for n in found if n.boards), None)):
-            return _doubted_from(board.step, found, "May the cells be numbered in another way?")
+            return _doubted_from(
+                board.step,
+                found,
+                "May the cells be numbered, or the pieces taken, in another order?",
+            )
         return None
 
     def weighed(self, script: Script, found: list[Difference]) -> list[Difference]:
@@ -121,13 +125,15 @@ class OwnWays:
 
     @cached_property
     def _has_its_own_numbering(self) -> bool:
-        """Whether, in most runs, the first wrong board has the right pieces in other cells.
+        """Whether, in most runs, the first wrong board has as many pieces as it should.
 
         Where a row and a column are asked for apart, the prompts say which is which.
         """
         runs = self.judgement.differences.values()
         first = [next((each.boards for each in found if each.boards), None) for found in runs]
-        pieces = [[sorted(sum(board, ())) for board in boards] for boards in first if boards]
+        pieces = [
+            [sum(map(bool, sum(board, ()))) for board in boards] for boards in first if boards
+        ]
         moves = self.trial.expected.moves.values()
         is_one_input = sum(any(map(numbers, each)) for each in moves) == 1
         is_own = is_one_input and not self.trial.desk.question.program.skeleton
