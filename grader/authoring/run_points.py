@@ -56,7 +56,8 @@ def _asking(expected: Expected) -> Iterator[DraftPoint]:
     if not expected.asking:
         sentence = "Runs to its end"
     elif named:
-        sentence = f"Asks {named}{' and the rest' * (len(asked) > 3)}, and goes on without an error"
+        rest = " and the rest" * (len(expected.asking) > len(asked[:3]))
+        sentence = f"Asks {named}{rest} when it should, and goes on without an error"
     else:
         sentence = "Asks for input just when it should, and goes on without an error"
     yield DraftPoint("asks", sentence, keys={"only": "prompts", "screen_capture": True})

@@ -480,7 +480,12 @@ def _leads_in(own: Sequence[_Showing], steps: Sequence[_Showing]) -> bool:
 
 
 def _label(text: str, checked: Sequence[bool]) -> str:
-    first, *rest = text.replace("*", " ").replace("{}", " ").split(SLOT)
+    # A `*` of the text's own would be read as a slot.
+    first, *rest = (
+        text.replace("*", "\N{ASTERISK OPERATOR}" if ", *" in text else " ")
+        .replace("{}", " ")
+        .split(SLOT)
+    )
     slots = ["{}" if each else "*" for each in checked] or ["*"] * len(rest)
     label = " ".join((first + "".join(map(str.__add__, slots, rest))).split())
     if not words(label):

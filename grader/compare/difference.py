@@ -57,6 +57,8 @@ class Difference(Struct, frozen=True):
     question: str = ""
     #: The question is what the student's line means.
     is_of_meaning: bool = False
+    #: The question is about something else, which must be settled before this can be.
+    is_pending: bool = False
 
     @property
     def derails(self) -> bool:
@@ -65,6 +67,9 @@ class Difference(Struct, frozen=True):
 
     def in_doubt(self, question: str = "") -> "Difference":
         return replace(self, unsure=True, question=printable(question))
+
+    def pending(self, question: str) -> "Difference":
+        return replace(self.in_doubt(question), is_pending=True)
 
     def of_unsure_meaning(self, question: str) -> "Difference":
         return replace(self.in_doubt(question), is_of_meaning=True)

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from grader.compare.parts import Due, Moment, Part, Value, looks_like_set_or_dict, parts_at
 from grader.compare.reading.grids import Board, BoardReader, reader_for_reference
+from grader.compare.reading.numbers import numbers
 from grader.compare.reading.steps import Step, steps_of
 from grader.compare.reading.text import words
 from grader.compare.reading.watching import Shown, Watches
@@ -192,15 +193,19 @@ class Expected:
 
     @cached_property
     def _asked_again(self) -> dict[str | None, str | None]:
-        """A prompt asks again if it follows another, and the same things follow both."""
+        """A prompt asks again if it follows another, takes like replies and leads the same way."""
         follows: dict[str | None, set[tuple[frozenset[str], str | None]]] = defaultdict(set)
+        typed: dict[str | None, set[str]] = defaultdict(set)
         for step in self.all_steps:
             follows[step.answers].add((step.labels, step.prompt))
+            typed[step.answers].update("0" if numbers(n) else n for n in step.typed[-1:])
         found: dict[str | None, str | None] = {}
         for first, again in permutations([each for each in follows if each], 2):
             ours, theirs = follows[first], follows[again]
             is_next = any(prompt == again for _, prompt in ours)
             is_alike = theirs <= ours or (ours <= theirs and len(ours) > 1)
+            repeats = any(prompt == again for _, prompt in theirs)
+            is_alike = is_alike and (repeats or bool(typed[first] & typed[again]))
             if is_next and is_alike and found.get(first) != again and again not in found:
                 found[again] = found.get(first, first)
         return found

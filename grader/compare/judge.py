@@ -128,6 +128,14 @@ class Judgement:
                         return value.line.strip()
         return ""
 
+    def has_all_but_values(self, label: str) -> bool:
+        """Whether a message that has rivals comes whenever it is due, but never with its values."""
+        message = self.results.messages.get(label)
+        own = [n for part, n in self.results.quantities.items() if part.label == label]
+        if not (message and message.due and own) or any(each.shown for each in own):
+            return False
+        return all(map(message.shown, message.due)) and not any(message.strays())
+
     def outcome(self, script: Script) -> list[Difference]:
         """The differences in a run's final result, however many inputs were read."""
         if self.is_identical(script):

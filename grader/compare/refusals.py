@@ -48,7 +48,7 @@ def is_a_check(question: str, expected: Expected) -> bool:
         again[step.typed[-1]].add(expected.asks_again(step))
         if expected.asks_again(step) and not step.has_no_values:
             return False
-    accepted = [text for text, ways in again.items() if ways == {False}]
+    accepted = {text.strip().casefold() for text, ways in again.items() if ways == {False}}
     return all(len(ways) == 1 for ways in again.values()) and len(accepted) > 1
 
 

@@ -10,6 +10,8 @@ from grader.compare.difference import Difference, Kind
 from grader.compare.drawn import names_of_draws
 from grader.compare.matching.results import Results
 from grader.compare.parts import Part
+from grader.compare.reading.meaning import likeness
+from grader.compare.reading.screen import Line
 from grader.compare.reading.text import with_digits, words
 
 Found = Iterator[tuple[Turn, Difference]]
@@ -19,6 +21,11 @@ class Finder:
     def __init__(self, results: Results) -> None:
         self._results = results
         self._expected, self._screen, self._turns = results.expected, results.screen, results.turns
+
+    def _one_may_mean(self, found: Difference, lines: Sequence[Line], label: str) -> Difference:
+        """Asks about the line whose words are most like the label's, or else the first."""
+        likeliest = max(lines, key=lambda line: likeness(line.text, label))
+        return self._may_mean(found, likeliest.text, label)
 
     def _may_mean(self, found: Difference, line: str, label: str) -> Difference:
         found, question = replace(found, actual=line.strip()), self._means(line, label)

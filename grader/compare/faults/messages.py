@@ -45,9 +45,9 @@ class MessageFaults(Finder):
             elif contexts and turn.context not in contexts and len(turn.wanted[-1].labels) > 1:
                 continue  # the last go needs no hint, once it has been said that the game is lost
             elif unexplained := self._could_stand_for(message, turn):
-                yield turn, self._may_mean(found, unexplained[0].text, part.label)
+                yield turn, self._one_may_mean(found, unexplained, part.label)
             elif not contexts and (varying := self._results.varying(turn)):
-                yield turn, self._may_mean(found, varying[0].text, part.label)
+                yield turn, self._one_may_mean(found, varying, part.label)
             elif not contexts and message.is_shown_late():
                 yield turn, found.in_doubt(f"May {quoted(part.label)} be shown a turn later?")
             else:

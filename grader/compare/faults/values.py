@@ -99,7 +99,7 @@ class ValueFaults(Finder):
             found = replace(found, values=(texts_of(due), texts_of(shown)))
         is_blank = not any(each.text.strip(" :.!") for each in shown)
         if is_blank and (unexplained := self._unexplained_on_its_turns(quantity, turn)):
-            return self._may_mean(found, unexplained[0].text, due[0].line)
+            return self._one_may_mean(found, unexplained, due[0].line)
         if ours and theirs and self._may_be_a_synonym(quantity, ours[0], theirs[0]):
             return self._may_mean(found, theirs[0].line, ours[0].line)
         if self._is_scaled(quantity, suspect):
@@ -146,7 +146,7 @@ class ValueFaults(Finder):
         unexplained = self._unexplained_on_its_turns(quantity, turn)
         is_told = bool(unexplained) and len(self._other_lines(quantity)) > 1
         if unexplained and (is_said_elsewhere or is_told or part.form == "text"):
-            return self._may_mean(found, unexplained[0].text, due[0].line)
+            return self._one_may_mean(found, unexplained, due[0].line)
         last_input = turn.script.inputs[turn.at - 1 : turn.at]
         is_known = texts_of(due) in (texts_of(quantity.last_due_before(turn)), ("0",), last_input)
         is_only_here = quantity.shown and not is_said_elsewhere

@@ -28,12 +28,13 @@ def told_in_its_own_way(
         return labels if _says_different_things(due) else frozenset()
 
     opening = {line.text for turn in turns if not turn.at for line in turn.lines}
-    names, whole, spare = {}, {}, {}
+    names, whole, spare, asked = {}, {}, {}, labels | expected.prompts
     for turn in due:
         names[turn] = frozenset(each for each in names_in(turn.wanted[-1]) if each[0] in labels)
         others = (part for part in turn.due if part.label not in labels)
         used = {value.line for part in others for value in shown(part, turn)}
         whole[turn] = tuple(n.text for n in turn.lines if n.text not in opening or not turn.at)
+        used |= {text for text in whole[turn] if expected.watches.in_line(text).keys() - asked}
         spare[turn] = tuple(text for text in whole[turn] if text not in used)
     telling = _telling_stems(set(names.values()))
     said = {turn: stems(" ".join(whole[turn])) for turn in due}

@@ -183,7 +183,10 @@ class Quantity:
             for turn in self._present[column]
         )
         is_mostly_right = self.is_mostly_right(column)
+        line = self.read(self._present[column][0])[column][0].line
+        quotes = self.part.label in self._expected.watches.in_line(line)
         return (
+            quotes and self.part.form == "number" and len(shape(self.part.label)) > 1,
             is_mostly_right,
             self.has_the_words(column),
             is_mostly_right and not self._is_refuted(column),

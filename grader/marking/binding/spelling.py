@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
+from grader.compare.expected import Expected
 from grader.compare.reading.menus import descriptions, menu_keys, tokens_in
 from grader.compare.reading.steps import Step
 from grader.compare.refusals import refusals
@@ -23,6 +24,8 @@ def choice_questions(trial: Trial) -> Iterator[tuple[str, list[str], Step]]:
     for question, step in asking.items():
         moves = expected.moves.get(question, [])
         keys = {each.casefold() for each in _keys_of(expected.asking[question], moves)}
+        if not keys and _takes_data(question, expected):
+            continue
         moves = [
             each for each in moves if each.casefold() in keys or (not keys and _is_words(each))
         ]
@@ -31,6 +34,17 @@ def choice_questions(trial: Trial) -> Iterator[tuple[str, list[str], Step]]:
         )
         if 0 < len(moves) <= _MOST_MOVES and not is_the_models:
             yield question, moves, step
+
+
+def _takes_data(question: str, expected: Expected) -> bool:
+    """Whether a question takes numbers or names, which have no other spelling, and offers none."""
+    moves, offered = expected.moves.get(question, []), tokens_in(expected.asking[question].lines)
+    if not set(map(str.casefold, offered)).isdisjoint(n.casefold() for n in moves if n.isalpha()):
+        return False
+    replies = expected.replies_to(question)
+    is_repeated = all(each.typed[-1] in " ".join(each.step.lines) for each in replies)
+    are_names = is_repeated and all(len(each) > 1 for each in moves)
+    return are_names or 2 * sum(map(_is_words, moves)) < len(moves)
 
 
 def _is_words(move: str) -> bool:
@@ -50,7 +64,8 @@ def evident_spellings(trial: Trial) -> Iterator[Binding]:
     for question, moves, step in choice_questions(trial):
         offered = _offered(step, compared)
         by_words = _by_descriptions(moves, trial.expected.asking[question], offered, step)
-        known = [*offered, *compared, *tokens_in(step.lines[-1:])]
+        is_taken = set(map(str.casefold, compared)).issuperset(map(str.casefold, moves))
+        known = [*offered, *compared, *([] if is_taken else tokens_in(step.lines[-1:]))]
         keys = [each for each in (*offered, *tokens_in(step.lines[-1:])) if each.isdigit()]
         keys = list(dict.fromkeys(keys))
         by_keys = _by_descriptions(moves, trial.expected.asking[question], keys, step)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from msgspec import structs
 
 from grader.compare.difference import Difference
+from grader.compare.drawn import names_of_draws
 from grader.compare.focus import counted_against, follows, gravest, is_about
 from grader.marking.binding.doubts.luck import WITHOUT_CHANCE
 from grader.marking.binding.trial import Trial
@@ -51,6 +52,9 @@ class Verdicts:
                 default=None,
             )
             is_its_own |= bool(own) and (first is None or first in own)
+        labels = point.focus.only
+        if labels and all(map(self.judgement.has_all_but_values, labels)):
+            return 0.5
         if not (point.focus.is_lenient and met):
             return 0
         return 1 if not is_its_own else 0.5 if 2 * met >= due else 0
@@ -135,7 +139,7 @@ class Verdicts:
         focus, expected = point.focus, self.trial.expected
         due = {each for step in expected.all_steps for each in (*step.labels, step.prompt)}
         left = {each for each in focus.only if each in due or each in ("board", "files")}
-        after = set(focus.after)
+        after, drawn = set(focus.after), names_of_draws(expected)
         for turn in self.judgement.turns:
             own = self.differences[turn.script]
             astray = min((each.step for each in own if each.derails), default=len(own) + 1000)
@@ -144,6 +148,7 @@ class Verdicts:
             if astray < turn.at or (astray == turn.at and (is_spoilt or is_unbound)):
                 continue
             left -= {part.label for part in turn.due}
+            left -= drawn if drawn & turn.wanted[-1].labels else set()
             left -= {"board"} if turn.wanted[-1].board else set()
             if astray > turn.at:
                 left -= {turn.wanted[-1].prompt, *([] if turn.context[1] else ["files"])}

@@ -67,7 +67,7 @@ class Witnesses:
             return [not_established(self.trial, script, found[0])]
         assumed = [each.question for each in self.assumptions if each.unsure]
         if assumed and not self._is_borne_out:
-            return [each if each.unsure else each.in_doubt(assumed[0]) for each in found]
+            return [each if each.unsure else each.pending(assumed[0]) for each in found]
         if renumbered := self._own_ways.unless_renumbered(found):
             return renumbered
         found = self._own_ways.weighed(script, found)
@@ -114,7 +114,7 @@ class Witnesses:
         def weighed(each: Difference) -> Difference:
             question = questions.get(each.label) or questions.get(line_of(each.actual).wording)
             is_read = not (each.unsure or each.derails or each.question)
-            return each.in_doubt(question) if question and is_read else each
+            return each.pending(question) if question and is_read else each
 
         return {script: list(map(weighed, own)) for script, own in found.items()}
 
@@ -130,7 +130,7 @@ class Witnesses:
         def weighed(script: Script, each: Difference) -> Difference:
             ending = self.judgement.runs[script].transcript.ending
             is_plain = each.kind == "stopped" and ending.is_always_a_fault
-            return each if each.unsure or is_plain else each.in_doubt(doubts[0].question)
+            return each if each.unsure or is_plain else each.pending(doubts[0].question)
 
         return {script: [weighed(script, each) for each in own] for script, own in found.items()}
 

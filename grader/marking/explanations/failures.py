@@ -62,6 +62,9 @@ def explained(point: Point, failure: Failure) -> Finding:
     unshown = [text for text in _unshown(failure) if shares_a_word(text, label)]
     if _never_starts(failure):
         cause = f"{NEVER_RUNS} {desk.question.id}"
+    elif difference.is_never_shown and verdicts.judgement.has_all_but_values(label):
+        reason = f"A part is missing: your message never has its value. {reason}"
+        cause = f"{UNWRITTEN} {desk.question.id} the value in a message"
     elif difference.is_never_shown and not unshown:
         part = quoted(label.replace("{}", "...").replace("*", "..."))
         part = f"anything like {part}" if words(label) else "the result"
@@ -115,13 +118,22 @@ def _what_went_wrong(failure: Failure) -> str:
     if difference.kind == "assumed":
         answer = "" if difference.unsure else " Your teacher says no."
         return printable(f"Your program is right only if the answer to this is yes.{answer}")
-    run = verdicts.trial.expected.runs[script]
-    right = run[min(difference.step, len(run) - 1)]
     points = verdicts.trial.desk.question.points
     is_free = not any(difference.label in each.wording for each in points)
     told = verdicts.judgement.told(script, difference.step) if difference.derails else ""
-    happened = what_happened(difference, right, told, in_own_words=is_free)
+    happened = what_happened(difference, _due(failure), told, in_own_words=is_free)
     return f"{_opening(failure)}, {happened}."
+
+
+def _due(failure: Failure) -> str:
+    verdicts, script, difference = failure
+    run = verdicts.trial.expected.runs[script]
+    right = run[min(difference.step, len(run) - 1)]
+    turns = verdicts.judgement.alignment.turns[script]
+    if not any(turn.at == difference.step for turn in turns):
+        return what_was_due(right, right.labels)
+    found = (n for n in verdicts.judgement.differences[script] if n.step == difference.step)
+    return what_was_due(right, {each.label for each in found if each.kind in ("missing", "value")})
 
 
 def _opening(failure: Failure) -> str:
@@ -136,14 +148,14 @@ def _opening(failure: Failure) -> str:
 
 def _stopped(point: Point, failure: Failure, evidence: Evidence) -> Finding:
     verdicts, script, difference = failure
-    desk, run = verdicts.trial.desk, verdicts.trial.expected.runs[script]
+    desk = verdicts.trial.desk
     ending = verdicts.judgement.runs[script].transcript.ending
     if desk.code.source.problem and ending.name == "NameError":
         return desk.unrunnable(desk.code.source.problem)
     stop = stop_of(ending, desk.code)
     reason = f"{_untested(difference)}{_opening(failure)}, your program {stop.what}."
     if stop.outcome != "review":
-        reason += f" It should have {what_was_due(run[min(difference.step, len(run) - 1)])}."
+        reason += f" It should have {_due(failure)}."
     if difference.unsure:
         return _referred(point, failure, reason, evidence)
     advice, untested = stop.advice or point.hint, difference.is_in_the_way
@@ -187,7 +199,10 @@ def _referred(point: Point, failure: Failure, reason: str, evidence: Evidence) -
     if not difference.question:
         return Finding("review", reason, _TRY_IT, f"unclear: {difference.kind}", evidence=evidence)
     question = difference.question
-    reason += f" The grader cannot tell, so it asks your teacher: {question}"
+    if difference.is_pending:
+        reason += f" Before it can judge that, the grader must ask your teacher: {question}"
+    else:
+        reason += f" The grader cannot tell, so it asks your teacher: {question}"
     if difference.is_of_meaning and difference.kind == "wording":
         reason += " It could tell if your words were more like the task's."
     questions = tuple(failure.verdicts.questions(point)) or (question,)

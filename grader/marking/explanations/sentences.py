@@ -1,7 +1,7 @@
 """Puts a difference into words: what was typed, what should have happened, and what did."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from grader.compare.difference import Difference
 from grader.compare.expected import ExpectedStep
@@ -37,21 +37,18 @@ def after_typing(script: Script, inputs: Sequence[str], drawn: Sequence[object])
     return f"After the input{'s' if len(typed) > 1 else ''} {listed(typed)}{chance}"
 
 
-def what_happened(
-    difference: Difference, right: ExpectedStep, told: str, *, in_own_words: bool
-) -> str:
+def what_happened(difference: Difference, due: str, told: str, *, in_own_words: bool) -> str:
     """The rest of the sentence, from "your program" on. Students may word some messages freely.
 
-    `told` is a message that the program gave, out of place, as it went astray.
+    `due` is what it should have done as it went astray, and `told` a message out of place there.
     """
     kind, expected, actual = difference.kind, difference.expected, difference.actual
     showed = f"showed {quoted(told)} and " if told else ""
     if kind == "ended":
-        return f"your program {showed}ended, but it should have {what_was_due(right)}"
+        return f"your program {showed}ended, but it should have {due}"
     if kind == "asked":
         asked = f"asked {quoted(actual)}" if actual else "waited for an input"
-        more = ", which is more input than the test has" if right.prompt is None else ""
-        return f"your program {showed}{asked}{more}. It should have {what_was_due(right)}"
+        return f"your program {showed}{asked}, but it should have {due}"
     if kind == "unending":
         return f"your program should have ended, but it went on to ask {quoted(actual)} again"
     if kind == "wording":
@@ -109,11 +106,10 @@ def what_happened(
     return _board(difference)
 
 
-def what_was_due(right: ExpectedStep) -> str:
-    """Follows "it should have"."""
-    shown = (
-        [f"shown {listed(quoted(each.line) for each in right.shown[:3])}"] if right.shown else []
-    )
+def what_was_due(right: ExpectedStep, lacking: Collection[str]) -> str:
+    """Follows "it should have". It names only the results that are `lacking`."""
+    lines = [quoted(each.line) for each in right.shown if each.label in lacking]
+    shown = [f"shown {listed(lines[:3])}"] if lines else []
     if right.prompt is None:
         return listed([*shown, "ended"])
     prompt = right.step.request

@@ -129,12 +129,13 @@ def loose_sentences(outline: Outline) -> set[str]:
 
 
 def picture_lines(outline: Outline) -> set[str]:
-    """The lines of each string that is a drawing: several lines, and more symbols than letters."""
+    """The lines of each string that is a drawing: several lines, mostly not words or digits."""
     found: set[str] = set()
     for text in (each.value for each in outline.nodes if isinstance(each, ast.Constant)):
         lines = [n.strip() for n in text.split("\n") if n.strip()] if isinstance(text, str) else []
         marks = "".join(lines).replace(" ", "")
-        if len(lines) > 2 and 2 * sum(map(str.isalnum, marks)) < len(marks):
+        letters = len("".join(re.findall(r"[^\W_]{3,}|\d", " ".join(lines))))
+        if len(lines) > 1 and 2 * letters < len(marks) and not marks.isalnum():
             found.update(line for line in lines if not re.search(r"[^\W\d_]{3} [^\W\d_]", line))
     return found
 

@@ -1,12 +1,13 @@
 """Differences that may be a choice of the student's, which only the teacher can allow."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import pairwise
 
 from grader.compare.alignment import Turn
 from grader.compare.difference import Difference
+from grader.compare.reading.grids import Board
 from grader.compare.reading.numbers import numbers
 from grader.compare.reading.screen import pattern_of
 from grader.marking.binding.binding import A_NAME, Role
@@ -125,15 +126,13 @@ class OwnWays:
 
     @cached_property
     def _has_its_own_numbering(self) -> bool:
-        """Whether, in most runs, the first wrong board has as many pieces as it should.
+        """Whether, in most runs, the first wrong board has the right numbers of pieces.
 
         Where a row and a column are asked for apart, the prompts say which is which.
         """
         runs = self.judgement.differences.values()
         first = [next((each.boards for each in found if each.boards), None) for found in runs]
-        pieces = [
-            [sum(map(bool, sum(board, ()))) for board in boards] for boards in first if boards
-        ]
+        pieces = [list(map(_piece_counts, boards)) for boards in first if boards]
         moves = self.trial.expected.moves.values()
         is_one_input = sum(any(map(numbers, each)) for each in moves) == 1
         is_own = is_one_input and not self.trial.desk.question.program.skeleton
@@ -147,6 +146,10 @@ class OwnWays:
             for script in found.keys() & derailed.keys():
                 weighed[script] = _doubted_from(derailed[script].step, found[script], question)
         return weighed
+
+
+def _piece_counts(board: Board) -> list[int]:
+    return sorted(Counter(cell for row in board for cell in row if cell).values())
 
 
 def _doubted_from(step: int, found: Iterable[Difference], question: str) -> list[Difference]:
