@@ -131,6 +131,7 @@ def _sorted_out(
     known = {re.sub(rf"[^\W_]*{SLOT}[^\W_]*", SLOT, each) for each in templates_in(model.nodes)}
     # A lone symbol or digit is what a result is built from, even where it makes a whole line.
     known = {each for each in known if SLOT in each or len(each) > 2 or each.isalpha()}
+    known |= picture_lines(model)
     ordered = sorted(known, key=lambda text: (-len(text.replace(SLOT, "")), text))
     patterns = [
         (text, re.compile("(.*?)".join(map(re.escape, text.split(SLOT))))) for text in ordered

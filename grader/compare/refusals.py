@@ -21,9 +21,11 @@ def refusals(expected: Expected) -> frozenset[str]:
         bare = [n for n in again if n.shown and n.has_no_values and not n.board]
         always = frozenset.intersection(*(each.labels for each in again)) if again else frozenset()
         said = always.union(*(each.labels for each in bare)) if len(bare) < len(again) else always
+        if any(each.by_chance for each in expected.transcripts.values()):
+            said |= _whatever_the_secret(steps)
         found |= {*refusals_of_a_check(question, expected)} | {
             label
-            for label in said | _whatever_the_secret(steps)
+            for label in said
             if "{}" not in label
             if all(expected.question_of(n) == question for _, n in expected.contexts[label])
         }

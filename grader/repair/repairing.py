@@ -162,6 +162,10 @@ def _like_the_open_points(
     ids = {each.id for each in question.points if each.tests_logic}
     logic = [each for each in shown.points if each.id in ids]
     lost = sum(each.out_of - each.marks for each in logic if each.outcome == "missed")
+    unfollowed = [each for each in logic if each.outcome == "review" and not each.questions]
+    if is_drafted and unfollowed and not lost:
+        first = unfollowed[0]
+        return replace(point, outcome="review", marks=0, advice=first.advice, cause=first.cause)
     if not (lost and is_drafted and question.mistake_cost):
         return point
     share = 1 - lost / sum(each.out_of for each in logic)

@@ -81,7 +81,7 @@ def test_rewording_cannot_hide_the_wrong_winner(grader, one, two):
 def test_a_lost_mark_says_what_was_typed_what_was_due_and_what_happened(grader):
     report = " ".join(grader("mark", CASES / "guess" / "wrong_four_guesses.py").stdout.split())
     assert 'After the inputs 6, 1, 3 and 7, your program asked "Player Two have a guess:"' in report
-    assert 'It should have shown "Player One wins" and ended.' in report
+    assert 'but it should have shown "Player One wins" and ended.' in report
     assert report.count("After the inputs") == 1
     assert "GuessCount < 3" not in report
 

@@ -207,3 +207,56 @@ def test_a_heading_over_an_empty_list_is_no_item(grader):
     headed = edited(BASKET, ('    print("Items', '    print("YOUR SHOPPING")\n    print("Items'))
     assert verdict(headed) == "right"
     assert verdict(edited(headed, ("in basket", "in basket[1:]"))) != "right"
+
+
+PACKING = """\
+while True:
+    item = input("What shall I pack? Type stop to finish: ")
+    if item == "stop":
+        break
+    print("I have put", item, "in the bag")
+"""
+
+
+def test_the_word_that_ends_a_list_is_no_item(grader):
+    verdict = judging(grader, PACKING, "socks map stop", "stop")
+    assert (
+        verdict(edited(PACKING, ("        break", "        print('Done')\n        break")))
+        == "right"
+    )
+    test = '    if item == "stop":\n        break\n'
+    assert verdict(PACKING.replace(test, "") + test) == "wrong"
+
+
+LANES = """\
+import random
+for lane in range(1, 4):
+    print(f"lane{lane} scores", random.randint(1, 6))
+"""
+
+
+def test_a_name_may_be_parted_from_its_number(grader):
+    verdict = judging(grader, LANES)
+    assert verdict(edited(LANES, ("lane{lane}", "Lane {lane}"))) == "right"
+    assert verdict(edited(LANES, ("1, 4", "1, 3"))) == "wrong"
+
+
+def test_a_count_of_goes_is_one_out_only_from_a_number_that_the_program_has(grader):
+    verdict = judging(grader, SECRET, "1 2 3 4 5 6", "25 40 10 30 20 15")
+    assert verdict(edited(SECRET, ("range(6)", "range(5)"))) == "asked"
+    assert verdict(edited(SECRET, ("range(6)", "range(1, 6)"))) == "wrong"
+
+
+def test_a_figure_above_a_menu_describes_none_of_its_choices(grader):
+    verdict = judging(grader, TALLY, "1 20 1 5 2 3", "2 1 50 2 3")
+    swapped = edited(
+        TALLY,
+        (
+            '    print("1. Add a coin")',
+            '    print("Add at least 1")\n    print("1. Count the jar")',
+        ),
+        ("2. Count the jar", "2. Add a coin"),
+        ('    if choice == "1"', '    if choice == "2"'),
+        ('elif choice == "2"', 'elif choice == "1"'),
+    )
+    assert verdict(swapped) == "right"

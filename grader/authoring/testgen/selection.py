@@ -66,6 +66,8 @@ def for_variety(explorer: Explorer, expected: Expected, chosen: Sequence[Play]) 
     found = [Choice(explorer.plays[n]) for n in dict.fromkeys(each.script for each in first)]
     found = [each for each in found if each.play not in chosen]
     seen.update(*(left.pop(each.play.script) for each in found))
+    for play in chosen:
+        left.pop(play.script, None)
     room = _MOST_INPUTS_FOR_VARIETY
     while left and len(found) < _MOST_FOR_VARIETY and room > 0:
         # The first may be long. After that, a short run says more clearly what is wrong.

@@ -41,7 +41,7 @@ class Finder:
         is_an_aside = not is_ever_shown and _mostly(map(self._goes_on_rightly, due))
         watching = self._expected.watching
         is_an_aside = is_an_aside and found.label in watching.required
-        is_revealed = not is_ever_shown and found.label in names_of_draws(self._expected)
+        is_revealed = found.label in names_of_draws(self._expected)
         has_more = any(len(turn.wanted[-1].labels) > 1 for turn in due)
         if is_an_aside or (is_revealed and has_more) or found.label in watching.optional:
             return self._may_leave_out(found)
@@ -62,6 +62,8 @@ class Finder:
     def _means(self, line: str, label: str) -> str:
         has_numerals = any(map(str.isdigit, with_digits(label)))
         own = self._screen.pattern(line, with_numbers=has_numerals)
+        if self._expected.watches.in_line(line).keys() & set(self._expected.rivals[label]):
+            return f'May "{own}" be shown in place of {quoted(label)}?'
         return f'Does "{own}" mean {quoted(label)}?'
 
     def _may_show(self, line: str, turn: Turn) -> str:

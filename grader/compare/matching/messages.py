@@ -191,6 +191,7 @@ class Message:
         """Where it is shown though it is not due, and whether that surely makes it wrong."""
         elsewhere: dict[object, list[tuple[Turn, str]]] = defaultdict(list)
         strays = [(turn, value) for turn in self._others for value in self.shown(turn)[:1]]
+        yield from self._said_of_the_sentinel()
         for turn, value in strays:
             if turn.context in self._contexts or not (turn.due and self._contexts):
                 # A line that comes on most turns may only share a word with the message.
@@ -204,6 +205,16 @@ class Message:
         for found in elsewhere.values():
             if not any(self._move(turn) in true_of for turn, _ in found):
                 yield from ((turn, line, False) for turn, line in found)
+
+    def _said_of_the_sentinel(self) -> Iterator[tuple[Turn, str, bool]]:
+        """Where it repeats the word that ends a list, which is also one of the program's own."""
+        shapes = {each.shape for each in self.bound if each.shape[1:]}
+        for turn in (each for each in self._others if each.at and not each.due):
+            typed = words(turn.script.inputs[turn.at - 1])
+            for line in turn.lines:
+                rest = tuple(word for word in line.shape if word not in typed)
+                if rest != line.shape and rest in shapes and "{}" in self.label:
+                    yield turn, line.text, True
 
     @cached_property
     def _only_acknowledges(self) -> bool:

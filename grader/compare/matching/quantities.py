@@ -112,7 +112,7 @@ class Quantity:
             if self.has_the_words(column)
             or any((turn, n.at) not in taken for turn, values in right.items() for n in values)
         )
-        return bool(self.shown and shape(self.part.label)) and next(own, None) is None
+        return bool(self.bound and shape(self.part.label)) and next(own, None) is None
 
     def is_in_a_usual_line(self, value: Value) -> bool:
         """Whether text has the wording around it that it has where it is right.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from grader.compare.reading.meaning import Terms, stems
 
@@ -38,6 +38,10 @@ def menu_keys(lines: tuple[str, ...]) -> tuple[str, ...]:
     return keys if len(keys) > 1 else bare if len(set(bare)) == len(bare) > 2 else ()
 
 
+def _has_no_entry(line: str) -> bool:
+    return not (_BARE_ENTRY.match(line) or any(map(_ENTRY.match, _clauses([line]))))
+
+
 def tokens_in(lines: Sequence[str]) -> list[str]:
     """The words, numbers and signs that a prompt and the lines above it show, nearest first."""
     nearest_first = reversed(lines[-_MOST_LINES:])
@@ -57,6 +61,8 @@ def _at_each_key(clause: str, choices: Collection[str]) -> list[str]:
 def descriptions(lines: Sequence[str], choices: Collection[str]) -> dict[str, Terms]:
     """For each choice, its own stem and those of a clause that names it and no other choice."""
     found = {choice: stems(choice) for choice in choices}
+    if menu_keys(tuple(lines)):  # what stands above a menu describes none of its choices
+        lines = list(dropwhile(_has_no_entry, lines[-_MOST_LINES:]))
     for clause in (part for each in _clauses(lines) for part in _at_each_key(each, choices)):
         shown = set(_TOKEN.findall(clause.casefold()))
         named = [choice for choice in choices if choice.casefold() in shown]

@@ -123,12 +123,14 @@ def _is_a_drawing(value: str) -> bool:
 
 @lru_cache(maxsize=5000)
 def _pattern(value: str, layout: str) -> re.Pattern[str]:
-    items = re.findall(rf"[^\W_]+|[^\s{re.escape(layout)}]", value) or [value]
+    items = re.findall(rf"[^\W\d_]{{3,}}(?=\d+\b)|[^\W_]+|[^\s{re.escape(layout)}]", value)
+    items = items or [value]
     gap = "[ ]" if _is_a_drawing(value) else rf"[\s{re.escape(layout)}]"
     are_letters = all(len(item) == 1 for item in items)
     pattern = re.escape(items[0])
     for before, item in pairwise(items):
-        must_part = before.isalnum() and item.isalnum() and not are_letters
+        is_numbered = item.isdigit() and before.isalpha()  # "player1" is "player 1"
+        must_part = before.isalnum() and item.isalnum() and not (are_letters or is_numbered)
         pattern += f"({gap}{'+' if must_part else '*'}){re.escape(item)}"
     # One more of its own symbols, or of any letter, would make it another value.
     marks = set(value) - set(" " if is_picture(value) else _IN_A_SENTENCE)

@@ -18,6 +18,10 @@ _CAPITALS = (str.lower, str.upper, str.title)
 def choice_questions(trial: Trial) -> Iterator[tuple[str, list[str], Step]]:
     """Each question that has a few set answers: with those, and the student's step that asks it."""
     expected, asking = trial.expected, dict[str, Step]()
+    for step in (step for turn in trial.judgement.turns for step in turn.steps if step.waits):
+        role = trial.binding.role_for(step.turns[-1])
+        if role and role.question and role.reply is None:
+            asking.setdefault(role.question, step)
     for turn in trial.judgement.turns:
         if turn.step.waits and (question := expected.question_of(turn.context[1])):
             asking.setdefault(question, turn.step)

@@ -24,6 +24,8 @@ from grader.paper.key import WHOLE
 from grader.python.code import Isolation
 
 _MOST_SIDES = 6
+# A longer list may be one of secrets, which each program has its own of.
+_MOST_MOVES = 3
 
 
 class RunChecks:
@@ -147,14 +149,15 @@ class RunChecks:
         """
         if isinstance(draw.value, str):
             moves = {n.casefold() for own in self._desk.expected().moves.values() for n in own}
-            return any(str(each).casefold() in moves for each in draw.options)
+            is_near = 2 * len(set(draw.options) & set(own.options)) >= len(own.options)
+            is_short = len(draw.options) <= _MOST_MOVES
+            return (is_near or is_short) and any(str(n).casefold() in moves for n in draw.options)
         ends = {str(draw.low), str(draw.high)}
         if ends <= set(words(self._question.statement)) or len(draw.outcomes) <= _MOST_SIDES:
             return True
         runs = self._desk.recording.runs[WHOLE]
-        shown = set.intersection(
-            *({n for turn in run.turns for n in words(turn.output)} for run in runs)
-        )
+        lines = ({n for turn in run.turns for n in turn.output.split("\n")} for run in runs)
+        shown = {word for line in set.intersection(*lines) for word in words(line)}
         told = set(words(" ".join(self._code.strings())))
         is_near = abs(own.low - draw.low) <= 1 and abs(own.high - draw.high) <= 1
         says_its_own = {str(own.low), str(own.high)} <= told and not ends <= told

@@ -197,6 +197,8 @@ class _Prober(ast.NodeTransformer):
     def _truth(self, node: ast.expr) -> ast.expr:
         if isinstance(node, ast.Constant | ast.BoolOp):
             return node
+        if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+            node.operand = _called("__probe_collection__", self._new("size", node), node.operand)
         return ast.copy_location(_called("__probe_truth__", self._new("test", node), node), node)
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:

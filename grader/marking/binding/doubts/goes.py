@@ -39,13 +39,15 @@ def question_about_goes(trial: Trial, differences: Mapping[Script, Sequence[Diff
     most = max(expected.questions_in(each).count(question) for each in differences)
     if str(most) in words(with_digits(trial.desk.question.statement)):
         return ""
+    # A count is one out only from a number that the program has.
+    leeway = 1 if str(most) in words(trial.desk.code.source.text) else 0
     if is_early:
         taken = (
             expected.questions_in(n.script)[: n.at].count(question) for n in trial.judgement.turns
         )
-        is_its_own = 1 < goes == max(taken) < most - 1 and len(stops) > 1
+        is_its_own = 1 < goes == max(taken) < most - leeway and len(stops) > 1
     else:
-        is_its_own = goes == most and 1 < _goes_more(trial, script) < _MOST_MORE_GOES
+        is_its_own = goes == most and leeway < _goes_more(trial, script) < _MOST_MORE_GOES
     prompt = pattern_of(expected.asking[question].prompt)
     return f'May the program allow another number of goes at "{prompt}"?' if is_its_own else ""
 

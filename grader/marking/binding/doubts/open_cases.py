@@ -5,7 +5,7 @@ otherwise on such a run, and on no other, may be just as right.
 """
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from grader.compare.difference import Difference
@@ -65,7 +65,7 @@ class OpenCases:
         data = [each for each in run[1:] if self._is_a_word_of_no_choice(each)]
         has_new_data = any(each.typed not in self._openings for each in data)
         has_repeats = len({each.typed[-1] for each in data}) < len(data)
-        if len(run) > 2 and (has_new_data or has_repeats):
+        if len(run) > 2 and (has_new_data or has_repeats) and not self._are_only_checked(data):
             return f"{_MAY_DIFFER} made-up or repeated words?"
         if fault.kind in ("asked", "ended", "unending") and self._is_a_new_word(run[-1]):
             return self._may_differ(run[-1], "a word that it does not offer")
@@ -76,6 +76,11 @@ class OpenCases:
             is_zero = not any(_values(step.typed[-1]))
             return self._may_differ(step, "0" if is_zero else "a number beyond those of the tests")
         return ""
+
+    def _are_only_checked(self, data: Sequence[ExpectedStep]) -> bool:
+        """Whether words are the tests' own, and nothing is ever worked out, as with a password."""
+        is_bare = all(step.has_no_values for step in self._expected.all_steps)
+        return is_bare and all(n.typed[-1] in self._typed[self._question(n)] for n in data)
 
     def _has_no_rule_for_a_tie(self, script: Script, at: int) -> bool:
         """Whether a step follows equal draws, and has no message that only such steps have."""

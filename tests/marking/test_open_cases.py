@@ -1,0 +1,154 @@
+"""What the teacher's tests do not vouch for costs no mark, and what they show still does."""
+
+from programs import edited, judging
+
+BASKET = """\
+prices = []
+while True:
+    choice = input("a to add, t for the total, q to quit: ")
+    if choice == "a":
+        prices.append(int(input("Price: ")))
+    elif choice == "t":
+        if not prices:
+            print("Nothing has been bought")
+        else:
+            print("Total:", sum(prices))
+    elif choice == "q":
+        break
+"""
+ON_NOTHING = """\
+        if not prices:
+            print("Nothing has been bought")
+        else:
+            print("Total:", sum(prices))
+"""
+
+
+def test_an_empty_list_that_no_test_has_is_left_open(grader):
+    verdict = judging(grader, BASKET, "a 5 a 7 t q", "a 20 t a 3 t q")
+    plain = edited(BASKET, (ON_NOTHING, '        print("Total:", sum(prices))\n'))
+    assert verdict(plain) == "right"
+    assert verdict(edited(plain, ("sum(prices)", "max(prices)"))) == "wrong"
+
+
+def test_an_empty_list_that_a_test_has_is_required(grader):
+    verdict = judging(grader, BASKET, "t a 5 a 7 t q", "a 20 t a 3 t q")
+    crashing = edited(
+        BASKET, (ON_NOTHING, '        print("Total:", prices[0] + sum(prices[1:]))\n')
+    )
+    assert verdict(crashing) == "wrong"
+
+
+PURSE = """\
+coins = 50
+while True:
+    choice = input("s to spend, q to quit: ")
+    if choice == "q":
+        break
+    cost = int(input("Cost: "))
+    if cost > coins:
+        print("You cannot afford that")
+    else:
+        coins -= cost
+        print("Coins left:", coins)
+"""
+
+
+def test_a_check_that_no_test_shows_is_asked_about(grader):
+    verdict = judging(grader, PURSE, "s 20 s 25 q", "s 30 q")
+    assert verdict(edited(PURSE, ("cost > coins", "False"))) == "asked"
+    assert verdict(edited(PURSE, ("coins -= cost", "coins = 50 - cost"))) == "wrong"
+
+
+HIGHER = """\
+import random
+ours = random.randint(1, 4)
+print("My card is", ours)
+call = input("Will yours be higher or lower? ")
+yours = random.randint(1, 4)
+print("Your card is", yours)
+if (call == "higher") == (yours > ours):
+    print("You win")
+else:
+    print("You lose")
+"""
+
+
+def test_a_tie_that_the_model_answer_has_no_rule_for_is_asked_about(grader):
+    verdict = judging(grader, HIGHER, "higher", "lower")
+    assert verdict(edited(HIGHER, ("yours > ours", "yours >= ours"))) == "asked"
+    assert verdict(edited(HIGHER, ("yours > ours", "yours < ours"))) == "wrong"
+
+
+DUEL = '''\
+import random
+SWORD = """
+  /|
+ o|====>
+  \\\\|
+"""
+SHIELD = """
+ /---\\\\
+ | + |
+ \\\\___/
+"""
+guard = input("Attack high or low? ")
+blow = random.choice(["high", "low"])
+print("The knight guards", blow)
+if guard == blow:
+    print(SHIELD)
+    print("You are blocked")
+else:
+    print(SWORD)
+    print("You land a hit")
+'''
+
+
+def test_a_picture_in_the_model_answer_need_not_be_drawn(grader):
+    verdict = judging(grader, DUEL, "high", "low")
+    plain = edited(DUEL, ("    print(SHIELD)\n", ""), ("    print(SWORD)\n", ""))
+    assert verdict(plain) == "right"
+    assert verdict(edited(plain, ("guard == blow", "guard != blow"))) == "wrong"
+
+
+HUNT = """\
+import random
+secret = random.randint(1, 20)
+while True:
+    guess = int(input("Guess: "))
+    if guess == secret:
+        print("Correct")
+        break
+    print("Too low" if guess < secret else "Too high")
+"""
+
+
+def test_a_range_may_be_drawn_from_nought_and_shifted(grader):
+    verdict = judging(grader, HUNT, "10 5 15", "1 20")
+    shifted = edited(HUNT, ("randint(1, 20)", "randrange(20) + 1"))
+    assert verdict(shifted) == "right"
+    assert verdict(edited(shifted, ("guess < secret", "guess > secret"))) == "wrong"
+
+
+PARITY = """\
+number = int(input("Number: "))
+if number % 2:
+    print("Odd, and half of the next is", (number + 1) // 2)
+else:
+    print("Even, and half of it is", number // 2)
+"""
+
+
+def test_right_messages_without_their_values_keep_part_of_the_marks(grader):
+    grader.write("model.py", PARITY)
+    grader("new", "p.toml", "--reference", "model.py", "--test", "7", "--test", "12")
+    bare = 'print("Odd" if int(input("Number: ")) % 2 else "Even")\n'
+    student = grader.student(grader.write("mine.py", bare), "--paper", "p.toml")
+    assert student["out_of"] / 2 <= student["marks"] < student["out_of"]
+
+
+def test_a_result_that_is_given_to_exit_is_on_the_screen(grader):
+    doubling = 'print(2 * float(input("Number: ")))\n'
+    verdict = judging(grader, doubling, "1.5", "4")
+    assert verdict('raise SystemExit(2 * float(input("Number: ")))\n') == "right"
+    assert verdict('raise SystemExit(3 * float(input("Number: ")))\n') == "wrong"
