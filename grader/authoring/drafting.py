@@ -1,9 +1,7 @@
 """Drafts a question from a model answer and a few tests or calls."""
 
-import re
 import shlex
-from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -11,8 +9,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.authoring.call_points import call_points, calls_seen, checked
-from grader.authoring.draft_text import HELD_BACK_EVERY, Draft, DraftPoint, new_paper, with_question
-from grader.authoring.run_points import for_looks, offered, requirements
+from grader.authoring.draft_text import Draft, DraftPoint, new_paper, with_question
+from grader.authoring.drafted_runs import points_for_runs
 from grader.authoring.scheme import cost_of_a_mistake, joined, shared
 from grader.authoring.setting_out import claimed, first_draft
 from grader.authoring.testgen.calls import CallSearch
@@ -21,9 +19,8 @@ from grader.authoring.testgen.mutation import Hunt, faulty_versions, foreign_lin
 from grader.authoring.testgen.plays import Play
 from grader.authoring.testgen.runs import Explorer
 from grader.authoring.testgen.selection import MOST_OFFERS, Choice, for_coverage, for_variety
-from grader.authoring.watch_list import given_text, shown_in, watching_for
+from grader.authoring.watching.watch_list import watching_for
 from grader.compare.expected import Expected
-from grader.compare.refusals import refusals
 from grader.marking.question import Settings
 from grader.marking.recording import model_code, record
 from grader.model.errors import GraderError, PaperError, suggestion
@@ -41,7 +38,6 @@ from grader.sandbox.driver import Driver
 from grader.sandbox.job import Job
 
 _MOST_ROUNDS = 4
-_MOST_CHOICES_LISTED = 7
 # Runs for variety. Most of what they would vary is the skeleton's own work.
 _MOST_ON_A_SKELETON = 10
 
@@ -163,7 +159,17 @@ class _Drafter:
             )
 
         def set_points() -> None:
-            draft.points = [*called, *self._run_points(watching, tests, choices, offers)]
+            own = points_for_runs(
+                draft,
+                model,
+                watching,
+                tests,
+                choices,
+                offers,
+                exact_words=order.exact_words,
+                exact_numbers=order.exact_numbers,
+            )
+            draft.points = [*called, *own]
 
         left, unexposed = faulty, 0
         for number in range(_MOST_ROUNDS):
@@ -193,47 +199,6 @@ class _Drafter:
         return Drafted(
             text, self._loaded()[1], len(faulty), len(faulty) - len(left) - unexposed, self._remarks
         )
-
-    def _run_points(
-        self,
-        watching: Watching,
-        tests: Sequence[Play],
-        choices: Sequence[Choice],
-        offers: Sequence[Play],
-    ) -> list[DraftPoint]:
-        """Put the runs, and so much of `watching` as they show, into the draft. Give its points."""
-        if not tests:
-            self._draft.watching = Watching()
-            return []
-        order, draft, model = self._order, self._draft, self.model
-        made_up = sorted((each.play for each in choices), key=Play.rank)
-        held = _held_back(made_up, tests)
-        made_up = [each for each in made_up if each not in held]
-        plays = [*tests, *made_up]
-        watching = shown_in(watching, plays)
-        expected = Expected(watching, {each.script: each.transcript for each in plays})
-        optional = watching.optional | refusals(expected)
-        draft.watching = replace(watching, optional=optional)
-        draft.tests, draft.runs = ([each.script for each in own] for own in (tests, made_up))
-        draft.files = _saved_in(plays, model.paper.program.data)
-        draft.moves = _moves_in(
-            Expected(watching, {n.script: n.transcript for n in (*plays, *held)})
-        )
-        points = requirements(expected, draft.files)
-        if not model.paper.program.skeleton and _draws_from_a_range(plays):
-            sentence = "Its random choices have the right range"
-            points.append(DraftPoint("draws", sentence, keys={"draws": True}))
-        if held:
-            sentence = "Is right on further inputs, which students do not see"
-            keys = {"searched": True, "held_back": True}
-            points.append(DraftPoint("held-back", sentence, [each.script for each in held], keys))
-        points += for_looks(
-            watching,
-            given_text(model, draft.changes),
-            exact_words=order.exact_words,
-            exact_numbers=order.exact_numbers,
-        )
-        return [*points, *offered(offers, watching)]
 
     def _loaded(self) -> tuple[Paper, Question]:
         paper = paper_from_text(with_question(self._start, self._draft), self._order.path)
@@ -369,54 +334,6 @@ class _Drafter:
                 "The search stopped short of trying everything. To search for longer, draft again "
                 f"with --effort {self._order.effort * 3}."
             )
-
-
-def _held_back(made_up: Sequence[Play], tests: Sequence[Play]) -> list[Play]:
-    """About a quarter of the runs. None is the only one to show something of the model answer."""
-    reaching = Counter(goal for play in (*tests, *made_up) for goal in play.covered.goals)
-    held = []
-    for play in made_up[1::HELD_BACK_EVERY]:
-        if not play.script.data and all(reaching[goal] > 1 for goal in play.covered.goals):
-            reaching.subtract(play.covered.goals.keys())
-            held.append(play)
-    return held
-
-
-def _saved_in(plays: Sequence[Play], data: Mapping[str, bytes]) -> list[str]:
-    """The files that some run changes."""
-    given = {name: each.decode("utf-8", "replace") for name, each in data.items()}
-    saved = (
-        name
-        for play in plays
-        for name, text in play.transcript.files.items()
-        if text != dict(play.script.data).get(name, given.get(name))
-    )
-    return sorted(set(saved))
-
-
-def _draws_from_a_range(plays: Sequence[Play]) -> bool:
-    """Whether it draws numbers or the player's own moves. Other lists are the student's choice."""
-    typed = {
-        text.casefold() for play in plays if play.is_the_teachers for text in play.script.inputs
-    }
-    draws = [draw for play in plays for draw in play.transcript.draws if draw.step]
-    words = [{str(n).casefold() for n in draw.options if isinstance(n, str)} for draw in draws]
-    return any(own <= typed for own in words)
-
-
-def _moves_in(expected: Expected) -> dict[str, str | list[str]]:
-    """For each prompt that takes a number or one of a few choices, all that the runs type there."""
-    typed: dict[str, dict[str, None]] = defaultdict(dict)
-    for step in (each for each in expected.all_steps if each.answers in expected.prompts):
-        typed[step.answers or ""][step.typed[-1]] = None
-    moves: dict[str, str | list[str]] = {}
-    for label, texts in typed.items():
-        are_numbers = all(re.fullmatch(r"-?\d+(\.\d+)?", text) for text in texts)
-        if len(texts) <= _MOST_CHOICES_LISTED:
-            moves[label] = sorted(texts, key=float) if are_numbers else list(texts)
-        elif are_numbers:
-            moves[label] = f"{min(texts, key=float)}..{max(texts, key=float)}"
-    return moves
 
 
 def _split(test: str) -> list[str]:

@@ -1,15 +1,13 @@
 """Judges all of one program's runs on a question together, under one binding."""
 
-import math
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
-from msgspec.structs import replace
-
 from grader.compare.alignment import Alignment, Played, Turn
-from grader.compare.difference import Difference, first_fault
+from grader.compare.difference import Difference
 from grader.compare.expected import Expected
+from grader.compare.faults.course import CourseFaults
 from grader.compare.faults.listing import differences_in
 from grader.compare.matching.results import Results
 from grader.compare.parts import Value
@@ -17,7 +15,7 @@ from grader.compare.reading.grids import BoardReader, reader_for_student
 from grader.compare.reading.meaning import likeness, shares_a_word
 from grader.compare.reading.menus import tokens_in
 from grader.compare.reading.numbers import numbers
-from grader.compare.reading.screen import Screen, pattern_of
+from grader.compare.reading.screen import Screen
 from grader.compare.reading.text import shape, words
 from grader.compare.saved import file_differences, is_reworded, lacks_a_heading, runs_lines_together
 from grader.model.paper import Script
@@ -93,6 +91,10 @@ class Judgement:
         return found
 
     @cached_property
+    def _course(self) -> CourseFaults:
+        return CourseFaults(self.expected, self.runs, self.alignment)
+
+    @cached_property
     def differences(self) -> dict[Script, list[Difference]]:
         """For each run, in order. Where it went astray comes before what it showed on that turn."""
         if self.is_all_identical:
@@ -105,7 +107,9 @@ class Judgement:
         turns = self.alignment.turns[script]
         found = [each for turn in turns for each in self._on_screen[turn]]
         if derailed := self.alignment.derailed.get(script):
-            found[:0] = filter(None, [self._weighed(derailed, script)])
+            is_finished = all(each.unsure for turn in turns[-1:] for each in self._on_screen[turn])
+            if weighed := self._course.weighed(derailed, script, is_finished=is_finished):
+                found.insert(0, weighed)
         elif turns and turns[-1].at == len(self.expected.runs[script]) - 1:
             found += self._files(script, turns[-1].at)
         unknown = self._first_unknown_prompt(script)
@@ -149,152 +153,6 @@ class Judgement:
             return []
         gravest = [each for each in found if each.kind in ("unbound", "stopped")]
         return gravest or self._on_screen[turn]
-
-    def _weighed(self, difference: Difference, script: Script) -> Difference | None:
-        """What it means that a run asked for something else, or did not end. None is no fault."""
-        turns = self.alignment.turns[script]
-        if difference.kind != "asked" or not turns:
-            return difference
-        turn = turns[-1]
-        if self._gives_another_try(turn):
-            if self._is_not_a_number(turn):
-                return None
-            refusal = pattern_of(turn.wanted[-1].shown[0].line)
-            return difference.in_doubt(f'May the program ask again after "{refusal}"?')
-        if turn.wanted[-1].prompt is None:
-            is_finished = not any(not each.unsure for each in self._on_screen[turn])
-            starts_again = is_finished and self._is_at_the_start(turn) and self._starts_afresh
-            if starts_again and not self._ever_ends:
-                return None  # it is played over and over, and each time is a whole right answer
-            if starts_again or (is_finished and turn.due):
-                difference = replace(difference, kind="unending")
-            if starts_again:
-                return difference.in_doubt("May the program start again by itself when it is over?")
-        return difference
-
-    def _gives_another_try(self, turn: Turn) -> bool:
-        """Whether it asks again where the model answer, which never does, only says no."""
-        expected, right = self.expected, turn.wanted[-1]
-        question = expected.question_of(right.answers)
-        steps = expected.replies_to(question)
-        if not (right.shown and right.has_no_values):
-            return False
-        is_the_moves_doing = not expected.transcripts[turn.script].by_chance and any(
-            each.labels.isdisjoint(right.labels) for each in steps
-        )
-        if right.prompt and not is_the_moves_doing:
-            return False
-        if any(map(expected.asks_again, steps)):
-            return False
-        goes_on = any(each.prompt or not each.has_no_values for each in steps)
-        is_asked = question in self.alignment.questions.get(turn.step.site, ())
-        return is_asked and (goes_on or self._is_not_a_number(turn))
-
-    def _is_not_a_number(self, turn: Turn) -> bool:
-        """Whether the last input is a word, at a prompt that takes numbers."""
-        moves = self.expected.moves[self.expected.question_of(turn.context[0]) or ""]
-        are_numbers = [bool(numbers(move)) for move in moves]
-        return 2 * sum(are_numbers) > len(moves) and not numbers(turn.wanted[-1].typed[-1])
-
-    def _is_at_the_start(self, turn: Turn) -> bool:
-        return turn.step.site == self.alignment.turns[turn.script][0].step.site
-
-    @cached_property
-    def _ever_ends(self) -> bool:
-        return any(run.transcript.ending.kind == "finished" for run in self.runs.values())
-
-    @cached_property
-    def _starts_afresh(self) -> bool:
-        """Whether to ask its first question again is a new game, and no loop that should end.
-
-        It is if the model answer never comes back to that question, or if a new secret is drawn.
-        """
-        expected = self.expected
-        opening = expected.question_of(expected.all_steps[0].prompt)
-        later = (step for step in expected.all_steps if step.answers)
-        if expected.watching.ending_apart:
-            return False
-        if not any(expected.question_of(step.prompt) == opening for step in later):
-            return True
-        for script, run in self.runs.items():
-            ours, theirs = expected.transcripts[script], run.transcript
-            draws_again = {0, len(theirs.turns) - 1} <= {each.turn for each in theirs.draws}
-            keeps_its_secret = not any(each.turn for each in ours.draws)
-            if ours.ending.kind == "finished" and draws_again and keeps_its_secret:
-                return not self._ever_ends and not self._is_told_to_quit
-        return False
-
-    @cached_property
-    def _is_told_to_quit(self) -> bool:
-        """Whether some move ends the model answer whenever it is made."""
-        ways: dict[object, list[bool]] = defaultdict(list)
-        for step in self.expected.all_steps:
-            ways[step.answers, step.typed[-1:]].append(step.prompt is None and not step.due)
-        return any(all(each) for each in ways.values())
-
-    def is_a_refusal_of_its_own(self, script: Script) -> bool:
-        """Whether a run ends with a move refused in a way that the model answer has no rule for."""
-        expected, turn = self.expected, self.alignment.turns[script][-1]
-        question = expected.question_of(turn.context[0])
-        if question not in self.alignment.questions.get(turn.step.site, ()):
-            return False
-        shown = (each for part in turn.due for each in self.results.shown(part, turn))
-        if any(each.line.strip() != turn.step.request for each in shown):
-            return False
-        again = list(filter(expected.asks_again, expected.replies_to(question)))
-        accepted = {step.typed[-1] for step in again if not step.has_no_values}
-        values = (n for part in self.results.quantities for n in self.results.shown(part, turn))
-        shows_values = any(each.line.strip() != turn.step.request for each in values)
-        return not again or (script.inputs[turn.at - 1] in accepted and not shows_values)
-
-    def case_of_its_own(self, script: Script, at: int) -> str:
-        """A sentence that the program says on a turn, and never where it agrees with the model's.
-
-        It then has a branch for a case that the model answer has none for.
-        """
-        turns = [each for each in self.alignment.turns[script] if each.at == at]
-        agreeing = [n for n in self.turns if n.at < self._first_faults[n.script]]
-        if not any(each.context == turn.context for each in agreeing for turn in turns):
-            return ""
-        usual = {line.shape for turn in agreeing for line in turn.lines}
-        for turn in turns:
-            bound = {n.line for each in self.results.messages.values() for n in each.shown(turn)}
-            for line in turn.lines:
-                is_watched = line.text in bound or self.expected.watches.in_line(line.text)
-                if (
-                    len(shape(line.text)) > 1
-                    and len(line.wording) > 1
-                    and line.shape not in usual
-                    and not is_watched
-                ):
-                    return self.screen.pattern(line.text)
-        return self._said_only_before_faults(script, at)
-
-    def _said_only_before_faults(self, script: Script, at: int) -> str:
-        """A sentence that comes earlier in every run that goes wrong, and in none of the others."""
-        said = {
-            script: {n.shape: n.text for turn in turns if turn.at < fault for n in turn.lines}
-            for script, turns in self.alignment.turns.items()
-            for fault in [self._first_faults[script]]
-        }
-        wrong = {each for each in said if self._first_faults[each] < math.inf}
-        moves = {turn.context for turn in self.alignment.turns[script] if turn.at < at}
-        right = {n.context for n in self.turns if n.script not in wrong}
-        for own, text in said[script].items() if moves <= right else ():
-            is_a_sentence = len(self.screen.line(text).wording) > 1
-            is_telling = all((own in said[each]) == (each in wrong) for each in said)
-            if is_a_sentence and is_telling and not self._is_a_result(text, script):
-                return self.screen.pattern(text)
-        return ""
-
-    def _is_a_result(self, text: str, script: Script) -> bool:
-        turns = self.alignment.turns[script]
-        shown = (self.results.shown(part, turn) for turn in turns for part in turn.due)
-        return any(each.line == text for values in shown for each in values)
-
-    @cached_property
-    def _first_faults(self) -> dict[Script, float]:
-        return {script: first_fault(found) for script, found in self.differences.items()}
 
     # Prompts that are accounted for
 

@@ -26,7 +26,8 @@ def differences_in(results: Results) -> Found:
         is_a_refusal = due and optional.issuperset([found.label, *due])
         if is_a_refusal and found.actual and not found.unsure:
             own = results.screen.pattern(found.actual)
-            found = found.in_doubt(f'May "{own}" be shown in place of {quoted(due[0])}?')
+            how = "more than once" if found.kind == "count" else f"in place of {quoted(due[0])}"
+            found = found.in_doubt(f'May "{own}" be shown {how}?')
         yield turn, found
 
 

@@ -34,6 +34,10 @@ class MessageFaults(Finder):
                     found = _miscount(turn, part, message.shown(turn))
                     if len(words(found.actual)) <= 1 < len(words(message.label)):
                         found = found.in_doubt(self._may_show(found.actual, turn))
+                    elif not message.quotes(self._screen.line(found.actual)) and (
+                        others := self._could_stand_for(message, turn)
+                    ):
+                        found = self._one_may_mean(found, others, part.label)
                     yield turn, self._unless_working(found, message, turn)
                 continue
             rival = self._results.rival_on(turn, message.label)
@@ -75,6 +79,11 @@ class MessageFaults(Finder):
         """The unexplained lines that do not have the very words of another result of the turn."""
         others, watches = turn.wanted[-1].labels - {message.label}, self._expected.watches
         lines = self._results.unexplained(turn, self._due_in_its_place(message))
+        if message.close_rivals:  # a line that comes whatever the outcome tells none of them
+            alike = (each for each in self._turns if each.context == turn.context)
+            always = set.intersection(*({n.text for n in each.lines} for each in alike))
+            outcomes = {n.wanted[-1].labels for n in self._turns if n.context == turn.context}
+            lines = [line for line in lines if len(outcomes) == 1 or line.text not in always]
         return [line for line in lines if others.isdisjoint(watches.in_line(line.text))]
 
     def _due_in_its_place(self, message: Message) -> list[Turn]:

@@ -111,8 +111,17 @@ class Message:
         gain = hits / (len(self.due) or 1) - len(strays) / (len(self._others) or 1)
         leans = self.leans(line)
         if is_exact or not strays or (leans and gain > 0) or gain >= 0.5 or self.quotes(line):
-            return is_exact, is_pure and leans, not strays, leans, self.quotes(line), gain
+            is_counted = self._is_shown_as_often(saying)
+            quotes = self.quotes(line)
+            return is_exact, is_pure and leans, not strays, leans, quotes, is_counted, gain
         return ()
+
+    def _is_shown_as_often(self, saying: Saying) -> bool:
+        """Whether it comes as many times as is due, on the first turn that has both."""
+        turn = next((each for each in self.due if each in self._seen[saying]), None)
+        if not turn:
+            return False
+        return [*map(self._saying, turn.lines)].count(saying) == len(turn.due[self.part])
 
     def _is_another_message(self, line: Line) -> bool:
         """Whether a line is just the words of a result that the model answer shows beside this."""

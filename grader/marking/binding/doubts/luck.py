@@ -113,6 +113,8 @@ class Luck:
                 return Difference("unbound", due[0].turn, "results").in_doubt()
             return None
         draws = transcript.draws
+        if not self.is_lined_up and self._goes_astray_whatever_it_draws(script, found):
+            return Difference("unbound", found[0].step + 1, "chance").in_doubt()
         if not self.is_lined_up:
             doubt = self._chance_doubt(script, draws[0] if draws else None)
             turns = (each.turn for each in self.trial.draws_due(script))
@@ -138,6 +140,11 @@ class Luck:
         if loose and (_is_a_redraw(loose, draws) or not self._is_inert_in(script, found)):
             return self._chance_doubt(script, loose)
         return None
+
+    def _goes_astray_whatever_it_draws(self, script: Script, found: list[Difference]) -> bool:
+        """Whether it plays on, with any seed, where the model answer has ended without a draw."""
+        plays_on = found[0].kind in ("asked", "unending") and not found[0].label
+        return plays_on and not self.trial.draws_due(script) and self._is_inert_in(script, found)
 
     def _drawn_afresh(self, script: Script, found: list[Difference]) -> Difference | None:
         """The first fault, if it is to show one draw for another, in a run that draws more."""

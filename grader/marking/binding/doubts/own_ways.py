@@ -12,6 +12,7 @@ from grader.compare.reading.numbers import numbers
 from grader.compare.reading.screen import pattern_of
 from grader.marking.binding.binding import A_NAME, Role
 from grader.marking.binding.doubts.goes import question_about_goes
+from grader.marking.binding.doubts.own_cases import OwnCases
 from grader.marking.binding.trial import Trial
 from grader.model.paper import Script
 from grader.python.analysis.literals import file_names
@@ -82,6 +83,10 @@ class OwnWays:
         wrong = [met[script] for script, found in judgement.differences.items() if found]
         return set.intersection(*wrong).difference(*always.values())
 
+    @cached_property
+    def _own_cases(self) -> OwnCases:
+        return OwnCases(self.judgement)
+
     def _unless_stricter(self, script: Script, found: list[Difference]) -> list[Difference]:
         """A program may refuse a made-up move for a reason of its own, which the task may give."""
         first = next((each for each in found if not each.unsure), None)
@@ -92,9 +97,9 @@ class OwnWays:
         if is_given and not (first.kind == "asked" and first.label and self._is_drafted):
             return found
         is_asking = any(n.kind in ("asked", "unending") for n in found if n.step == first.step)
-        if line := self.judgement.case_of_its_own(script, first.step):
+        if line := self._own_cases.sentence_on(script, first.step):
             question = f'May the program treat a case apart, and say "{line}"?'
-        elif is_asking and not is_given and self.judgement.is_a_refusal_of_its_own(script):
+        elif is_asking and not is_given and self._own_cases.is_a_refusal(script):
             prompt = pattern_of(self.judgement.alignment.turns[script][-1].step.request)
             question = f'May the program ask "{prompt}" after a move that the model answer takes?'
         else:

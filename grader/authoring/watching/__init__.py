@@ -1,0 +1,1 @@
+"""Decides, from a model answer's runs, which of its lines a question watches."""

@@ -1,0 +1,47 @@
+"""Finds a board among the lines that a model answer shows."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from math import gcd
+
+from grader.authoring.testgen.plays import Play
+from grader.compare.reading.grids import is_heading, spaced_cells
+from grader.compare.reading.steps import steps_of
+from grader.model.paper import BoardSize
+
+_SMALLEST_BOARD = 3
+
+
+def board_in(plays: Sequence[Play], texts: set[str]) -> BoardSize | None:
+    """Rows of cells are a board if they always make one grid of pieces that changes in play."""
+    grids: dict[tuple[int, int], list[tuple[str, ...]]] = defaultdict(list)
+    for run, play in enumerate(plays):
+        for at, step in enumerate(steps_of(play.transcript)):
+            for cells in filter(None, map(_cells_in, step.lines)):
+                grids[run, at].append(cells)
+    widths = {len(row) for rows in grids.values() for row in rows}
+    height = gcd(*map(len, grids.values()))
+    marks = {cell for rows in grids.values() for row in rows for cell in row}
+    pieces = {each for each in marks if each and not each.isdigit()}
+    states = {(run, tuple(rows)) for (run, _), rows in grids.items()}
+    changes = len(states) > len({run for run, _ in states})
+    if len(widths) != 1 or not (pieces and pieces <= texts and changes):
+        return None
+    return BoardSize(rows=height, columns=widths.pop()) if height >= _SMALLEST_BOARD else None
+
+
+def _cells_in(line: str) -> tuple[str, ...]:
+    """A line's cells, of one character at most, if it could be a row of a board."""
+    if "|" in line:
+        cells = line.strip().removeprefix("|").removesuffix("|").split("|")
+        cells = cells if len(cells) >= _SMALLEST_BOARD else line.split("|")
+        cells = spaced_cells(line) or cells
+    else:
+        cells = line.strip("[] ").split(",") if "," in line else line.split()
+        is_unspaced = not (cells[1:] or re.search(r"[a-z]{2}|^[-=+_]+$|^[\d.]*\d", line))
+        cells = list(line) if is_unspaced else cells
+    cells = [each.strip(" '") for each in cells]
+    is_a_row = len(cells) >= _SMALLEST_BOARD and all(len(each) <= 1 for each in cells)
+    is_a_heading = len(cells) > _SMALLEST_BOARD and is_heading(line, BoardSize(1, len(cells)))
+    return tuple(cells) if is_a_row and not is_a_heading else ()

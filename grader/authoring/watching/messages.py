@@ -1,0 +1,108 @@
+"""Parts a template into several, where what fills it is wording and not a value."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from grader.authoring.watching.results import ENOUGH_RUNS, RULE, names_the_pick
+from grader.authoring.watching.showings import Showing, fillings_by_step
+from grader.compare.reading.numbers import numbers
+from grader.compare.reading.text import shape, words
+from grader.python.analysis.literals import (
+    SLOT,
+)
+
+_MOST_VERDICTS_IN_A_SLOT = 6
+# A grade, a price or an identifier is a value to be matched, and cannot be reworded.
+CODE = re.compile(r"\S$|[^\W_]\W$|[\W\d_]+$|\S*[^\W_][/_]\S+$|\S*\d\S*$")
+
+
+def fixed_lines(template: str, own: list[Showing], runs: int) -> dict[str, list[Showing]]:
+    """Lines that the model works out, but that are the same whatever is typed."""
+    if runs < ENOUGH_RUNS or SLOT not in template:
+        return {}
+    lines: dict[str, list[Showing]] = defaultdict(list)
+    for each in own:
+        lines[
+            template.replace("{", "{{")
+            .replace("}", "}}")
+            .replace(SLOT, "{}")
+            .format(*each.fillings)
+        ].append(each)
+    if words(template):
+        # A figure that every run ends with is a result, worked out from the program's own data.
+        is_a_figure = any(map(str.isdigit, "".join(own[0].fillings))) and own[0].before is None
+        if is_a_figure and len({each.run for each in own}) == runs:
+            return {}
+        return (
+            {line: [each._replace(fillings=()) for each in own] for line in lines}
+            if len(lines) == 1 and own[1:]
+            else {}
+        )
+    # A line of symbols that no other line has only parts one thing from the next.
+    uses = Counter(mark for line in lines for mark in set(line))
+    rules = [
+        line
+        for line, at in lines.items()
+        if RULE.fullmatch(line)
+        if len({each.run for each in at}) == runs
+        or (max(uses[n] for n in line if n != " ") == 1 < len(at))
+        if not any(shape(other) and set(line) <= set(other) for other in lines)
+    ]
+    rules += _headings(lines, own)
+    found = {line: [each._replace(fillings=()) for each in lines.pop(line)] for line in rules}
+    rest = [each for at in lines.values() for each in at] if found else []
+    return found | ({template: rest} if rest else {})
+
+
+def _headings(lines: Mapping[str, Sequence[Showing]], own: Sequence[Showing]) -> list[str]:
+    """The line of words that a table starts with every time."""
+    firsts = {(each.run, each.step): each for each in reversed(own)}
+    return [
+        line
+        for line, at in lines.items()
+        if len(at) == len(firsts) > 1 and set(at) == set(firsts.values()) and lines.keys() - {line}
+        if len(shape(line)) > 1 and not numbers(line)
+    ]
+
+
+def keyed_rows(template: str, own: list[Showing], texts: set[str]) -> dict[str, list[Showing]]:
+    """A table that always has the same rows, each named by the model, has a result in each."""
+    names = {each.casefold() for each in texts if shape(each) and not CODE.match(each)}
+    for slot in range(template.count(SLOT)) if template.count(SLOT) > 1 else ():
+        keys = set(fillings_by_step(own, slot).values())
+        rows = keys.pop()
+        if not keys and len(set(rows)) == len(rows) > 1 and names >= set(map(str.casefold, rows)):
+            return _filled_in(template, own, slot)
+    return {}
+
+
+def verdicts_apart(
+    template: str, own: list[Showing], texts: set[str], is_always: bool
+) -> dict[str, list[Showing]]:
+    """A slot that holds one of a few verdicts, in the model's own words, makes a message for each.
+
+    What was typed, picked from a menu or drawn is no verdict.
+    """
+    for slot in range(template.count(SLOT) * bool(words(template))):
+        seen = {each.fillings[slot] for each in own}
+        is_typed = any(
+            each.fillings[slot].casefold() in map(str.casefold, each.typed) for each in own
+        )
+        is_drawn = all(each.fillings[slot] in each.drawn for each in own)
+        are_few = seen <= texts and len(seen) <= _MOST_VERDICTS_IN_A_SLOT
+        are_words = all(each and not CODE.match(each) for each in seen)
+        is_picked = is_always and names_the_pick(own, slot)
+        if are_few and are_words and not (is_typed or is_drawn or is_picked):
+            return _filled_in(template, own, slot)
+    return {template: own}
+
+
+def _filled_in(template: str, own: list[Showing], slot: int) -> dict[str, list[Showing]]:
+    pieces = template.split(SLOT)
+    head, tail = SLOT.join(pieces[: slot + 1]), SLOT.join(pieces[slot + 1 :])
+    found: dict[str, list[Showing]] = defaultdict(list)
+    for each in own:
+        rest = each.fillings[:slot] + each.fillings[slot + 1 :]
+        found[head + each.fillings[slot] + tail].append(each._replace(fillings=rest))
+    return found

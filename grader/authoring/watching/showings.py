@@ -1,0 +1,131 @@
+"""Sorts the lines of a model answer's runs by the template in its source that each fits."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from grader.authoring.testgen.plays import Play
+from grader.compare.reading.numbers import numbers
+from grader.compare.reading.steps import steps_of
+from grader.compare.reading.text import shape, words
+from grader.python.analysis.literals import (
+    SLOT,
+    loose_sentences,
+    picture_lines,
+    templates_in,
+)
+from grader.python.analysis.outline import Outline
+
+
+class Showing(NamedTuple):
+    """One line of one run."""
+
+    run: int
+    step: int
+    #: The template of the prompt that was answered, and of the one that comes next.
+    after: str | None
+    before: str | None
+    fillings: tuple[str, ...]
+    typed: tuple[str, ...]
+    #: What was on the screen when the last of those was typed.
+    offered: tuple[str, ...]
+    drawn: tuple[str, ...]
+
+
+def showings_in(
+    model: Outline, plays: Sequence[Play]
+) -> tuple[list[str], dict[str, list[Showing]], list[Showing]]:
+    """The templates that ask, where each of the others is shown, and every step."""
+    known = {re.sub(rf"[^\W_]*{SLOT}[^\W_]*", SLOT, each) for each in templates_in(model.nodes)}
+    # A lone symbol or digit is what a result is built from, even where it makes a whole line.
+    known = {each for each in known if SLOT in each or len(each) > 2 or each.isalpha()}
+    known |= picture_lines(model)
+    ordered = sorted(known, key=lambda text: (-len(text.replace(SLOT, "")), text))
+    patterns = [
+        (text, re.compile("(.*?)".join(map(re.escape, text.split(SLOT))))) for text in ordered
+    ]
+    sentences = sorted(loose_sentences(model), key=lambda text: (-len(text), text))
+    fitted: dict[str, tuple[str, tuple[str, ...]]] = {}
+
+    def fit(line: str) -> tuple[str, tuple[str, ...]]:
+        if line not in fitted:
+            found = (
+                (text, match.groups()) for text, each in patterns if (match := each.fullmatch(line))
+            )
+            fitted[line] = next(found, (SLOT, (line,)))
+            if not words(fitted[line][0]):
+                fitted[line] = _beside_a_sentence(line, sentences) or fitted[line]
+        return fitted[line]
+
+    prompts: dict[str, None] = {}
+    showings: dict[str, list[Showing]] = defaultdict(list)
+    steps = []
+    for run, play in enumerate(plays):
+        after, offered = None, tuple[str, ...]()
+        for at, step in enumerate(steps_of(play.transcript)):
+            asks = step.request or (step.prompt if not at else "")
+            before = (fit(asks)[0] if asks else step.turns[-1].site) if step.waits else None
+            prompts |= {fit(asks)[0]: None} if asks else {}
+            typed = play.script.inputs[:at]
+            drawn = tuple(str(each.value) for each in play.transcript.draws if each.turn <= at)
+            steps.append(Showing(run, at, after, before, (), typed, offered, drawn))
+            for line in step.lines[: -1 if asks else None]:
+                template, fillings = fit(line.strip())
+                rest, more = fit(fillings[-1]) if template.endswith(f" {SLOT}") else (SLOT, ())
+                if more and words(rest):  # a second message goes on where the first left off
+                    showings[rest].append(steps[-1]._replace(fillings=more))
+                    fillings = (*fillings[:-1], "")
+                showings[template].append(steps[-1]._replace(fillings=fillings))
+            after, offered = before, step.lines
+    # An input, or a word that is also shown among others, is a value though the source has it.
+    bare = (own for text, own in showings.items() if SLOT in text and not words(text))
+    items = {text for own in bare for each in own for text in each.fillings if shape(text)}
+    items |= {word for text in items for word in text.split() if word.isalpha()}
+    items |= {
+        text
+        for own in showings.values()
+        for each in own
+        for text in each.fillings
+        if text.isalpha()
+    }
+    for text, own in list(showings.items()):
+        if text in items or all(text in each.typed for each in own):
+            showings[SLOT] += [each._replace(fillings=(text,)) for each in showings.pop(text)]
+    return (
+        list(prompts),
+        {text: own for text, own in showings.items() if text not in prompts or text == SLOT},
+        steps,
+    )
+
+
+def _beside_a_sentence(line: str, sentences: Sequence[str]) -> tuple[str, tuple[str, ...]] | None:
+    """A template and its filling, for a message that a variable has brought to its line."""
+    for text in sentences:
+        if line.startswith(f"{text} "):
+            return f"{text} {SLOT}", (line.removeprefix(f"{text} "),)
+        if line.endswith(f" {text}"):
+            return f"{SLOT} {text}", (line.removesuffix(f" {text}"),)
+    return None
+
+
+def has_text(own: Sequence[Showing]) -> bool:
+    return any(shape(text) for each in own for text in each.fillings)
+
+
+def has_figures(own: Sequence[Showing]) -> bool:
+    return any(numbers(text) for each in own for text in each.fillings)
+
+
+def fillings_by_step(own: Sequence[Showing], slot: int) -> dict[tuple[int, int], tuple[str, ...]]:
+    found: dict[tuple[int, int], tuple[str, ...]] = defaultdict(tuple)
+    for each in own:
+        found[each.run, each.step] += (each.fillings[slot],)
+    return found
+
+
+def always_comes(own: Sequence[Showing], steps: Sequence[Showing]) -> bool:
+    """Whether a line is shown on every step that is between the same two prompts."""
+    contexts = {(each.after, each.before) for each in own}
+    alike = {(each.run, each.step) for each in steps if (each.after, each.before) in contexts}
+    return alike == {(each.run, each.step) for each in own}

@@ -1,0 +1,85 @@
+"""Works out for which results the decimals, the capitals and the order count."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from grader.authoring.testgen.plays import Play
+from grader.compare.expected import Expected
+from grader.compare.parts import Part, Value
+from grader.model.paper import Watching
+from grader.model.transcript import END_OF_INPUT
+from grader.python.analysis import facts
+from grader.python.analysis.literals import (
+    literals_of,
+)
+from grader.python.analysis.outline import Outline
+
+_STYLES = (str.lower, str.upper, str.title)
+_WORD = re.compile(r"[^\W\d_]+")
+
+
+def _has_its_capitals(shown: str, typed: Sequence[str], texts: set[str]) -> bool:
+    """Whether text has only the model's own words, or what was typed just as it was typed."""
+    given = set(_WORD.findall(" ".join([*typed, *texts])))
+    has_given_words = given.issuperset(_WORD.findall(shown))
+    has_typed_letters = set(filter(str.isalpha, shown)) <= set(typed)
+    is_part_of_an_input = any(shown in each for each in typed)
+    return has_given_words or has_typed_letters or is_part_of_an_input
+
+
+def with_strictness(watching: Watching, model: Outline, plays: Sequence[Play]) -> Watching:
+    expected = Expected(watching, {each.script: each.transcript for each in plays})
+    literals, texts = literals_of(model), set(facts.strings(model))
+    rounded = {
+        value
+        for play in plays
+        for note in play.covered.notes
+        if note.way in "UDE"
+        for value in note.values
+    }
+    has_letters = any(
+        text.lower() != text.upper()
+        for each in plays
+        for text in each.script.inputs
+        if text != END_OF_INPUT
+    )
+
+    def sets_the_form(values: Sequence[Value]) -> bool:
+        own = [each.number for each in values if each.number]
+        is_fixed = len({each.decimals for each in own}) == 1 and own[0].decimals > 0
+        is_rounded = 2 * sum(each.value in rounded for each in own) > len(own)
+        return is_rounded or (
+            literals.sets_a_form and (is_fixed or any(each.padded for each in own))
+        )
+
+    def sets_the_capitals(part: Part) -> bool:
+        shown = [
+            (v.text, step.typed) for step in expected.all_steps for v in step.due.get(part, ())
+        ]
+        # Beside other results, text that is all in one style is only set out so.
+        has_one_style = any(all(style(n) == n for n, _ in shown) for style in _STYLES)
+        if has_one_style and any(each.label != part.label for each in expected.values):
+            return False
+        return has_letters and not all(_has_its_capitals(*each, texts) for each in shown)
+
+    values = expected.values.items()
+    return replace(
+        watching,
+        ties=frozenset(
+            n for t in plays for note in t.covered.notes if note.way == "~" for n in note.values
+        ),
+        formatted=frozenset(
+            p.label for p, own in values if p.form == "number" and sets_the_form(own)
+        ),
+        capitals=frozenset(
+            p.label for p in expected.values if p.form == "text" and sets_the_capitals(p)
+        ),
+        any_order=frozenset(
+            p.label
+            for step in expected.all_steps
+            for p, due in step.due.items()
+            if due[1:] and literals.leaves_order_open
+        ),
+    )

@@ -1,0 +1,112 @@
+"""Works out what a question should watch, and how strictly, from its model answer's runs."""
+
+from collections.abc import Collection, Sequence
+
+from msgspec.structs import replace
+
+from grader.authoring.testgen.plays import Play
+from grader.authoring.watching.boards import board_in
+from grader.authoring.watching.messages import CODE, fixed_lines, keyed_rows, verdicts_apart
+from grader.authoring.watching.results import checked_slots, results_among
+from grader.authoring.watching.showings import always_comes, has_figures, showings_in
+from grader.authoring.watching.strictness import with_strictness
+from grader.compare.expected import Expected
+from grader.compare.reading.text import words
+from grader.model.paper import Watching
+from grader.python.analysis import facts
+from grader.python.analysis.literals import (
+    SLOT,
+    acknowledgements,
+    picture_lines,
+    templates_in,
+)
+from grader.python.analysis.outline import Outline
+from grader.python.code import Code
+
+_EDGE = " \t.,:;!?>=-"
+
+
+def watching_for(model: Outline, plays: Sequence[Play], *, may_add_a_board: bool) -> Watching:
+    prompts, showings, steps = showings_in(model, plays)
+    texts = {*facts.strings(model), "True", "False"}
+    wordless = [each for each in showings if not words(each)]
+    board = board_in(plays, texts) if may_add_a_board and wordless else None
+    for template in wordless if board else ():
+        del showings[template]
+    for template in list(showings):
+        own = showings.pop(template)
+        found = keyed_rows(template, own, texts) or fixed_lines(template, own, len(plays))
+        showings |= found or verdicts_apart(template, own, texts, always_comes(own, steps))
+    for template, own in list(showings.items()):
+        # Spaces alone do not show where one piece of text ends and the next begins.
+        if template != SLOT and not template.strip(SLOT + " ") and not has_figures(own):
+            whole = [each._replace(fillings=(" ".join(each.fillings),)) for each in own]
+            showings[SLOT] = [*showings.get(SLOT, ()), *whole]
+            del showings[template]
+    checked = {template: checked_slots(template, own) for template, own in showings.items()}
+    telling = results_among(showings, checked, steps) or list(showings)
+    # A picture that the source spells out is a matter of looks, unless it is all that there is.
+    pictures = picture_lines(model)
+    telling = [each for each in telling if each not in pictures] or telling
+    labels = [_label(template, []) for template in prompts if any(map(str.isalpha, template))]
+    labels += [
+        "{}"
+        if SLOT not in each and CODE.match(each)
+        else _label(
+            each,
+            checked[each] or [True] * each.count(SLOT) * (not words(each) or len(telling) == 1),
+        )
+        for each in telling
+    ]
+    labels = list(dict.fromkeys(filter(None, labels)))
+    ignored = [
+        each.replace(SLOT, "{}") for each in showings if each not in telling and each != SLOT
+    ]
+    watching = Watching(tuple(labels), board=board)
+    transcripts = {each.script: each.transcript for each in plays}
+    # Only what a label would otherwise take needs to be named.
+    taken = Expected(watching, transcripts).watches.in_reference
+    ignored = [each for each in ignored if taken(each.replace("{}", "1")) and each.strip("{} ")]
+    optional = {_label(each, []) for each in acknowledgements(model) & set(telling)} & set(labels)
+    watching = replace(watching, ignored=tuple(ignored), optional=frozenset(optional))
+    return with_strictness(watching, model, plays)
+
+
+def shown_in(watching: Watching, plays: Sequence[Play]) -> Watching:
+    """So much of what is watched as these runs show."""
+    steps = Expected(watching, {each.script: each.transcript for each in plays}).all_steps
+    shown = {step.prompt for step in steps}.union(*(step.labels for step in steps))
+    return replace(
+        watching,
+        labels=tuple(label for label in watching.labels if label in shown),
+        capitals=watching.capitals & shown,
+        any_order=watching.any_order & shown,
+        optional=watching.optional & shown,
+    )
+
+
+def given_text(model: Code, changes: Collection[str]) -> set[tuple[str, ...]]:
+    """The words of each prompt and message that is the skeleton's, or another question's."""
+    if not changes:
+        return set()
+    own = templates_in(model.nodes_in(changes)) - templates_in(model.paper.skeleton.nodes)
+    return set(map(words, templates_in(model.outline.nodes))) - set(map(words, own)) - {()}
+
+
+def _label(text: str, checked: Sequence[bool]) -> str:
+    # A `*` of the text's own would be read as a slot.
+    first, *rest = (
+        text.replace("*", "\N{ASTERISK OPERATOR}" if ", *" in text else " ")
+        .replace("{}", " ")
+        .split(SLOT)
+    )
+    slots = ["{}" if each else "*" for each in checked] or ["*"] * len(rest)
+    label = " ".join((first + "".join(map(str.__add__, slots, rest))).split())
+    if not words(label):
+        return label if "{}" in label else ""
+    # A `*` at either end is needed only to show where the `{}` beside it stops.
+    bare = label.strip(_EDGE + "*")
+    is_first, is_last = bare.startswith("{}"), bare.endswith("{}")
+    start = label[: label.index(bare)] if is_first and label.startswith("*") else ""
+    end = label[label.index(bare) + len(bare) :].rstrip(_EDGE) if is_last else ""
+    return start + bare + (end if end.endswith("*") else "")
