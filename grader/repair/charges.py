@@ -116,6 +116,18 @@ def charged_for_mistakes(
     return max(totalled(result, points), result, key=lambda each: each.marks)
 
 
+def with_doubts_of(mended: QuestionResult, result: QuestionResult) -> QuestionResult:
+    """A point that a mistake kept back is asked about, if the mended program leaves it in doubt."""
+    doubts = {each.id: each for each in mended.points if each.outcome == "review"}
+    points = []
+    for point in result.points:
+        if point.outcome == "missed" and (doubt := doubts.get(point.id)):
+            reason = f"This was tried with your mistake put right. {doubt.reason}"
+            point = replace(doubt, reason=reason, place=None)
+        points.append(point)
+    return totalled(result, points)
+
+
 def followed_through(point: PointResult, marks: int) -> PointResult:
     """A point that only the mended program earns, with the marks that it keeps."""
     if point.outcome != "missed":  # a doubt, but neither answer to it would change the mark

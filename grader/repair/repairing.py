@@ -17,6 +17,7 @@ from grader.repair.charges import (
     is_stopped,
     referred,
     totalled,
+    with_doubts_of,
 )
 
 if TYPE_CHECKING:  # the searches are imported on use, as a right answer needs none of them
@@ -104,7 +105,8 @@ def _charged(marked: Marked, fix: "Draft", handed_in: SourceText) -> QuestionRes
     causes = [n.cause for n in result.mistakes if not n.mended and n.cause not in for_looks]
     if not causes or _is_the_task(result, marked.desk):
         return result
-    return charged_for_mistakes(result, won, list(dict.fromkeys(causes)), question.mistake_cost)
+    result = charged_for_mistakes(result, won, list(dict.fromkeys(causes)), question.mistake_cost)
+    return with_doubts_of(fix.marked.result, result) if won else result
 
 
 def _is_the_task(result: QuestionResult, desk: Desk) -> bool:

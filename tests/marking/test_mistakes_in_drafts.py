@@ -2,7 +2,7 @@
 
 import pytest
 from conftest import Grader
-from programs import CASES, ROOT, edited
+from programs import CASES, ROOT, drafted, edited
 
 TILL = """\
 total = 0
@@ -92,3 +92,25 @@ def test_on_a_skeleton_half_the_change_earns_about_half_and_none_of_it_nothing(g
     marks = {each["name"]: each["marks"] for each in students}
     assert 4 <= marks["half"] <= 6
     assert marks["none"] == 0
+
+
+BANDS = """\
+score = int(input("Score: "))
+stars = 0
+if score >= 20:
+    stars += 1
+if score >= 50:
+    stars += 1
+if score >= 70:
+    stars += 1
+if score >= 90:
+    stars += 1
+print("Stars:", stars)
+"""
+
+
+def test_a_mistake_that_is_copied_from_line_to_line_is_one_mistake(grader):
+    student = drafted(grader, BANDS, "10", "60", "95")(BANDS.replace(">=", ">"))
+    (mistake,) = student["questions"][0]["mistakes"]
+    assert mistake["says"].endswith("line 3. The same goes for lines 5, 7 and 9.")
+    assert student["marks"] == student["out_of"] - 1

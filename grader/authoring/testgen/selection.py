@@ -142,6 +142,11 @@ def _traits_of_play(explorer: Explorer, play: Play) -> Iterator[object]:
     yield from pairwise(routes)
     if play.transcript.ending.kind == "finished" and routes:
         yield "ends on turn", routes[-1], min(len(routes), _MANY + 2)
+    # Each way out of a question that is put again in the very same words, on each go.
+    asked = zip(play.transcript.turns, routes[1:], strict=False)
+    for _, goes in groupby(asked, lambda each: each[0].output.rpartition("\n")[2]):
+        taken = [route for _, route in goes]
+        yield "leaves on go", min(len(taken), 4), taken[-1]
     picks = [text if explorer.rules.moves(asker).is_closed else None for asker, text in play.plan]
     yield from (("picks", *pair) for pair in pairwise(picks) if all(pair))
     for _, together in groupby(

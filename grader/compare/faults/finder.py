@@ -38,12 +38,12 @@ class Finder:
         self, found: Difference, due: Sequence[Turn], *, is_ever_shown: bool
     ) -> Difference:
         """A part that is missing, from the turns `due`, unless the task may not ask for it."""
-        is_an_aside = not is_ever_shown and _mostly(map(self._goes_on_rightly, due))
         watching = self._expected.watching
-        is_an_aside = is_an_aside and found.label in watching.required
+        is_an_aside = not is_ever_shown and found.label in watching.required
+        is_an_aside = is_an_aside and _mostly(map(self._goes_on_rightly, due))
         is_revealed = found.label in names_of_draws(self._expected)
-        has_more = any(len(turn.wanted[-1].labels) > 1 for turn in due)
-        if is_an_aside or (is_revealed and has_more) or found.label in watching.optional:
+        is_revealed = is_revealed and any(len(turn.wanted[-1].labels) > 1 for turn in due)
+        if is_an_aside or is_revealed or found.label in watching.optional:
             return self._may_leave_out(found)
         return replace(found, is_never_shown=not is_ever_shown)
 

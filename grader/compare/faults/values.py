@@ -34,6 +34,7 @@ class ValueFaults(Finder):
     def __init__(self, results: Results) -> None:
         super().__init__(results)
         self._is_scaled = cache(_has_a_rounded_constant)
+        self._is_told_otherwise = cache(self._varies_in_its_place)
 
     def of(self, quantity: Quantity) -> Found:
         yield from self._wrong_values(quantity)
@@ -144,7 +145,7 @@ class ValueFaults(Finder):
             return found
         is_said_elsewhere = any(each.context == turn.context for each in quantity.shown)
         unexplained = self._unexplained_on_its_turns(quantity, turn)
-        is_told = bool(unexplained) and len(self._other_lines(quantity)) > 1
+        is_told = bool(unexplained) and self._is_told_otherwise(quantity)
         if unexplained and (is_said_elsewhere or is_told or part.form == "text"):
             return self._one_may_mean(found, unexplained, due[0].line)
         last_input = turn.script.inputs[turn.at - 1 : turn.at]
@@ -160,8 +161,8 @@ class ValueFaults(Finder):
             return self._may_leave_out(found)
         return self._unless_optional(found, quantity.due, is_ever_shown=bool(quantity.shown))
 
-    def _other_lines(self, quantity: Quantity) -> set[tuple[str, ...]]:
-        """What is said in place of a value. If that varies, it may tell the value otherwise."""
+    def _varies_in_its_place(self, quantity: Quantity) -> bool:
+        """Whether what is said in place of a value varies, and so may tell it otherwise."""
         missing = [turn for turn in quantity.due if turn not in quantity.shown]
         said = set()
         for turn in missing[:_MOST_TURNS_READ]:
@@ -169,7 +170,7 @@ class ValueFaults(Finder):
             known = words(" ".join([*turn.script.inputs[: turn.at], *drawn]))
             lines = self._results.unexplained(turn, missing)
             said.add(tuple(n for line in lines for n in words(line.text) if n not in known))
-        return said - {()}
+        return len(said - {()}) > 1
 
     def _unexplained_on_its_turns(self, quantity: Quantity, turn: Turn) -> list[Line]:
         return self._results.unexplained(turn, [n for n in quantity.due if n not in quantity.shown])

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from grader.compare.alignment import Turn
 from grader.compare.expected import Expected
@@ -94,6 +95,7 @@ def _separators(texts: Iterable[str]) -> set[str]:
     return set("".join(found)) if len(found) <= _MOST_SEPARATORS else set()
 
 
+@lru_cache(maxsize=20_000)
 def _plain(item: str) -> str:
     """The same for any capitals, and for any zeros after a decimal point."""
     return item.rstrip("0").rstrip(".") if "." in item[1:] else item.casefold()

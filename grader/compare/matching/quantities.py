@@ -285,16 +285,16 @@ class Quantity:
             {turn: following.get(turn) for turn in self.due},
         ):
             pairs = [(turn, other) for turn, other in neighbours.items() if other]
-            found = [self._columns_with(turn, other) for turn, other in pairs]
             is_varied = len({turn.due[self.part][0].text for turn, _ in pairs}) > 1
-            if is_varied and set.intersection(*found):
-                return True
+            for column in self.read(pairs[0][1]) if is_varied else ():
+                if all(self._is_in(column, turn, other) for turn, other in pairs):
+                    return True
         return False
 
-    def _columns_with(self, turn: Turn, other: Turn) -> set[Column]:
-        shown = self.read(other).items()
-        due = turn.due[self.part]
-        return {column for column, values in shown if self.columns.match(turn, due, values)}
+    def _is_in(self, column: Column, turn: Turn, other: Turn) -> bool:
+        """Whether what is due on one turn is in a column on another."""
+        shown = self.read(other).get(column)
+        return bool(shown and self.columns.match(turn, turn.due[self.part], shown))
 
     def last_due_before(self, turn: Turn) -> Values:
         return next((each.due[self.part] for each in turn.earlier() if self.part in each.due), ())

@@ -1,12 +1,20 @@
 """All the edits of one passage. Each is made from the student's own code."""
 
 import ast
-from collections.abc import Collection
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from itertools import pairwise
 
 from grader.python.edits.expressions import ExpressionEdits
-from grader.python.edits.passage import Passage, Patch
+from grader.python.edits.passage import Passage, Patch, nameless
 from grader.python.edits.statements import StatementEdits
 from grader.python.edits.wrapping import WrappingEdits
+
+#: That a fix may change or add, leaving aside those that a new block only indents.
+MOST_LINES = 5
+# Only an edit that costs no more than this is tried on several lines, and a little before one.
+_LIKELY, _COST_OF_REPEATING = 2.5, -0.05
 
 
 def edits_of(
@@ -38,4 +46,29 @@ def edits_of(
             known = found.get(hash(edited))
             if edited != text and (not known or edit.cost < known.cost):
                 found[hash(edited)] = edit
-    return list(found.values())
+    return [*found.values(), *_repeated(found.values(), text)]
+
+
+def _repeated(edits: Iterable[Patch], text: str) -> Iterator[Patch]:
+    """One edit on every line that is alike, as a mistake is copied along with its line."""
+    rows, alike = text.split("\n"), defaultdict(list)
+    for edit in edits:
+        old = text[edit.start : edit.end]
+        if "\n" not in old + edit.text and edit.cost <= _LIKELY:
+            row = re.sub(r"\d+|'[^']*'|^el(?=if)", "", nameless(rows[edit.line - 1]))
+            before = text[text.rfind("\n", 0, edit.start) + 1 : edit.start]
+            alike[row, before.count(old), old, edit.text].append(edit)
+    for own in alike.values():
+        first, *others = own = sorted(own, key=lambda each: each.start)
+        if not 1 < len({each.line for each in own}) == len(own) <= MOST_LINES:
+            continue
+        changed = first.text
+        for earlier, each in pairwise(own):
+            changed += text[earlier.end : each.start] + each.text
+        yield first._replace(
+            cost=first.cost + _COST_OF_REPEATING,
+            end=others[-1].end,
+            text=changed,
+            near=tuple(each.line for each in others),
+            repeats=tuple(each.line - first.line for each in others),
+        )

@@ -38,6 +38,8 @@ class Patch(NamedTuple):
     text: str
     #: It can matter only to a run that passes through one of these lines, or `line`.
     near: tuple[int, ...] = ()
+    #: It makes the same change again, so many lines below `line`.
+    repeats: tuple[int, ...] = ()
 
     def applied_to(self, text: str) -> str:
         return text[: self.start] + self.text + text[self.end :]

@@ -13,14 +13,14 @@ from grader.marking.desk import UNWRITTEN, Desk
 from grader.marking.question import Marked, Settings, mark_question
 from grader.model.paper import MAIN_BLOCK, Point
 from grader.model.result import Mistake, QuestionResult
-from grader.python.edits.catalogue import edits_of
+from grader.python.edits.catalogue import MOST_LINES, edits_of
 from grader.python.edits.passage import Patch
 from grader.python.edits.presentation import reformings, rewording
 from grader.python.edits.slips.parsing import reread
 from grader.python.source.text import SourceText
 from grader.repair.charges import is_stopped
 from grader.repair.fixing.mistakes import Change, mistakes_in
-from grader.repair.fixing.search import MOST_LINES, Search
+from grader.repair.fixing.search import Search
 from grader.repair.fixing.trying import Bench, tests_for
 from grader.repair.line_changes import (
     fixes_between,

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from grader.model.result import Fix, Mistake
+from grader.model.wording import listed
 from grader.python.edits.passage import Patch, nameless
 from grader.python.source.text import SourceText
 from grader.repair.line_changes import fixes_between, joined, line_by_line, old_lines, place_in
@@ -58,13 +59,17 @@ def mistakes_in(
         # A line that is only indented goes with an edit of a whole block.
         is_indented = fix.text.strip() == "".join(rows[fix.line - 1 :][: fix.count]).strip()
         blocks = [each for each in changes if is_indented and "\n" in each.edit.text]
+        blocks += [n for n in changes if fix.line - numbers[n.line] in n.edit.repeats]
         own[min(blocks or changes, key=lambda n: abs(numbers[n.line] - fix.line))].append(fix)
     for change in filter(own.__getitem__, own):
         kind, line = change.edit.kind, numbers[change.line]
+        says = _SAYS.get(kind, f"Look at the {kind} on line {{}}.").format(line)
+        if others := [str(numbers[change.line + each]) for each in change.edit.repeats]:
+            says += f" The same goes for line{'s' * (len(others) > 1)} {listed(others)}."
         yield Mistake(
             place=place_in(file, handed_in.text, line),
             kind=kind,
-            says=_SAYS.get(kind, f"Look at the {kind} on line {{}}.").format(line),
+            says=says,
             cause=change.cause or _cause(change),
             edits=joined(own[change]),
         )

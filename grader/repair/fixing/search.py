@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
-from grader.python.edits.catalogue import edits_of
+from grader.python.edits.catalogue import MOST_LINES, edits_of
 from grader.python.edits.passage import Patch
 from grader.python.edits.pieces import Piece
 from grader.repair.fixing.trying import Bench, Score, Tests
@@ -15,8 +15,6 @@ from grader.repair.line_changes import fixes_between, lines_changed, old_lines, 
 
 #: Of an answer's budget, for the least that a try can cost.
 _TURNS_IN_A_TRY = 20
-#: That a fix may change or add, leaving aside those that a new block only indents.
-MOST_LINES = 5
 _COST_OF_LISTING = 0.1
 _FIRST_LOOKS, _SECOND_LOOKS = 2, 4
 _MOST_KEPT_AT_EACH_DEPTH = 5

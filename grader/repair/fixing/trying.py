@@ -172,11 +172,19 @@ class _Runs(Tests):
             2 - each.step / steps + crash * (each.kind == "stopped") / steps / 2
             for each in found
             if not (each.unsure and each.kind in ("wording", "board", "unending"))
-            if not (each.unsure and each.question in self._asked and not each.derails)
+            if not self._may_be_left(each, script)
             if not self._bench.desk.rulings.get(each.question)
         ]
         # Of two separate mistakes, to put either right is a gain.
         return max(wrong, default=0) + len({(n.kind, n.label) for n in found if wrong}) / 100
+
+    def _may_be_left(self, doubt: Difference, script: Script) -> bool:
+        """Whether it is a question that was asked already, or that only a crash kept back."""
+        if not (doubt.unsure and doubt.question) or doubt.derails:
+            return False
+        before = self._trial.judgement.differences[script]
+        was_stopped = any(each.kind == "stopped" and each.step <= doubt.step for each in before)
+        return was_stopped or doubt.question in self._asked
 
 
 class _Case(NamedTuple):
