@@ -12,7 +12,7 @@ from grader.compare.matching.results import Results
 from grader.compare.parts import Part
 from grader.compare.reading.meaning import likeness
 from grader.compare.reading.screen import Line
-from grader.compare.reading.text import with_digits, words
+from grader.compare.reading.text import shape, with_digits, words
 
 Found = Iterator[tuple[Turn, Difference]]
 
@@ -62,7 +62,7 @@ class Finder:
     def _means(self, line: str, label: str) -> str:
         has_numerals = any(map(str.isdigit, with_digits(label)))
         own = self._screen.pattern(line, with_numbers=has_numerals)
-        if self._expected.watches.in_line(line).keys() & set(self._expected.rivals[label]):
+        if shape(line) and shape(line) in map(shape, self._expected.rivals.get(label, ())):
             return f'May "{own}" be shown in place of {quoted(label)}?'
         return f'Does "{own}" mean {quoted(label)}?'
 

@@ -1,5 +1,7 @@
 """Every difference in a question's results: each is a witness, or a doubt with its question."""
 
+from grader.compare.alignment import Turn
+from grader.compare.expected import Expected
 from grader.compare.faults.finder import Found, quoted
 from grader.compare.faults.messages import MessageFaults
 from grader.compare.faults.order import OrderFaults
@@ -7,6 +9,7 @@ from grader.compare.faults.values import ValueFaults
 from grader.compare.matching.pictures import told_in_its_own_way
 from grader.compare.matching.quantities import same_lines
 from grader.compare.matching.results import Results
+from grader.compare.reading.menus import with_its_heading
 from grader.compare.refusals import refusals
 
 
@@ -16,6 +19,8 @@ def differences_in(results: Results) -> Found:
         due = sorted(turn.wanted[-1].labels)
         own_lines = (line.strip() for each in turn.wanted for line in each.step.lines)
         if found.kind == "unexpected" and found.actual in own_lines:
+            continue
+        if found.kind == "unexpected" and found.actual in _menu_on(turn, results.expected):
             continue
         opening = (line.strip() for line in results.expected.runs[turn.script][0].step.lines)
         if found.kind == "unexpected" and not found.unsure and found.actual in opening:
@@ -29,6 +34,12 @@ def differences_in(results: Results) -> Found:
             how = "more than once" if found.kind == "count" else f"in place of {quoted(due[0])}"
             found = found.in_doubt(f'May "{own}" be shown {how}?')
         yield turn, found
+
+
+def _menu_on(turn: Turn, expected: Expected) -> list[str]:
+    """The lines of the menu that a turn ends at, and its heading. It may be shown at any time."""
+    first = expected.asking.get(expected.question_of(turn.context[1]) or "")
+    return [line.strip() for line in with_its_heading(first.lines)] if first else []
 
 
 def _candidates(results: Results) -> Found:

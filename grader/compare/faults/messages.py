@@ -22,6 +22,7 @@ class MessageFaults(Finder):
         for message in messages:
             yield from self._missing_messages(message)
             yield from self._stray_messages(message)
+            yield from self._displaced(message)
         yield from self._misworded(messages)
 
     def _missing_messages(self, message: Message) -> Found:
@@ -124,6 +125,19 @@ class MessageFaults(Finder):
                 continue  # the message that was due bears it
             else:
                 yield turn, found if is_sure else found.in_doubt(self._may_show(line, turn))
+
+    def _displaced(self, message: Message) -> Found:
+        """Unlike lines stand for a message, while the program's own words for it go unshown."""
+        if not message.close_rivals or any(map(message.is_like, message.lines())):
+            return
+        shown = {word for turn in self._turns for line in turn.lines for word in line.wording}
+        unshown = (each for each in self._screen.literals if not shown.issuperset(shape(each)))
+        if not any(message.quotes(self._screen.line(each)) for each in unshown):
+            return
+        for turn in message.due:
+            for value in message.shown(turn)[:1]:
+                found = difference_in("wording", turn, message.part, value.line)
+                yield turn, found.of_unsure_meaning(self._means(value.line, message.label))
 
     def _misworded(self, messages: Sequence[Message]) -> Found:
         for one, other in combinations(messages, 2):

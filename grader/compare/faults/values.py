@@ -67,7 +67,7 @@ class ValueFaults(Finder):
                 quantity.shown[turn] = right
             elif suspect and suspect.column in quantity.read(turn):
                 yield turn, self._wrong_value(quantity, suspect, turn)
-            elif not self._still_stands(quantity, turn):
+            elif not (self._still_stands(quantity, turn) or _has_run_out(quantity, turn)):
                 yield turn, self._missing_value(quantity, turn)
 
     def _still_stands(self, quantity: Quantity, turn: Turn) -> bool:
@@ -265,6 +265,13 @@ class ValueFaults(Finder):
         own = (due for p, due in turn.due.items() if p.label == part.label and p.form == "number")
         places = sorted(value.at for due in own for value in due)
         return places.index(turn.due[part][place].at) + 1
+
+
+def _has_run_out(quantity: Quantity, turn: Turn) -> bool:
+    """Whether a count has come down to 0, which the end of the game says as well."""
+    is_over = turn.context[1] is None and len(turn.wanted[-1].labels) > 1
+    counts = texts_of(quantity.last_due_before(turn)), texts_of(turn.due[quantity.part])
+    return is_over and bool(quantity.shown) and counts == (("1",), ("0",))
 
 
 def _has_a_rounded_constant(quantity: Quantity, suspect: Suspect) -> bool:

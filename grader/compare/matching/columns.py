@@ -167,7 +167,14 @@ class TextColumns(Columns):
         self.is_set_text = screen.wording.issuperset(self._own_words) and all(
             len(text) > 1 and not is_picture(text) for text in texts
         )
+        #: Rules, which are drawn the same whatever the value.
+        self._rules = self._always_drawn() - texts if len(texts) > 1 else set()
         self._spans: dict[str, list[tuple[Column, tuple[int, int]]]] = {}
+
+    def _always_drawn(self) -> set[str]:
+        drawn = [{n.text.strip() for n in turn.lines if is_picture(n.text)} for turn in self.due]
+        is_varied = len({turn.due[self.part][0].text for turn in self.due}) > 1
+        return set.intersection(*drawn) if is_varied and not self.is_sequence else set()
 
     def _marks_for(self, texts: set[str]) -> dict[int, str]:
         """The student's own symbol for the one that a drawing, or a hidden word, is made of."""
@@ -226,6 +233,8 @@ class TextColumns(Columns):
     def read(self, turn: Turn) -> dict[Column, Values]:
         found: dict[Column, list[Value]] = defaultdict(list)
         for at, line in enumerate(turn.lines):
+            if line.text.strip() in self._rules:
+                continue
             for column, span in self._spans_in(line):
                 found[column].append(Value(line.text[slice(*span)], line.text, (at, span[0])))
             if self.is_set_text and (among := self._among_other_words(line, at)):

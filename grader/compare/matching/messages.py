@@ -110,11 +110,17 @@ class Message:
         is_pure = not any(turn.context in self._contexts for turn in strays)
         gain = hits / (len(self.due) or 1) - len(strays) / (len(self._others) or 1)
         leans = self.leans(line)
-        if is_exact or not strays or (leans and gain > 0) or gain >= 0.5 or self.quotes(line):
+        # One that also comes in a rival's place needs a word that no rival has.
+        is_told = leans and gain > 0 and (is_pure or self._has_a_word_of_its_own(line))
+        if is_exact or not strays or is_told or gain >= 0.5 or self.quotes(line):
             is_counted = self._is_shown_as_often(saying)
             quotes = self.quotes(line)
             return is_exact, is_pure and leans, not strays, leans, quotes, is_counted, gain
         return ()
+
+    def _has_a_word_of_its_own(self, line: Line) -> bool:
+        rivals = (self._rivals[each] for each in self.close_rivals)
+        return all(lean(terms(line.plain), self.terms, each) > 0 for each in rivals)
 
     def _is_shown_as_often(self, saying: Saying) -> bool:
         """Whether it comes as many times as is due, on the first turn that has both."""
@@ -213,7 +219,12 @@ class Message:
         true_of = {self._move(turn) for turn in self.due}
         for found in elsewhere.values():
             if not any(self._move(turn) in true_of for turn, _ in found):
-                yield from ((turn, line, False) for turn, line in found)
+                yield from ((turn, line, self._is_a_hint_on_a_hit(turn)) for turn, line in found)
+
+    def _is_a_hint_on_a_hit(self, turn: Turn) -> bool:
+        """Whether this is one of a pair of hints, and the move is the very thing that was drawn."""
+        drawn = [str(each.value) for each in self._expected.transcripts[turn.script].draws]
+        return bool(self.close_rivals) and drawn == [turn.script.inputs[turn.at - 1]]
 
     def _said_of_the_sentinel(self) -> Iterator[tuple[Turn, str, bool]]:
         """Where it repeats the word that ends a list, which is also one of the program's own."""

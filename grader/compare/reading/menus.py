@@ -38,6 +38,14 @@ def menu_keys(lines: tuple[str, ...]) -> tuple[str, ...]:
     return keys if len(keys) > 1 else bare if len(set(bare)) == len(bare) > 2 else ()
 
 
+def with_its_heading(lines: tuple[str, ...]) -> Sequence[str]:
+    """A screen's menu, from the line above its first entry on, or nothing if it has none."""
+    if not menu_keys(lines):
+        return ()
+    entries = list(dropwhile(_has_no_entry, lines[-_MOST_LINES:]))
+    return lines[-len(entries) - 1 :] if len(entries) > 2 else ()
+
+
 def _has_no_entry(line: str) -> bool:
     return not (_BARE_ENTRY.match(line) or any(map(_ENTRY.match, _clauses([line]))))
 

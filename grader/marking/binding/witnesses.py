@@ -15,6 +15,7 @@ from grader.marking.binding.doubts.assumptions import assumptions_of
 from grader.marking.binding.doubts.grounds import has_grounds, not_established
 from grader.marking.binding.doubts.luck import Luck
 from grader.marking.binding.doubts.open_cases import OpenCases
+from grader.marking.binding.doubts.own_data import lacking_data
 from grader.marking.binding.doubts.own_ways import OwnWays
 from grader.marking.binding.spelling import unknown_moves
 from grader.marking.binding.trial import Trial
@@ -42,6 +43,7 @@ class Witnesses:
         self._unknown = unknown_moves(trial) if has_faults else {}
         has_own_moves = has_faults and not trial.desk.question.program.skeleton
         self._unheard = _unheard_questions(trial) if has_own_moves else set()
+        self._lacking = lacking_data(trial, self._given) if has_faults else ""
         has_assumptions = bool(self.assumptions)
         self._is_established = not has_faults or has_grounds(trial, has_assumptions=has_assumptions)
         found = self.judgement.differences | self._without_unknown_moves()
@@ -65,6 +67,8 @@ class Witnesses:
             return found
         if not self._is_established:
             return [not_established(self.trial, script, found[0])]
+        if self._lacking and found[0].kind != "stopped":
+            return [Difference("unbound", found[0].step, "data", self._lacking).in_doubt()]
         assumed = [each.question for each in self.assumptions if each.unsure]
         if assumed and not self._is_borne_out:
             return [each if each.unsure else each.pending(assumed[0]) for each in found]

@@ -172,6 +172,16 @@ def _not_lined_up(difference: Difference, evidence: Evidence) -> Finding:
         )
         advice = "Give the marks if the run is right for the choices that it made."
         return Finding("review", reason, advice, "own chance", evidence=evidence)
+    if difference.label == "data":
+        reason = (
+            "The model answer knows a word or a number that your program does not. The task may "
+            "let you choose your own secret or data, so the grader cannot compare the two."
+        )
+        advice = (
+            f"The program has no {as_typed(difference.expected)}. Try it yourself or, if students "
+            "were given that, put it in the question's statement and mark again."
+        )
+        return Finding("review", reason, printable(advice), "own data", evidence=evidence)
     if difference.label == "results":
         reason = (
             "None of your program's results could be matched with the model answer's, so the "

@@ -1,0 +1,45 @@
+"""Whether a program may have a secret or data of its own, where the model answer has the tests'."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from grader.compare.difference import first_fault
+from grader.compare.expected import Expected
+from grader.compare.reading.text import words
+from grader.marking.binding.trial import Trial
+from grader.model.paper import Script
+
+
+def lacking_data(trial: Trial, given: Collection[Script]) -> str:
+    """An input that only the model answer knows, if a program without it goes wrong on it."""
+    question, expected = trial.desk.question, trial.expected
+    if question.program.skeleton or question.program.data or not question.mistake_cost:
+        return ""
+    known = {*words(trial.desk.code.source.text), *words(question.statement)}
+    secrets = _secrets_of(expected, given)
+    for script, found in trial.judgement.differences.items():
+        for at, step in enumerate(expected.runs[script] if script in given else ()):
+            move = "".join(step.typed[-1:])
+            is_secret = (step.answers, move) in secrets and not known.issuperset(words(move))
+            if is_secret and first_fault(n for n in found if n.step >= at) == at:
+                return move
+    return ""
+
+
+def _secrets_of(expected: Expected, given: Collection[Script]) -> set[tuple[str | None, str]]:
+    """The tests' inputs that it never offers, and that lead to what no made-up input does."""
+    if any(each.by_chance for each in expected.transcripts.values()):
+        return set()
+    tested = {text for script in given for text in script.inputs}
+    moves = defaultdict(set)
+    for step in (each for each in expected.all_steps if each.answers):
+        moves[step.answers, step.labels, step.prompt].add(step.typed[-1])
+    varied = {answers for (answers, *_), own in moves.items() if own - tested}
+    common = {(key[0], move) for key, own in moves.items() if own - tested for move in own}
+    found = set()
+    for (answers, *_), own in moves.items():
+        asking = expected.asking[expected.question_of(answers) or ""]
+        offered = set(words(" ".join(asking.lines)))
+        if answers in varied:
+            found |= {(answers, move) for move in own if not offered.issuperset(words(move))}
+    return found - common
