@@ -133,9 +133,6 @@ def followed_through(point: PointResult, marks: int) -> PointResult:
     if point.outcome != "missed":  # a doubt, but neither answer to it would change the mark
         reason = "This is right once the mistake is put right."
         point = replace(point, outcome="missed", reason=reason, advice="", questions=())
-    if point.untested and marks == point.out_of:
-        point = replace(point, reason="", advice="", cause="", place=None, evidence=None)
-        return replace(point, outcome="earned", marks=marks, untested=False)
     return replace(point, marks=marks)
 
 

@@ -170,7 +170,7 @@ def _like_the_open_points(
         return replace(point, outcome="review", marks=0, advice=first.advice, cause=first.cause)
     if not (lost and is_drafted and question.mistake_cost):
         return point
-    share = 1 - lost / sum(each.out_of for each in logic)
+    share = 1 - lost / sum(each.out_of for each in logic if each.outcome != "review")
     return replace(point, marks=round(point.out_of * share - 0.01))
 
 

@@ -46,7 +46,8 @@ def test_the_guides_worked_example_is_true(grader):
 
 def test_an_unedited_draft_tells_right_answers_from_wrong(grader):
     grader.write("model.py", GUESS)
-    grader("new", "guess.toml", "--reference", "model.py", "--test", "0 5 5")
+    task = "--statement", "Player Two has three guesses."
+    grader("new", "guess.toml", "--reference", "model.py", "--test", "0 5 5", *task)
     for student in grader.result(CASES / "guess", "--paper", "guess.toml")["students"]:
         assert bool(lost(student)) == student["name"].startswith("wrong_"), student["name"]
 

@@ -169,6 +169,7 @@ def test_a_right_answer_in_other_words_is_the_same(task, answer):
             "for n in range(1, int(ask('?')) + 1):\n if n % 3 == 1: say('Fizz')\n if n % 3: say(n)",
         ),
         (STARS, "for n in range(int(ask('?')) + 1): say('*' * (n + 1))"),
+        (RIDE, choosing("Game over", "Game over")),
     ],
 )
 def test_a_wrong_answer_is_different(task, answer):
@@ -183,7 +184,6 @@ def test_a_wrong_answer_is_different(task, answer):
         (VALID, choosing("That is not valid", "All good")),
         (PRIME, choosing("Not tall", "Tall")),
         (VALID, "n = int(ask('?'))\nsay(n, 'is', 'fine' if n >= 120 else 'too short')"),
-        (RIDE, choosing("Game over", "Game over")),
         (GAUGE, "n = int(ask('?'))\nif n < 2: say('E')\nsay(f'{n * 2}%')"),
         (
             VALID,

@@ -152,3 +152,26 @@ def test_a_result_that_is_given_to_exit_is_on_the_screen(grader):
     verdict = judging(grader, doubling, "1.5", "4")
     assert verdict('raise SystemExit(2 * float(input("Number: ")))\n') == "right"
     assert verdict('raise SystemExit(3 * float(input("Number: ")))\n') == "wrong"
+
+
+SAFE = """\
+for go in range(4):
+    code = int(input("Code: "))
+    if code == 371:
+        print("The safe opens")
+        break
+    print("Too low" if code < 371 else "Too high")
+"""
+
+
+def test_a_secret_that_students_were_not_given_may_be_their_own(grader):
+    verdict = judging(grader, SAFE, "100 500 371", "1 2 3 4")
+    assert verdict(SAFE.replace("371", "642")) == "asked"
+    assert verdict(edited(SAFE, ("code < 371", "code > 371"))) == "wrong"
+
+
+def test_a_hint_beside_the_right_guess_is_wrong(grader):
+    verdict = judging(grader, HUNT, "10 5 15", "1 20")
+    hint = '    print("Too low" if guess < secret else "Too high")\n'
+    hit = "    if guess == secret:\n"
+    assert verdict(edited(HUNT, (hint, ""), (hit, hint + hit))) == "wrong"

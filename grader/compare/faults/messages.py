@@ -11,7 +11,7 @@ from grader.compare.faults.finder import Finder, Found, difference_in, quoted
 from grader.compare.matching.columns import Values
 from grader.compare.matching.messages import Message, misworded
 from grader.compare.parts import Part
-from grader.compare.reading.meaning import shares_a_word
+from grader.compare.reading.meaning import likeness, shares_a_word, stems
 from grader.compare.reading.screen import Line
 from grader.compare.reading.text import shape, words
 from grader.compare.refusals import refusals
@@ -22,7 +22,7 @@ class MessageFaults(Finder):
         for message in messages:
             yield from self._missing_messages(message)
             yield from self._stray_messages(message)
-            yield from self._displaced(message)
+            yield from self._unfounded(message)
         yield from self._misworded(messages)
 
     def _missing_messages(self, message: Message) -> Found:
@@ -80,6 +80,10 @@ class MessageFaults(Finder):
         """The unexplained lines that do not have the very words of another result of the turn."""
         others, watches = turn.wanted[-1].labels - {message.label}, self._expected.watches
         lines = self._results.unexplained(turn, self._due_in_its_place(message))
+        # The model answer's very words for something that leads elsewhere mean just that.
+        elsewhere = set(self._expected.rivals[message.label]) - set(message.close_rivals)
+        taken = set(map(shape, elsewhere)) - {()}
+        lines = [line for line in lines if shape(line.text) not in taken]
         if message.close_rivals:  # a line that comes whatever the outcome tells none of them
             alike = (each for each in self._turns if each.context == turn.context)
             always = set.intersection(*({n.text for n in each.lines} for each in alike))
@@ -101,6 +105,10 @@ class MessageFaults(Finder):
         for rival in self._results.rivals_of(message.label):
             for value in rival.shown(turn):
                 line = self._screen.line(value.line)
+                if rival.label not in message.close_rivals and shape(line.text) == shape(
+                    rival.label
+                ):
+                    return False
                 is_its_own = rival.quotes(line) or shares_a_word(line.text, rival.label)
                 if rival.leans(line) and is_its_own and rival.label not in self._results.valued:
                     return False
@@ -114,30 +122,48 @@ class MessageFaults(Finder):
                 each for each in self._results.rivals_of(message.label) if each.part in turn.due
             ]
             is_shared = any(line == v.line for each in rivals for v in each.shown(turn))
+            is_unlike = not message.is_like(own) and (has_a_value or not message.close_rivals)
+            # The rival is never given, so this line may be meant for either.
+            is_all_that_it_has = bool(rivals) and not any(each.lines() for each in rivals)
             found = difference_in("unexpected", turn, message.part, line)
             if is_shared and not any(each.label in message.close_rivals for each in rivals):
                 continue
             if is_shared and not message.quotes(own):
                 yield turn, found.of_unsure_meaning(self._means(line, rivals[0].label))
-            elif not message.is_like(own) and (has_a_value or not message.close_rivals):
+            elif is_unlike or (is_all_that_it_has and not shares_a_word(line, message.label)):
                 yield turn, found.of_unsure_meaning(self._means(line, message.label))
             elif not all(each.shown(turn) for each in rivals):
                 continue  # the message that was due bears it
             else:
                 yield turn, found if is_sure else found.in_doubt(self._may_show(line, turn))
 
-    def _displaced(self, message: Message) -> Found:
-        """Unlike lines stand for a message, while the program's own words for it go unshown."""
-        if not message.close_rivals or any(map(message.is_like, message.lines())):
+    def _unfounded(self, message: Message) -> Found:
+        """Lines that come just when a message is due, but show signs of being something else."""
+        if not (message.close_rivals and message.lines()):
             return
-        shown = {word for turn in self._turns for line in turn.lines for word in line.wording}
-        unshown = (each for each in self._screen.literals if not shown.issuperset(shape(each)))
-        if not any(message.quotes(self._screen.line(each)) for each in unshown):
+        if not (self._has_other_words_for(message) or self._are_other_lines(message)):
             return
         for turn in message.due:
             for value in message.shown(turn)[:1]:
                 found = difference_in("wording", turn, message.part, value.line)
                 yield turn, found.of_unsure_meaning(self._means(value.line, message.label))
+
+    def _has_other_words_for(self, message: Message) -> bool:
+        """Whether unlike lines stand for a message, while its own words go unshown."""
+        if any(map(message.is_like, message.lines())):
+            return False
+        shown = {word for turn in self._turns for line in turn.lines for word in line.wording}
+        unshown = (each for each in self._screen.literals if not shown.issuperset(shape(each)))
+        return any(message.quotes(self._screen.line(each)) for each in unshown)
+
+    def _are_other_lines(self, message: Message) -> bool:
+        """Whether its line is like another of the model answer's, and has no word but that's."""
+        turn = next(each for each in message.due if message.shown(each))
+        line, ours = message.shown(turn)[0].line, turn.due[message.part][0].line
+        others = [each for each in turn.wanted[-1].step.told if each.rstrip() != ours]
+        telling = stems(ours).difference(*map(stems, others))
+        is_anothers = any(likeness(line, each) > 0.5 for each in others)
+        return is_anothers and bool(telling) and telling.isdisjoint(stems(line))
 
     def _misworded(self, messages: Sequence[Message]) -> Found:
         for one, other in combinations(messages, 2):

@@ -234,6 +234,10 @@ class Quantity:
         shown = {tuple(each.text for each in values) for _, values in read}
         due = {tuple(each.text for each in turn.due[self.part]) for turn, _ in read}
         lines = {each.line for _, values in read for each in values}
+        others = {shape(n.label) for n in self._expected.values if n.form == self.part.form}
+        others -= {shape(self.part.label), ()}
+        if others.issuperset(map(shape, lines)) and not self.is_mostly_right(column):
+            return True  # it has the very words of another result
         elsewhere = {
             n.text for turn in self._turns if self.part not in turn.due for n in turn.lines
         }

@@ -58,10 +58,6 @@ def lean(line: Set[str], towards: Terms, away: Terms) -> int:
     against = other | (_denied(own) - towards)
     if leaning := len(line & for_it) - len(line & against):
         return leaning
-    # Of as many words on each side, the longer tell more.
-    letters = (sum(len(n) for n in line & side if n.isalpha()) for side in (own, other))
-    if leaning := next(letters) - next(letters):
-        return 1 if leaning > 0 else -1
     new = line - towards - away
     return _inflected(new, own) - _inflected(new, other)
 

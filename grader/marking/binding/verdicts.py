@@ -83,8 +83,10 @@ class Verdicts:
         if any(run.transcript.by_chance for run in runs.values()):
             return None
         for script, found in self.differences.items():
-            for each in (each for each in found if each.kind in ("stopped", "unbound")):
-                return script, structs.replace(each, is_in_the_way=True)
+            for each in found:
+                never_starts = each.kind == "ended" and not each.step
+                if never_starts or each.kind in ("stopped", "unbound"):
+                    return script, structs.replace(each, is_in_the_way=True)
         if self._luck.may_do_without():
             doubts = ruled([Difference("assumed", 0).in_doubt(WITHOUT_CHANCE)], self._rulings)
             return (next(iter(runs)), doubts[0]) if doubts else None

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from grader.compare.difference import Difference
-from grader.compare.reading.meaning import shares_a_word
+from grader.compare.reading.meaning import likeness, shares_a_word
 from grader.compare.reading.screen import pattern_of
 from grader.compare.reading.text import words
 from grader.compare.reading.watching import Watches
@@ -12,6 +12,7 @@ from grader.marking.binding.verdicts import Verdicts
 from grader.marking.desk import ANSWER_IT, NEVER_RUNS, UNWRITTEN, Desk, Finding
 from grader.marking.explanations.endings import stop_of
 from grader.marking.explanations.evidence import evidence_of
+from grader.marking.explanations.pointers import pointer_for
 from grader.marking.explanations.sentences import after_typing, quoted, what_happened, what_was_due
 from grader.model.paper import Point, Script
 from grader.model.result import Evidence
@@ -55,27 +56,48 @@ def explained(point: Point, failure: Failure) -> Finding:
     if difference.unsure:
         return _referred(point, failure, reason, evidence)
     label = difference.label if difference.label.isprintable() else ""
-    instead = difference.instead if difference.instead.isprintable() else ""
-    cause = f"{desk.question.id} {difference.kind} {label} / {instead or difference.question}"
+    cause, place = f"{desk.question.id} {_cause(failure)}", None
     advice = _never_called(failure, desk) or point.hint
-    place = None
-    unshown = [text for text in _unshown(failure) if shares_a_word(text, label)]
     if _never_starts(failure):
         cause = f"{NEVER_RUNS} {desk.question.id}"
+        reason, advice = f"{reason} {_never_called(failure, desk)}".strip(), point.hint
     elif difference.is_never_shown and verdicts.judgement.has_all_but_values(label):
         reason = f"A part is missing: your message never has its value. {reason}"
         cause = f"{UNWRITTEN} {desk.question.id} the value in a message"
-    elif difference.is_never_shown and not unshown:
+    elif difference.is_never_shown and not _has_words_for(failure, label):
         part = quoted(label.replace("{}", "...").replace("*", "..."))
         part = f"anything like {part}" if words(label) else "the result"
         reason = f"A part is missing: your program never shows {part}. {reason}"
         cause = f"{UNWRITTEN} {cause}" if _has_no_means(failure) else cause
-    elif difference.kind in ("value", "unexpected") and difference.actual:
-        wording = verdicts.judgement.screen.line(difference.actual).wording
-        place = desk.code.place(facts.line_showing(desk.code.outline, wording))
-        reason += f" Line {place.line} shows it, though the cause may lie earlier." if place else ""
+    else:
+        place, pointer = pointer_for(verdicts.trial, script, difference)
+        reason = f"{reason} {pointer}".strip()
     untested = difference.is_in_the_way
     return Finding("missed", reason, advice, printable(cause), place, evidence, untested=untested)
+
+
+def _cause(failure: Failure) -> str:
+    """The same for all the points that one mistake costs, as far as the runs show that."""
+    verdicts, script, difference = failure
+    sure = [each for each in verdicts.differences.get(script, ()) if not each.unsure]
+    astray = [each for each in sure if each.kind == "asked" and each.step == difference.step]
+    if difference.kind == "missing" and astray and not difference.actual:
+        difference = astray[0]
+    if difference.kind in ("missing", "unexpected") and difference.actual:
+        wording = verdicts.judgement.screen.line(difference.actual).wording
+        shown = verdicts.trial.expected.watches.in_line(difference.actual)
+        if wording:
+            return f"out of place {min(shown, default=' '.join(wording))}"
+    label = difference.label if difference.label.isprintable() else ""
+    instead = difference.instead if difference.instead.isprintable() else ""
+    return f"{difference.kind} {label} / {instead or difference.question}"
+
+
+def _has_words_for(failure: Failure, label: str) -> bool:
+    """Whether the program has text that may be meant for a result."""
+    own = failure.verdicts.trial.desk.code.strings()
+    is_alike = any(likeness(text, label) > 0.5 for text in own)
+    return is_alike or any(shares_a_word(text, label) for text in _unshown(failure))
 
 
 def _never_starts(failure: Failure) -> bool:

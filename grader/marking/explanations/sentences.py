@@ -32,6 +32,8 @@ def after_typing(script: Script, inputs: Sequence[str], drawn: Sequence[object])
     chance = f" (with {listed(given)})" if given else ""
     if not typed:
         return f"Before anything was typed{chance}"
+    if list(inputs) == [""]:
+        return f"After an empty line{chance}"
     if len(typed) > _MOST_INPUTS_NAMED:
         return f"After {len(typed)} inputs{chance}, ending with {listed(typed[-4:])}"
     return f"After the input{'s' if len(typed) > 1 else ''} {listed(typed)}{chance}"
@@ -50,7 +52,8 @@ def what_happened(difference: Difference, due: str, told: str, *, in_own_words: 
         asked = f"asked {quoted(actual)}" if actual else "waited for an input"
         return f"your program {showed}{asked}, but it should have {due}"
     if kind == "unending":
-        return f"your program should have ended, but it went on to ask {quoted(actual)} again"
+        again = f"ask {quoted(actual)} again" if actual else "wait for another input"
+        return f"your program should have ended, but it went on to {again}"
     if kind == "wording":
         doubt = "may not mean" if difference.unsure else "does not mean"
         return f"your program showed {quoted(actual)}, which {doubt} the same as {quoted(expected)}"
@@ -83,6 +86,8 @@ def what_happened(difference: Difference, due: str, told: str, *, in_own_words: 
         )
     if kind == "value" and difference.unsure and expected and actual:
         return f"{quoted(expected)} was due, and the nearest that you show is {quoted(actual)}"
+    if kind == "value" and difference.unsure and expected:
+        return f"{quoted(expected)} was due, and the grader did not find it on your screen"
     if kind == "value" and difference.values and actual:
         ours, theirs = difference.values
         where = "" if (actual,) == theirs else f" in {quoted(actual)}"

@@ -12,7 +12,7 @@ from grader.marking.checks.runs import RunChecks
 from grader.marking.desk import UNWRITTEN, Desk
 from grader.marking.question import Marked, Settings, mark_question
 from grader.model.paper import MAIN_BLOCK, Point
-from grader.model.result import Mistake, QuestionResult
+from grader.model.result import Mistake, PointResult, QuestionResult
 from grader.python.edits.catalogue import MOST_LINES, edits_of
 from grader.python.edits.passage import Patch
 from grader.python.edits.presentation import reformings, rewording
@@ -109,8 +109,17 @@ def with_fix(marked: Marked, draft: Draft, handed_in: SourceText) -> QuestionRes
     mistakes = tuple(mistakes_in(draft.changes, handed_in, desk.code.source.text, draft.text))
     fixes = () if draft.lost else joined(fixes_between(handed_in.name, handed_in.text, draft.text))
     causes = _causes(result, draft, handed_in, mistakes)
-    points = tuple(replace(each, cause=causes.get(each.id, each.cause)) for each in result.points)
+    points = tuple(_blamed(each, causes.get(each.id), mistakes) for each in result.points)
     return replace(result, points=points, fixes=fixes, mistakes=(*result.mistakes, *mistakes))
+
+
+def _blamed(point: PointResult, cause: str | None, mistakes: Sequence[Mistake]) -> PointResult:
+    """The usual cure for a crash does not fit a mistake that is on another line."""
+    if cause is None:
+        return point
+    is_elsewhere = all(each.place != point.place for each in mistakes if each.cause == cause)
+    advice = "" if is_stopped(point) and is_elsewhere else point.advice
+    return replace(point, cause=cause, advice=advice)
 
 
 def _causes(

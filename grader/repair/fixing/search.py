@@ -242,10 +242,11 @@ class Search:
             if was and not now:
                 return True
             lost += max(was + length - (piece.last - piece.first + 1) - now, 0)
-        # A condition that can no longer hold is a line dropped in disguise.
+        # A condition that cannot hold, or a move out of reach, is a line dropped in disguise.
         rows = (step.text.split("\n")[step.edit.line - 1] for step in version.steps)
         is_to_a_condition = any(row.lstrip().startswith(("if", "elif")) for row in rows)
-        return lost > (0 if is_to_a_condition and not version.wrongness else 2)
+        is_moved = any(step.edit.kind in ("indentation", "order") for step in version.steps)
+        return lost > (0 if (is_to_a_condition or is_moved) and not version.wrongness else 2)
 
     def _keep(self, version: Version) -> None:
         self._kept.append(version)

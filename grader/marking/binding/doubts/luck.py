@@ -137,6 +137,11 @@ class Luck:
         loose = next(
             (n for n in draws if not (n.forced or (self._draws_once and _is_again(n, draws)))), None
         )
+        # Two other seeds prove little about a draw that has few outcomes and plays a real part.
+        is_in_play = loose and not self._draws_once and _is_again(loose, draws)
+        is_in_play = is_in_play and found[0].kind not in ("stopped", "asked", "unending")
+        if loose and is_in_play and loose.turn <= found[0].step:
+            return self._chance_doubt(script, loose)
         if loose and (_is_a_redraw(loose, draws) or not self._is_inert_in(script, found)):
             return self._chance_doubt(script, loose)
         return None

@@ -87,6 +87,12 @@ class OpenCases:
         if not self._follows_a_tie(script, at):
             return False
         runs = self._expected.runs
+        # A program with another rule for ties differs at every one, given the same move.
+        for other, found in self._differences.items():
+            first = min((each.step for each in found), default=len(runs[other]))
+            for step in (n for n in range(1, first) if self._follows_a_tie(other, n)):
+                if runs[other][step].typed[-1:] == runs[script][at].typed[-1:]:
+                    return False
         others = (n for s in runs for k, n in enumerate(runs[s]) if not self._follows_a_tie(s, k))
         return runs[script][at].labels <= frozenset[str]().union(*(n.labels for n in others))
 

@@ -8,6 +8,7 @@ from grader.compare.expected import Expected
 from grader.compare.reading.text import words
 from grader.marking.binding.trial import Trial
 from grader.model.paper import Script
+from grader.model.transcript import END_OF_INPUT
 
 
 def lacking_data(trial: Trial, given: Collection[Script]) -> str:
@@ -33,6 +34,8 @@ def _secrets_of(expected: Expected, given: Collection[Script]) -> set[tuple[str 
     tested = {text for script in given for text in script.inputs}
     moves = defaultdict(set)
     for step in (each for each in expected.all_steps if each.answers):
+        if step.typed[-1] == END_OF_INPUT:
+            continue
         moves[step.answers, step.labels, step.prompt].add(step.typed[-1])
     varied = {answers for (answers, *_), own in moves.items() if own - tested}
     common = {(key[0], move) for key, own in moves.items() if own - tested for move in own}
