@@ -109,7 +109,7 @@ class Luck:
             due = self.trial.draws_due(script)
             if due and self.may_do_without():
                 return Difference("assumed", due[0].turn).in_doubt(WITHOUT_CHANCE)
-            if due and self._has_yet_to_draw:
+            if due and not script.pins and self._has_yet_to_draw:
                 return Difference("unbound", due[0].turn, "results").in_doubt()
             return None
         draws = transcript.draws
