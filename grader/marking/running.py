@@ -20,6 +20,7 @@ _TIME_LIMITS = ("cpu_seconds", "wall_seconds")
 # A run is given up after this share of the time if it is in a loop that has never ended before.
 _SHARE_IN_A_KNOWN_LOOP = 0.1
 _WORK_OF_A_PROCESS, _WORK_OF_A_LIMIT = 20, 500
+_DRAWS_IN_A_TURN = 20
 _BUDGET = 100_000
 
 
@@ -149,7 +150,9 @@ class Runner:
 
 def _work_of(transcript: Transcript, build: Build) -> int:
     work = len(transcript.turns) + (2 if build.repeatable else _WORK_OF_A_PROCESS)
-    return work + (_WORK_OF_A_LIMIT if transcript.ending.kind == "limit" else 0)
+    if transcript.ending.kind == "limit":  # how far it got by then depends on the machine
+        return work + _WORK_OF_A_LIMIT
+    return work + transcript.times_drawn // _DRAWS_IN_A_TURN
 
 
 def _foreseen(

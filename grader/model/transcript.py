@@ -108,6 +108,8 @@ class Transcript(Struct, frozen=True):
     notes: dict[str, list[Any]] = {}
     #: The same, turn by turn. It is empty if nothing was noted.
     notes_by_turn: tuple[dict[str, list[Any]], ...] = ()
+    #: How many draws it made in all. A simulation's work is in these, and not in its turns.
+    times_drawn: int = 0
 
     @property
     def inputs(self) -> tuple[str, ...]:

@@ -19,7 +19,7 @@ class Message(msgspec.Struct, frozen=True):
     """From the launcher. It shares a process with the student, so this is read as data only."""
 
     ending: Ending
-    by_chance: bool = False
+    times_drawn: int = 0
     files: dict[str, str] = {}
     calls: CallResults | None = None
     reads_to_end: bool = False
@@ -139,7 +139,8 @@ class Dialogue:
         notes = _notes(messages).get(_NO_CASE, {})
         by_turn = tuple(_notes([each]).get(_NO_CASE, {}) for each in messages) if notes else ()
         turns = tuple(self._turns)
-        return Transcript(turns, ending, last.files, last.by_chance, draws, notes, by_turn)
+        count = last.times_drawn
+        return Transcript(turns, ending, last.files, count > 0, draws, notes, by_turn, count)
 
     def call_results(self) -> CallResults:
         last = self._messages[-1]

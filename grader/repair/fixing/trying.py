@@ -31,7 +31,7 @@ _FEWEST_LINES, _MOST_LINES = 3_000, 300_000
 _MOST_CALLS = 120
 # What a try costs, beside 1 for the least that a run can do.
 _COST_OF_AN_INPUT, _COST_OF_A_CASE, _COST_OF_A_PROCESS, _COST_OF_A_LIMIT = 0.25, 0.1, 8, 200
-_COST_OF_A_LETTER, _COST_OF_A_LINE = 0.0005, 0.25
+_COST_OF_A_LETTER, _COST_OF_A_DRAW, _COST_OF_A_LINE = 0.0005, 0.01, 0.25
 
 
 class Score(NamedTuple):
@@ -125,6 +125,7 @@ class _Runs(Tests):
 
     def _charge(self, script: Script, run: Transcript) -> None:
         cost = sum(_COST_OF_AN_INPUT + len(n.output) * _COST_OF_A_LETTER for n in run.turns)
+        cost += 0 if run.ending.kind == "limit" else run.times_drawn * _COST_OF_A_DRAW
         self._bench.charge(cost, run.ending, repeatable=self._build.repeatable and not script.files)
 
     def glance(self, edited: Edited, cases: Sequence[int]) -> Iterator[float]:
@@ -262,6 +263,7 @@ def tests_for(bench: Bench, left_out: Collection[Point]) -> list[Tests]:
     """Each point's tests, to be run in the way that suited the unedited program best."""
     _allow_enough_lines(bench)
     desk = bench.desk._replace(runner=bench.runner({}))
+    desk.runner.bindings.update(bench.desk.runner.bindings)
     runs, calls = RunChecks(desk), CallChecks(desk)
     of_runs, of_calls = dict[Trial, _Runs](), dict[object, _Calls]()
     points = [each for each in desk.question.points if each not in left_out]

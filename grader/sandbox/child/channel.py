@@ -90,7 +90,7 @@ class Channel:
         self._unsent: list[bytes] = []
         #: Set by the parts of the launcher that own these things.
         self.flush: Callable[[], None] = lambda: None
-        self.by_chance: Callable[[], bool] = lambda: False
+        self.times_drawn: Callable[[], int] = lambda: 0
         self.calls: dict[str, Any] | None = None
         #: To go with the next message.
         self.draws: list[dict[str, Any]] = []
@@ -196,8 +196,8 @@ class Channel:
         output, self.held = b"".join(self.held), None
         if self._is_dismissed:
             members += ',"stale":true'
-        if self.by_chance():
-            members += ',"by_chance":true'
+        if count := self.times_drawn():
+            members += f',"times_drawn":{count}'
         if self.draws or self.notes:
             members += "," + _members({"draws": self.draws, "notes": self.notes})
             self.draws, self.notes = [], []

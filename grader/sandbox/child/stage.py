@@ -94,7 +94,7 @@ class Stage:
         ]
         self._channel = channel = self._habits.channel = Channel(self._folder, job)
         self._enter(self._folder)
-        channel.by_chance = self._chance.was_used
+        channel.times_drawn = self._chance.times_drawn
         self._begin(job)
         self._timekeeper = impose_limits(channel, job["limits"])
         self._guard.switch_on(channel, job["limits"]["processes"])

@@ -100,8 +100,8 @@ class Chance:
         self._free_lines = job["free_lines"]
         self._recorded = self._pins_running = 0
 
-    def was_used(self) -> bool:
-        return self._draws > 0
+    def times_drawn(self) -> int:
+        return self._draws
 
     def _draw(self) -> float:
         if not self._seeded:
