@@ -182,7 +182,7 @@ class Alignment:
             if right.prompt:
                 return Difference("ended", turn.at, right.prompt, right.step.request)
         due = self._question_due(turn)
-        if not due or due in self.questions[step.site]:
+        if not due or due in self.questions[step.site] or self.named(step) == {due}:
             return None
         if step.site in self._ordered and due in self._ordered.values():
             return None

@@ -260,3 +260,44 @@ def test_a_figure_above_a_menu_describes_none_of_its_choices(grader):
         ('elif choice == "2"', 'elif choice == "1"'),
     )
     assert verdict(swapped) == "right"
+
+
+SHOTS = """\
+hits = int(input("Hits: "))
+shots = int(input("Shots: "))
+print("Accuracy:", hits / shots)
+"""
+
+
+def test_a_share_may_be_shown_as_a_percentage(grader):
+    verdict = judging(grader, SHOTS, "3 8", "15 20")
+    assert verdict(edited(SHOTS, ("hits / shots", "f'{hits / shots:.1%}'"))) == "right"
+    assert verdict(edited(SHOTS, ("hits / shots", "100 * hits / shots"))) == "wrong"
+
+
+LAPS = """\
+while (metres := int(input("Metres, or 0: "))) != 0:
+    print("Strides:", metres * 3 + 1)
+print("Rest now")
+"""
+
+
+def test_results_that_are_saved_up_for_the_end_are_asked_about(grader):
+    verdict = judging(grader, LAPS, "100 250 0", "40 0")
+    saved = edited(LAPS, ('print("Strides:", metres * 3 + 1)', "laps.append(metres * 3 + 1)"))
+    assert verdict(f"laps = []\n{saved}for each in laps:\n    print('Strides:', each)\n") == "asked"
+    assert verdict(f"laps = []\n{saved}") == "wrong"
+
+
+SIXES = """\
+import random
+sixes = 0
+for throw in range(int(input("Throws: "))):
+    sixes += random.randint(1, 6) == 6
+print("Sixes:", sixes)
+"""
+
+
+def test_the_total_of_a_long_simulation_is_no_witness(grader):
+    verdict = judging(grader, SIXES, "600", "900")
+    assert verdict(edited(SIXES, ("== 6", "== 1"))) != "wrong"

@@ -56,8 +56,12 @@ class ValueFaults(Finder):
             is_rearranged = is_rearranged or quantity.is_rearranged
         if not (suspect and suspect.is_sure):
             is_rearranged = is_rearranged or quantity.is_somewhere_on(uncovered)
+        is_saved_up = not quantity.shown and quantity.is_shown_at_the_end()
         for turn in uncovered:
-            if is_rearranged:
+            if is_saved_up:
+                found = difference_in("missing", turn, quantity.part, "")
+                yield turn, found.in_doubt(f"May {quoted(found.label)} be shown only at the end?")
+            elif is_rearranged:
                 found = difference_in("order", turn, quantity.part, "")
                 yield (
                     turn,

@@ -90,7 +90,16 @@ class NumberColumns(Columns):
             return True  # as "8 - 5" may be shown as "8-5", or with "-5" on a line of its own
         places = self._expected.places[self.part]
         is_a_tie = due.number.value in watching.ties
+        if places and _is_a_percentage(shown) and "%" not in due.line:
+            value, decimals = shown.number.value / 100, shown.number.decimals + 2
+            share = shown.number._replace(value=value, decimals=decimals)
+            if has_value(share, due.number, places, is_a_tie=is_a_tie):
+                return True
         return has_value(shown.number, due.number, places, is_a_tie=is_a_tie)
+
+
+def _is_a_percentage(value: Value) -> bool:
+    return bool(re.search(rf"{re.escape(value.text)} ?%", value.line))
 
 
 @lru_cache(maxsize=4000)

@@ -14,6 +14,7 @@ from grader.compare.reading.meaning import shares_a_word, stems
 from grader.compare.reading.screen import Screen
 from grader.compare.reading.text import is_picture, locate, shape, words
 
+_MOST_TURNS_TRIED = 12
 #: The turn and the place of each value that some result has been proved by.
 Taken = Collection[tuple[Turn, tuple[int, ...]]]
 
@@ -280,6 +281,22 @@ class Quantity:
             and value.text not in turn.script.inputs
             for turn, value in zip(turns, due, strict=True)
         )
+
+    def is_shown_at_the_end(self) -> bool:
+        """Whether each run's last turn has all the numbers that were due on the way."""
+        last = {turn.script: turn for turn in self._turns if not turn.context[1]}
+        pairs = [(n, last[n.script]) for n in self.due if last.get(n.script, n) is not n]
+        if self.part.form != "number" or len({n.due[self.part][0].text for n, _ in pairs}) < 3:
+            return False
+        is_there = [
+            any(
+                self.columns.match(turn, turn.due[self.part][:1], (value,))
+                for values in self.read(end).values()
+                for value in values
+            )
+            for turn, end in pairs[:_MOST_TURNS_TRIED]
+        ]
+        return all(is_there)
 
     def is_shown_a_turn_apart(self, turns: Sequence[Turn]) -> bool:
         """Whether one column has every value, a turn before or a turn after it is due."""

@@ -64,6 +64,8 @@ def explained(point: Point, failure: Failure) -> Finding:
     elif difference.is_never_shown and verdicts.judgement.has_all_but_values(label):
         reason = f"A part is missing: your message never has its value. {reason}"
         cause = f"{UNWRITTEN} {desk.question.id} the value in a message"
+    elif difference.is_never_shown and _shows_some_of(failure, label):
+        reason = f"A part is missing: one of the values is never shown. {reason}"
     elif difference.is_never_shown and not _has_words_for(failure, label):
         part = quoted(label.replace("{}", "...").replace("*", "..."))
         part = f"anything like {part}" if words(label) else "the result"
@@ -91,6 +93,11 @@ def _cause(failure: Failure) -> str:
     label = difference.label if difference.label.isprintable() else ""
     instead = difference.instead if difference.instead.isprintable() else ""
     return f"{difference.kind} {label} / {instead or difference.question}"
+
+
+def _shows_some_of(failure: Failure, label: str) -> bool:
+    quantities = failure.verdicts.judgement.results.quantities
+    return any(each.shown for part, each in quantities.items() if part.label == label)
 
 
 def _has_words_for(failure: Failure, label: str) -> bool:

@@ -10,12 +10,14 @@ from grader.compare.reading.text import shape, words
 from grader.marking.binding.chance import flipped
 from grader.marking.binding.trial import RESEEDINGS, Trial
 from grader.model.paper import Script
-from grader.model.transcript import Draw
+from grader.model.transcript import Draw, Transcript
 
 WITHOUT_CHANCE = "May the program make a fixed choice where the model answer makes a random one?"
 
 _MOST_PROBES = 6
 _MOST_FACES = 20
+#: Of a run's draws, as in the launcher.
+_MOST_RECORDED = 200
 # A longer list is one of data, where a shorter names the sides of a coin or the like.
 _MOST_NAMES = 3
 #: What a program crashes with when it is given a value that it could never have drawn.
@@ -119,6 +121,10 @@ class Luck:
             doubt = self._chance_doubt(script, draws[0] if draws else None)
             turns = (each.turn for each in self.trial.draws_due(script))
             return structs.replace(doubt, step=min([doubt.step, *turns]))
+        # Only the first draws are made the model answer's, and a total hangs on them all.
+        is_a_total = _is_a_simulation(transcript) and found[0].kind == "value"
+        if is_a_total and draws[-1].turn <= found[0].step:
+            return self._chance_doubt(script, draws[-1])
         foreign = [draw for draw in draws if draw.forced and draw.options]
         foreign = [draw for draw in foreign if draw.value not in draw.options]
         if foreign and transcript.ending.name in _LOOKUP_ERRORS:
@@ -203,6 +209,10 @@ class Luck:
         return Difference("unbound", sum(not each.extra for each in turns), "chance").in_doubt()
 
 
+def _is_a_simulation(transcript: Transcript) -> bool:
+    return transcript.times_drawn > len(transcript.draws) >= _MOST_RECORDED
+
+
 def _is_a_redraw(draw: Draw, draws: tuple[Draw, ...]) -> bool:
     """Whether a line goes on drawing on one turn, having perhaps thrown away what it was fed."""
     return any(each.forced and (each.line, each.turn) == (draw.line, draw.turn) for each in draws)
@@ -210,4 +220,4 @@ def _is_a_redraw(draw: Draw, draws: tuple[Draw, ...]) -> bool:
 
 def _is_again(draw: Draw, draws: tuple[Draw, ...]) -> bool:
     own = (each for each in draws if each.domain == draw.domain and each.forced)
-    return any(each.turn < draw.turn for each in own) and len(draws) < 200
+    return any(each.turn < draw.turn for each in own) and len(draws) < _MOST_RECORDED
