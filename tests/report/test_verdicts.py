@@ -66,7 +66,14 @@ def test_the_terminal_has_one_cross_and_one_section_for_each_mistake():
 def test_the_pages_have_one_cross_and_count_each_mark_once(tmp_path):
     page = page_of(result(ADA), tmp_path)
     signs = page.xpath("//table[@class='points']//@aria-label")
-    assert signs == ["Earned", "Not tested", "Missed", *["Follow-through"] * 2, "Taken off"]
+    assert signs == [
+        "Earned",
+        "Not tested",
+        "Missed",
+        "Follow-through",
+        "Partly earned",
+        "Taken off",
+    ]
     assert page.xpath("//article//*[@class='score']/text()") == ["4 marks lost", "1 mark lost"]
     assert REMARK in page.text_content()
     assert RULING.asks in page.text_content()
@@ -104,7 +111,7 @@ def test_gradescopes_tests_add_up_and_only_real_failures_fail():
         None,
         "failed",
         None,
-        None,
+        "failed",
         "failed",
     ]
     assert tests[1]["name"].endswith("(not tested)")

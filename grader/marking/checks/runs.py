@@ -211,6 +211,12 @@ def _range_fault(ours: Draw, theirs: Draw) -> str:
         return (
             f"there are {len(theirs.outcomes)} outcomes, but there should be {len(ours.outcomes)}"
         )
+    is_far = max(abs(ours.low - theirs.low), abs(ours.high - theirs.high)) > 1
+    if is_far and not (ours.options or theirs.options):
+        return (
+            f"one number is drawn from {theirs.low} to {theirs.high}, where each draw should be "
+            f"from {ours.low} to {ours.high}"
+        )
     lacking, extra = strays(ours, theirs)
     faults = [f"{lacking} never comes up"] if lacking is not None else []
     faults += [f"{extra} can come up, but should not"] if extra is not None else []

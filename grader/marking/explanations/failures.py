@@ -69,7 +69,9 @@ def explained(point: Point, failure: Failure) -> Finding:
     elif difference.is_never_shown and not _has_words_for(failure, label):
         part = quoted(label.replace("{}", "...").replace("*", "..."))
         part = f"anything like {part}" if words(label) else "the result"
-        reason = f"A part is missing: your program never shows {part}. {reason}"
+        is_cut_short = verdicts.judgement.alignment.derailed and not _has_no_means(failure)
+        lack = "A part is missing, or is never reached" if is_cut_short else "A part is missing"
+        reason = f"{lack}: your program never shows {part}. {reason}"
         cause = f"{UNWRITTEN} {cause}" if _has_no_means(failure) else cause
     else:
         place, pointer = pointer_for(verdicts.trial, script, difference)

@@ -38,7 +38,7 @@ def verdict(question: QuestionResult, point: PointResult) -> Verdict:
         return "adjustment" if point.is_adjustment else "withdrawn"
     if point.outcome == "review" or point.outcome == "error":
         return point.outcome
-    if point.is_followed_through and not _pays_for_a_slip(question, point):
+    if point.is_followed_through and not _bears_a_charge(question, point):
         return "followed through"
     if point.marks or point.outcome == "earned":
         return "earned" if point.marks == point.out_of else "part"
@@ -47,10 +47,10 @@ def verdict(question: QuestionResult, point: PointResult) -> Verdict:
     return "not tested" if point.untested and not point.decision else "missed"
 
 
-def _pays_for_a_slip(question: QuestionResult, point: PointResult) -> bool:
-    """As a point of the paper does in a stored result that has no charges."""
-    is_a_slips = any(each.mended and each.cause == point.cause for each in question.mistakes)
-    return is_a_slips and point.marks < point.out_of
+def _bears_a_charge(question: QuestionResult, point: PointResult) -> bool:
+    """Whether a mistake's cost comes out of this very point, which then has part marks."""
+    is_a_mistakes = any(each.cause == point.cause for each in question.mistakes)
+    return is_a_mistakes and point.marks < point.out_of
 
 
 def qualification(question: QuestionResult, point: PointResult) -> str:
