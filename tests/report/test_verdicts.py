@@ -81,7 +81,7 @@ def test_the_pages_have_one_cross_and_count_each_mark_once(tmp_path):
     costs = index.xpath("//*[@id='reteach']//*[@class='score']/text()")
     assert costs == ["1 student, 4 marks lost", "1 student, 1 mark lost"]
     cells = index.xpath("//table[@class='heat']//td/@class")
-    assert cells == ["won", "untested", "lost", "follows", "follows"]
+    assert cells == ["won", "untested", "lost", "follows", "part"]
 
 
 def test_a_question_that_was_not_attempted_says_only_that(tmp_path):

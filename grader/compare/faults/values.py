@@ -153,7 +153,9 @@ class ValueFaults(Finder):
         if unexplained and (is_said_elsewhere or is_told or part.form == "text"):
             return self._one_may_mean(found, unexplained, due[0].line)
         last_input = turn.script.inputs[turn.at - 1 : turn.at]
-        is_known = texts_of(due) in (texts_of(quantity.last_due_before(turn)), ("0",), last_input)
+        is_known = texts_of(due) in (texts_of(quantity.last_due_before(turn)), ("0",))
+        # A winner's number may be the last input only by luck.
+        is_known = is_known or (texts_of(due) == last_input and bool(turn.context[1]))
         is_only_here = quantity.shown and not is_said_elsewhere
         is_revealed = (
             turn.at > 0
