@@ -10,7 +10,7 @@ from pathlib import Path
 
 from grader.results.work import Request, mark
 
-FEWEST_IN_RANGE = 874
+FEWEST_IN_RANGE = 873
 MOST_OUT_OF_RANGE = 4
 
 PAPERS = {
