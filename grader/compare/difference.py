@@ -65,6 +65,11 @@ class Difference(Struct, frozen=True):
         """Whether later inputs no longer answer the prompts that they were meant for."""
         return self.kind in ("stopped", "ended", "asked", "unbound")
 
+    @property
+    def plays_on(self) -> bool:
+        """Whether the program asks for more where the model answer has ended."""
+        return self.kind in ("asked", "unending") and not self.label
+
     def in_doubt(self, question: str = "") -> "Difference":
         return replace(self, unsure=True, question=printable(question))
 

@@ -1,12 +1,15 @@
 """Messages that are missing, out of place or swapped, and lines where none is due."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import combinations
 
 from msgspec.structs import replace
 
 from grader.compare.alignment import Turn
 from grader.compare.difference import Difference
+from grader.compare.expected import Context
 from grader.compare.faults.finder import Finder, Found, difference_in, quoted
 from grader.compare.matching.columns import Values
 from grader.compare.matching.messages import Message, misworded
@@ -84,12 +87,22 @@ class MessageFaults(Finder):
         elsewhere = set(self._expected.rivals[message.label]) - set(message.close_rivals)
         taken = set(map(shape, elsewhere)) - {()}
         lines = [line for line in lines if shape(line.text) not in taken]
-        if message.close_rivals:  # a line that comes whatever the outcome tells none of them
-            alike = (each for each in self._turns if each.context == turn.context)
-            always = set.intersection(*({n.text for n in each.lines} for each in alike))
-            outcomes = {n.wanted[-1].labels for n in self._turns if n.context == turn.context}
-            lines = [line for line in lines if len(outcomes) == 1 or line.text not in always]
+        if message.close_rivals:
+            lines = [line for line in lines if line.text not in self._untelling[turn.context]]
         return [line for line in lines if others.isdisjoint(watches.in_line(line.text))]
+
+    @cached_property
+    def _untelling(self) -> dict[Context, set[str]]:
+        """The lines that come between two prompts whatever the outcome, and so tell none."""
+        alike: dict[Context, list[Turn]] = defaultdict(list)
+        for turn in self._turns:
+            alike[turn.context].append(turn)
+        found = {}
+        for context, turns in alike.items():
+            always = set.intersection(*({line.text for line in turn.lines} for turn in turns))
+            outcomes = {turn.wanted[-1].labels for turn in turns}
+            found[context] = always if len(outcomes) > 1 else set()
+        return found
 
     def _due_in_its_place(self, message: Message) -> list[Turn]:
         """The turns on which a message is due, or a rival that the student never gives."""

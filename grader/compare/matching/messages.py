@@ -102,7 +102,8 @@ class Message:
         if not (line.wording or saying.telling or saying.details or is_picture(line.text)):
             return ()
         is_a_prompt = all(turn.step.request == self._text(turn, saying) for turn in seen)
-        is_alike = self.quotes(line) or (self.leans(line) and shares_a_word(line.text, self.label))
+        quotes = self.quotes(line)
+        is_alike = quotes or (self.leans(line) and shares_a_word(line.text, self.label))
         is_its_own = is_alike and all(turn.at for turn in seen)
         if is_a_prompt and not is_its_own and not any(n for _, n in self._contexts):
             return ()
@@ -112,9 +113,8 @@ class Message:
         leans = self.leans(line)
         # One that also comes in a rival's place needs a word that no rival has.
         is_told = leans and gain > 0 and (is_pure or self._has_a_word_of_its_own(line))
-        if is_exact or not strays or is_told or gain >= 0.5 or self.quotes(line):
+        if is_exact or not strays or is_told or gain >= 0.5 or quotes:
             is_counted = self._is_shown_as_often(saying)
-            quotes = self.quotes(line)
             return is_exact, is_pure and leans, not strays, leans, quotes, is_counted, gain
         return ()
 

@@ -288,15 +288,14 @@ class Quantity:
         pairs = [(n, last[n.script]) for n in self.due if last.get(n.script, n) is not n]
         if self.part.form != "number" or len({n.due[self.part][0].text for n, _ in pairs}) < 3:
             return False
-        is_there = [
+        return all(
             any(
                 self.columns.match(turn, turn.due[self.part][:1], (value,))
                 for values in self.read(end).values()
                 for value in values
             )
             for turn, end in pairs[:_MOST_TURNS_TRIED]
-        ]
-        return all(is_there)
+        )
 
     def is_shown_a_turn_apart(self, turns: Sequence[Turn]) -> bool:
         """Whether one column has every value, a turn before or a turn after it is due."""

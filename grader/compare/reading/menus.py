@@ -42,8 +42,12 @@ def with_its_heading(lines: tuple[str, ...]) -> Sequence[str]:
     """A screen's menu, from the line above its first entry on, or nothing if it has none."""
     if not menu_keys(lines):
         return ()
-    entries = list(dropwhile(_has_no_entry, lines[-_MOST_LINES:]))
+    entries = _from_the_first_entry(lines)
     return lines[-len(entries) - 1 :] if len(entries) > 2 else ()
+
+
+def _from_the_first_entry(lines: Sequence[str]) -> list[str]:
+    return list(dropwhile(_has_no_entry, lines[-_MOST_LINES:]))
 
 
 def _has_no_entry(line: str) -> bool:
@@ -70,7 +74,7 @@ def descriptions(lines: Sequence[str], choices: Collection[str]) -> dict[str, Te
     """For each choice, its own stem and those of a clause that names it and no other choice."""
     found = {choice: stems(choice) for choice in choices}
     if menu_keys(tuple(lines)):  # what stands above a menu describes none of its choices
-        lines = list(dropwhile(_has_no_entry, lines[-_MOST_LINES:]))
+        lines = _from_the_first_entry(lines)
     for clause in (part for each in _clauses(lines) for part in _at_each_key(each, choices)):
         shown = set(_TOKEN.findall(clause.casefold()))
         named = [choice for choice in choices if choice.casefold() in shown]

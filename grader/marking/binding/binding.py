@@ -24,6 +24,11 @@ class Role(NamedTuple):
     #: Typed once the model answer has ended.
     closing: str | None = None
 
+    @property
+    def makes_a_choice(self) -> bool:
+        """Whether its reply could stand in for a move, as a name or a pause could not."""
+        return self.reply not in (None, "", A_NAME)
+
     def is_for(self, turn: Turn) -> bool:
         return self.site == turn.site or (bool(self.words) and self.words == words_of(turn))
 

@@ -84,8 +84,7 @@ class Witnesses:
             return found
         first = found[len(sound)]
         # A run in which it draws once more is left out, unless it plays on past the model's end.
-        plays_on = first.kind in ("asked", "unending") and not first.label
-        is_only_this_run = doubt.label == "chance" and self.luck.is_lined_up and not plays_on
+        is_only_this_run = doubt.label == "chance" and self.luck.is_lined_up and not first.plays_on
         runs = self.judgement.differences.values()
         is_only_this_run = is_only_this_run and 3 * sum(map(bool, runs)) <= len(runs)
         return sound if is_only_this_run else [*sound, replace(doubt, step=first.step)]

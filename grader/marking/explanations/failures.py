@@ -57,10 +57,11 @@ def explained(point: Point, failure: Failure) -> Finding:
         return _referred(point, failure, reason, evidence)
     label = difference.label if difference.label.isprintable() else ""
     cause, place = f"{desk.question.id} {_cause(failure)}", None
-    advice = _never_called(failure, desk) or point.hint
+    never_called = _never_called(failure, desk)
+    advice = never_called or point.hint
     if _never_starts(failure):
         cause = f"{NEVER_RUNS} {desk.question.id}"
-        reason, advice = f"{reason} {_never_called(failure, desk)}".strip(), point.hint
+        reason, advice = f"{reason} {never_called}".strip(), point.hint
     elif difference.is_never_shown and verdicts.judgement.has_all_but_values(label):
         reason = f"A part is missing: your message never has its value. {reason}"
         cause = f"{UNWRITTEN} {desk.question.id} the value in a message"
@@ -69,10 +70,11 @@ def explained(point: Point, failure: Failure) -> Finding:
     elif difference.is_never_shown and not _has_words_for(failure, label):
         part = quoted(label.replace("{}", "...").replace("*", "..."))
         part = f"anything like {part}" if words(label) else "the result"
-        is_cut_short = verdicts.judgement.alignment.derailed and not _has_no_means(failure)
+        is_unwritten = _has_no_means(failure)
+        is_cut_short = verdicts.judgement.alignment.derailed and not is_unwritten
         lack = "A part is missing, or is never reached" if is_cut_short else "A part is missing"
         reason = f"{lack}: your program never shows {part}. {reason}"
-        cause = f"{UNWRITTEN} {cause}" if _has_no_means(failure) else cause
+        cause = f"{UNWRITTEN} {cause}" if is_unwritten else cause
     else:
         place, pointer = pointer_for(verdicts.trial, script, difference)
         reason = f"{reason} {pointer}".strip()

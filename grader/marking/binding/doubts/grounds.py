@@ -2,7 +2,6 @@
 
 from grader.compare.difference import Difference
 from grader.compare.reading.numbers import numbers
-from grader.marking.binding.binding import A_NAME
 from grader.marking.binding.trial import Trial
 from grader.model.paper import Script
 from grader.model.transcript import Transcript
@@ -17,7 +16,7 @@ def has_grounds(trial: Trial, *, has_assumptions: bool) -> bool:
     judgement, binding = trial.judgement, trial.binding
     if judgement.proves_a_result:
         return True
-    has_typed = any(each.reply not in (None, "", A_NAME) for each in binding.roles)
+    has_typed = any(each.makes_a_choice for each in binding.roles)
     has_forced = binding.free_lines or binding.links[1:]
     if has_typed or has_forced or binding.spellings or binding.unasked or has_assumptions:
         return False

@@ -154,8 +154,9 @@ class Luck:
 
     def _goes_astray_whatever_it_draws(self, script: Script, found: list[Difference]) -> bool:
         """Whether it plays on, with any seed, where the model answer has ended without a draw."""
-        plays_on = found[0].kind in ("asked", "unending") and not found[0].label
-        return plays_on and not self.trial.draws_due(script) and self._is_inert_in(script, found)
+        if not found[0].plays_on or self.trial.draws_due(script):
+            return False
+        return self._is_inert_in(script, found)
 
     def _drawn_afresh(self, script: Script, found: list[Difference]) -> Difference | None:
         """The first fault, if it is to show one draw for another, in a run that draws more."""

@@ -10,7 +10,7 @@ from grader.compare.difference import Difference
 from grader.compare.reading.grids import Board
 from grader.compare.reading.numbers import numbers
 from grader.compare.reading.screen import pattern_of
-from grader.marking.binding.binding import A_NAME, Role
+from grader.marking.binding.binding import Role
 from grader.marking.binding.doubts.goes import question_about_goes
 from grader.marking.binding.doubts.own_cases import OwnCases
 from grader.marking.binding.trial import Trial
@@ -53,8 +53,7 @@ class OwnWays:
         for step in (step for turn in turns if turn.at == found.step for step in turn.steps):
             for asked, reply in pairwise(step.turns):
                 role = self.trial.binding.role_for(asked)
-                is_a_choice = role and role.reply not in (None, "", A_NAME)
-                if role and is_a_choice and found.actual in reply.output:
+                if role and role.makes_a_choice and found.actual in reply.output:
                     return found.in_doubt(f'May the program also ask "{pattern_of(role.prompt)}"?')
         return found
 
@@ -69,7 +68,7 @@ class OwnWays:
     def _extras_on(self, turn: Turn) -> set[Role]:
         """Those at which the grader typed something that could stand in for a move."""
         roles = (self.trial.binding.role_for(n) for step in turn.steps for n in step.turns[:-1])
-        return {each for each in roles if each and each.reply not in (None, "", A_NAME)}
+        return {each for each in roles if each and each.makes_a_choice}
 
     @cached_property
     def _suspect_extras(self) -> set[Role]:
