@@ -15,7 +15,6 @@ Pair = tuple[Sequence[Draw], Sequence[Draw]]
 
 _MOST_DOMAINS = 3
 _MOST_IN_A_TABLE = 3
-_MOST_FACES = 20
 
 
 def feeds_for(due: Sequence[Draw], links: Sequence[Link], asked: Sequence[str]) -> tuple[Feed, ...]:
@@ -150,14 +149,6 @@ def _are_word_lists(due: Draw, own: Draw) -> bool:
     return are_long and are_words and len(due.options) != len(own.options)
 
 
-def _are_much_the_same(due: Draw, own: Draw) -> bool:
-    """Whether two long ranges of other sizes mostly overlap, so that a number stands for itself."""
-    sizes = len(due.outcomes), len(own.outcomes)
-    shared = min(due.high, own.high) - max(due.low, own.low) + 1
-    are_ranges = not (due.options or own.options) and sizes[0] != sizes[1]
-    return are_ranges and min(sizes) > _MOST_FACES and 4 * shared >= 3 * max(sizes)
-
-
 def _links_between(due: Draw, own: Draw) -> Iterator[Link]:
     link = Link(due.domain, (own.domain,), own)
     is_same_size = len(due.outcomes) == len(own.outcomes)
@@ -165,7 +156,7 @@ def _links_between(due: Draw, own: Draw) -> Iterator[Link]:
     is_out_of_reach = not (due.options or own.options) and due.low > own.high > 1
     by_value = [link] if is_same_type and not is_out_of_reach else []
     by_place = [link._replace(way="place"), *_tables(link, due)]
-    by_place = [] if _are_word_lists(due, own) or _are_much_the_same(due, own) else by_place
+    by_place = [] if _are_word_lists(due, own) else by_place
     yield from (*by_place, *by_value) if is_same_size else (*by_value, *by_place)
     are_ranges = not (due.options or own.options) and due.step == own.step == 1
     if are_ranges and not is_same_size and abs(due.low - own.low) == 1:
