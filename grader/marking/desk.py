@@ -56,6 +56,8 @@ class Desk(NamedTuple):
     runner: Runner
     #: The teacher's yes or no to each of the judge's questions.
     rulings: Mapping[str, bool] = {}
+    #: A run that costs a mark is traced, to say which lines lie behind it. A search has no need.
+    traces: bool = False
 
     @property
     def recording(self) -> Recording:

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 #: Typed in place of a line, this gives the program end-of-file, as Ctrl-D at a terminal does.
 END_OF_INPUT = "<EOF>"
+ALWAYS_FAULTS = ("NameError", "UnboundLocalError", "TypeError", "AttributeError")
 
 EndingKind = Literal["waiting", "finished", "crashed", "limit", "blocked", "unsupported"]
 _Scalar = bool | int | float | str | None
@@ -34,7 +35,7 @@ class Ending(Struct, frozen=True):
     @property
     def is_always_a_fault(self) -> bool:
         """Whether it is a crash of a kind that no input, however odd, excuses."""
-        return self.name in ("NameError", "UnboundLocalError", "TypeError", "AttributeError")
+        return self.name in ALWAYS_FAULTS
 
 
 class Turn(Struct, frozen=True):

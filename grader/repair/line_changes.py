@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.model.result import Fix, Place, PointResult
 from grader.model.wording import printable
 
-_QUOTED_OR_LINES = re.compile(r'"[^"]*"|\b[Ll]ines? \d+(?:(?:, | and )\d+)*')
+_QUOTED_OR_LINES = re.compile(r'"[^"]*"|\b[Ll]ines? \d+(?:(?:, | and | to )\d+)*')
 
 
 def fixes_between(file: str, old: str, new: str) -> tuple[Fix, ...]:
@@ -73,7 +73,7 @@ def place_in(file: str, text: str, line: int) -> Place:
 
 def renumbered(point: PointResult, file: str, old: str, new: str) -> PointResult:
     """A verdict on `new`, as one on the lines of `old`."""
-    if not point.place or point.place.file != printable(file):
+    if point.place and point.place.file != printable(file):
         return point
     numbers = old_lines(old, new)
 
@@ -87,7 +87,15 @@ def renumbered(point: PointResult, file: str, old: str, new: str) -> PointResult
         )
 
     reason = _QUOTED_OR_LINES.sub(renumber, point.reason)
-    return replace(point, reason=reason, place=place_in(file, old, as_it_was(point.place.line)))
+    place = point.place and place_in(file, old, as_it_was(point.place.line))
+    return replace(point, reason=reason, place=place)
+
+
+def lines_named(point: PointResult, file: str) -> set[int]:
+    """Those of a file that a verdict shows, or speaks of."""
+    phrases = (each for each in _QUOTED_OR_LINES.findall(point.reason) if not each.startswith('"'))
+    named = {int(number) for each in phrases for number in re.findall(r"\d+", each)}
+    return named | ({point.place.line} if point.place and point.place.file == file else set())
 
 
 def _lines(text: str) -> list[str]:

@@ -49,7 +49,7 @@ def mark(
             code = codes.setdefault(paper, Code(handed_in.source, paper, handed_in.others))
             standing = {**settings.replies, **program.replies, **settings.replies}
             runner = Runner(driver, program.limits, standing, code.loop_around, settings.steps)
-            desk = Desk(key, question, code, runner, settings.rulings)
+            desk = Desk(key, question, code, runner, settings.rulings, not settings.until_a_miss)
             results.append(repaired(desk, handed_in.shown, settings))
         else:
             reason = f"No {program.file_name} was handed in."

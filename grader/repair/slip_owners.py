@@ -30,7 +30,7 @@ def desk_for(desk: Desk, source: SourceText, steps: int = 0) -> Desk:
     code, old = desk.code.with_source(source), desk.runner
     limits = desk.question.program.limits
     runner = Runner(old.driver, limits, old.standing, code.loop_around, steps, budget=old.budget)
-    return desk._replace(code=code, runner=runner)
+    return desk._replace(code=code, runner=runner, traces=False)
 
 
 def is_substantial(desk: Desk) -> bool:

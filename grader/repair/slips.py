@@ -74,7 +74,7 @@ def with_slips_mended(desk: Desk, first: QuestionResult, settings: Settings) -> 
         return Marked(referred(first, desk.question) if is_stuck else first, desk)
     source, mending = desk.code.source, best.mending
     mended = desk_for(desk, reread(source, mending.text), settings.steps)
-    result = mark_question(mended, first.file, settings)
+    result = mark_question(mended._replace(traces=desk.traces), first.file, settings)
     if credit(result.points) < credit(first.points):
         return Marked(first, desk)
     own = [each for each in mending.made if not is_anothers(best.desk, best.result, mending, each)]

@@ -9,6 +9,7 @@ from grader.model.limits import Limits
 #: Added to the line numbers of skeleton code that shares a class with the student's.
 SKELETON_LINES = 1_000_000
 ANY_DOMAIN = "*"
+TRACE = "trace"
 
 
 class Part(Struct, frozen=True):
@@ -63,6 +64,9 @@ class Tryout(Struct, frozen=True):
     most_lines: int
     #: Each line that runs is noted, as a key with no values worth reading.
     notes_lines: bool = False
+    #: By line, the variables whose values are wanted. With these, every line is noted in order,
+    #: under `TRACE`, and `most_lines` is for the whole run.
+    watched: dict[int, list[str]] | None = None
 
 
 class Feed(Struct, frozen=True):

@@ -12,7 +12,7 @@ from grader.marking.binding.verdicts import Verdicts
 from grader.marking.desk import ANSWER_IT, NEVER_RUNS, UNWRITTEN, Desk, Finding
 from grader.marking.explanations.endings import stop_of
 from grader.marking.explanations.evidence import evidence_of
-from grader.marking.explanations.pointers import pointer_for
+from grader.marking.explanations.pointers import Pointer, pointer_for
 from grader.marking.explanations.sentences import after_typing, quoted, what_happened, what_was_due
 from grader.model.paper import Point, Script
 from grader.model.result import Evidence
@@ -77,10 +77,15 @@ def explained(point: Point, failure: Failure) -> Finding:
         reason = f"{lack}: your program never shows {part}. {reason}"
         cause = f"{UNWRITTEN} {cause}" if is_unwritten else cause
     else:
-        place, pointer = pointer_for(verdicts.trial, script, difference)
-        reason = f"{reason} {pointer}".strip()
+        pointer = _pointer(failure)
+        reason, place = f"{reason} {pointer.sentences}".strip(), desk.code.place(pointer.line)
     untested = difference.is_in_the_way
     return Finding("missed", reason, advice, printable(cause), place, evidence, untested=untested)
+
+
+def _pointer(failure: Failure) -> Pointer:
+    trial = failure.verdicts.trial
+    return pointer_for(trial, *failure[1:]) if trial.desk.traces else Pointer()
 
 
 def _cause(failure: Failure) -> str:
@@ -210,6 +215,7 @@ def _stopped(point: Point, failure: Failure, evidence: Evidence) -> Finding:
         reason += f" It should have {_due(failure)}."
     if difference.unsure:
         return _referred(point, failure, reason, evidence)
+    reason = f"{reason} {_pointer(failure).sentences}".strip()
     advice, untested = stop.advice or point.hint, difference.is_in_the_way
     return Finding(
         stop.outcome, reason, advice, stop.cause, stop.place, evidence, untested=untested

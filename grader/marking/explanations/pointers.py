@@ -1,137 +1,276 @@
-"""Points to the lines behind a difference, saying only what is certain of them."""
+"""Points to the lines behind a difference, by running the program again and tracing it.
 
+Every sentence is a fact about that run. None says that a line is wrong.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
 
-from msgspec import structs
+import msgspec
 
 from grader.compare.difference import Difference
 from grader.compare.reading.meaning import likeness
 from grader.marking.binding.trial import Trial
+from grader.marking.explanations.sentences import quoted
+from grader.marking.running import Runner
 from grader.model.paper import Script
-from grader.model.result import Place
+from grader.model.transcript import ALWAYS_FAULTS
 from grader.model.wording import listed, printable, shortened
-from grader.python.analysis import facts, leads
+from grader.python.analysis import facts
+from grader.python.analysis.dataflow import Statement, statements_by_line
 from grader.python.analysis.hints import hint_for
-from grader.python.analysis.outline import Outline
+from grader.python.analysis.trace import Action, Event, Trace
+from grader.sandbox.job import TRACE, Tryout
+from grader.sandbox.screen import screen_text
 
-#: The line to show, if there is one, and a sentence.
-Pointer = tuple[int | None, str] | None
-
-_MOST_LINES_NAMED = 4
-
-
-def pointer_for(trial: Trial, script: Script, difference: Difference) -> tuple[Place | None, str]:
-    """The line to show, and a sentence on it."""
-    code, at = trial.desk.code, (trial, script, difference)
-    is_one_file = not (trial.desk.question.program.skeleton or code.modules)
-    causes = (_on_a_hidden_error, _on_the_draws, _on_the_course) if is_one_file else ()
-    for find in (*causes, _on_a_line_shown, _on_a_line_not_shown):
-        if pointer := find(*at):
-            return code.place(pointer[0]), printable(pointer[1])
-    return None, ""
+_MOST_LINES_TRACED = 20_000
+_MOST_LINES_NAMED = 5
+_MOST_VALUES_NAMED = 3
 
 
-def _on_a_hidden_error(trial: Trial, script: Script, difference: Difference) -> Pointer:
-    """For a line that can never work, under an `except` that takes every error."""
-    code = trial.desk.code
-    text = leads.with_errors_let_out(code.outline)
-    if trial.isolation or text == code.source.python3:
-        return None
-    opened = code.with_source(structs.replace(code.source, text=text, python3=text))
-    transcript = replace(trial, build=opened.build()).play(script).transcript
-    ending, typed = transcript.ending, sum(not each.extra for each in transcript.turns[1:])
-    if not (ending.is_always_a_fault and ending.line and typed <= difference.step):
-        return None
-    error = f"{ending.name}: {ending.message}"
-    said = f"Line {ending.line} failed with {shortened(error, 150)}, and an except hid that."
-    return ending.line, f"{said} {hint_for(error)}".strip()
+class Pointer(NamedTuple):
+    sentences: str = ""
+    #: The line to show, if one stands out.
+    line: int | None = None
 
 
-def _on_the_draws(trial: Trial, script: Script, difference: Difference) -> Pointer:
-    """For a secret that is never drawn or is drawn again, or a throw that is not."""
-    if trial.binding.roles or trial.binding.free_lines:
-        return None
-    every = trial.draws_due(script), trial.judgement.runs[script].transcript.draws
-    ours, theirs = ([n for n in draws if n.turn <= difference.step] for draws in every)
-    if ours and not every[1] and not trial.desk.code.line_using("random", ()):
-        return None, "Your program makes no random choice, so chance gave it nothing."
-    if not (ours and theirs) or {n.domain for n in ours} != {n.domain for n in theirs}:
-        return None
-    last = theirs[-1]
-    if not any(each.turn for each in every[0]) and 0 < last.turn < difference.step:
-        return last.line, f"Line {last.line} drew a new random value in the middle of the game."
-    if not any(each.turn for each in every[1]) and len(ours) > len(theirs):
-        return (
-            last.line,
-            f"A new random value was due, but line {last.line} drew only at the start.",
+def pointer_for(trial: Trial, script: Script, difference: Difference) -> Pointer:
+    sentences, line = _Pointing(trial, script, difference).pointer()
+    return Pointer(printable(sentences.strip()), line)
+
+
+class _Pointing:
+    def __init__(self, trial: Trial, script: Script, difference: Difference) -> None:
+        self._trial, self._script, self._difference = trial, script, difference
+        self._judgement, self._code = trial.judgement, trial.desk.code
+        self._statements = statements_by_line(self._code.outline)
+        turns = self._judgement.alignment.turns[script]
+        self._turn = next((each for each in turns if each.at == difference.step), None)
+
+    def pointer(self) -> Pointer:
+        if self._difference.kind == "stopped":
+            return self._on_a_crash()
+        ways = (
+            self._on_a_hidden_error,
+            self._on_the_draws,
+            self._on_a_value,
+            self._on_a_message_shown,
+            self._on_a_message_not_shown,
+            self._on_the_course,
         )
-    return None
+        return next(filter(None, (way() for way in ways)), Pointer())
 
+    @cached_property
+    def _trace(self) -> Trace:
+        """Up to the turn with the difference. It is empty if the run cannot be traced that far."""
+        desk, run = self._trial.desk, self._judgement.runs[self._script].transcript
+        if self._difference.kind == "stopped":
+            first, end = len(run.turns) - 1, len(run.turns)
+        elif self._turn:
+            first = sum(len(step.turns) for turn in self._turn.earlier() for step in turn.steps)
+            end = first + sum(len(step.turns) for step in self._turn.steps)
+        else:
+            return Trace(self._statements, [], 0)
+        watched = {line: each.reads for line, each in self._statements.items()}
+        tryout = Tryout({}, _MOST_LINES_TRACED, watched=watched)
+        limits, runner = desk.question.program.limits, desk.runner
+        runner = Runner(runner.driver, limits, runner.standing, tryout=tryout)
+        traced = replace(self._trial, desk=desk._replace(runner=runner)).play(self._script)
+        turns = traced.transcript.turns
+        is_cut_short = traced.transcript.ending.kind == "limit" and len(turns) <= end
+        noted = [each.get(TRACE, []) for each in traced.transcript.notes_by_turn[:end]]
+        is_the_same = [n.output for n in turns[:end]] == [n.output for n in run.turns[:end]]
+        events = msgspec.convert(noted, list[list[Event]]) if is_the_same else []
+        return Trace(self._statements, [] if is_cut_short else events, first)
 
-def _on_a_line_shown(trial: Trial, script: Script, difference: Difference) -> Pointer:
-    if difference.kind not in ("value", "unexpected", "missing") or not difference.actual:
+    def _on_a_crash(self) -> Pointer:
+        ending = self._judgement.runs[self._script].transcript.ending
+        if ending.kind != "crashed" or ending.file != self._code.source.name:
+            return Pointer()
+        statement = self._statements.get(ending.line)
+        crash = next((n for n in reversed(self._trace.actions) if n.statement is statement), None)
+        if not (crash and crash.values) or ending.name in ("NameError", "UnboundLocalError"):
+            return Pointer()
+        return Pointer(f"On line {crash.line}, {_values_in(crash)}. {self._origin_of([crash])}")
+
+    def _on_a_hidden_error(self) -> Pointer | None:
+        """For a line that can never work, under an `except` that takes every error."""
+        for action in self._trace.actions:
+            if action.error and action.error[0] in ALWAYS_FAULTS:
+                error = ": ".join(action.error)
+                said = f"Line {action.line} failed with {shortened(error, 150)}"
+                return Pointer(f"{said}, and an except hid that. {hint_for(error)}", action.line)
         return None
-    outline = trial.desk.code.outline
-    line = facts.line_showing(outline, trial.judgement.screen.wording_in(difference.actual))
-    return (line, _on_a_result(outline, line, difference)) if line else None
 
-
-def _on_a_line_not_shown(trial: Trial, script: Script, difference: Difference) -> Pointer:
-    """For a message that is missing, though the program has one like it."""
-    judgement, outline = trial.judgement, trial.desk.code.outline
-    if difference.kind != "missing" or difference.actual:
-        return None
-    turns = (each for each in judgement.alignment.turns[script] if each.at == difference.step)
-    shown = [line.text for turn in turns for line in turn.lines]
-    message = judgement.results.messages.get(difference.label)
-    texts = [each.text for each in message.lines()] if message else []
-    texts = texts or [n for n in judgement.screen.literals if likeness(n, difference.label) > 0.5]
-    lines = {facts.line_showing(outline, judgement.screen.wording_in(each)) for each in texts}
-    is_shown = any(likeness(text, each) > 0.5 for text in texts for each in shown)
-    if is_shown or len(lines) != 1 or not (line := lines.pop()):
-        return None
-    said = f"Line {line} has such a message, but did not show it then."
-    if condition := leads.condition_over(outline, line):
-        return condition[0], f"{said} The nearest if round it is on line {condition[0]}."
-    return line, said
-
-
-def _on_a_result(outline: Outline, line: int, difference: Difference) -> str:
-    if difference.kind == "value":
-        name, lines = leads.variable_shown(outline, line) or ("", [])
-        if name and len(lines) <= _MOST_LINES_NAMED:
-            where = f"line{'s' * (len(lines) > 1)} {listed(map(str, lines))}"
-            return f"Line {line} shows {name}, which gets its value on {where}."
-    elif condition := leads.condition_over(outline, line):
-        at, is_true = condition
-        truth = "true" if is_true else "false"
-        return f"Line {line} showed that. The nearest if round it, on line {at}, was {truth}."
-    elif difference.kind == "unexpected":
-        return f"Line {line} shows it, and has no if round it."
-    return f"Line {line} shows it, though the cause may lie earlier."
-
-
-def _on_the_course(trial: Trial, script: Script, difference: Difference) -> Pointer:
-    """For a question that is asked once too often, or too seldom."""
-    outline, alignment = trial.desk.code.outline, trial.judgement.alignment
-    if difference.kind not in ("asked", "unending", "ended"):
-        return None
-    if told := trial.judgement.told(script, difference.step):
-        # The branch that said this has more to do with it than the loop has.
-        said = Difference("unexpected", difference.step, actual=told)
-        return _on_a_line_shown(trial, script, said)
-    turn = next((each for each in alignment.turns[script] if each.at == difference.step), None)
-    if not (turn and turn.previous):
-        return None
-    if difference.kind == "ended":
-        line = turn.previous.step.turns[-1].line
-        if not trial.expected.asks_again(turn.wanted[-1]):
+    def _on_the_draws(self) -> Pointer | None:
+        """For a secret that is never drawn or is drawn again, or a throw that is not."""
+        trial, step = self._trial, self._difference.step
+        is_one_file = not (trial.desk.question.program.skeleton or self._code.modules)
+        if trial.binding.roles or trial.binding.free_lines or not is_one_file:
             return None
-        if leads.runs_once(outline, line):
-            return line, f"Line {line} asks, but it is in no loop."
-        loop = leads.loop_over(outline, line)
-        return (loop, f"The loop on line {loop} did not go round again.") if loop else None
-    line = turn.step.turns[-1].line
-    is_again = any(each.step.turns[-1].line == line for each in turn.earlier())
-    loop = leads.outermost_loop(outline, line) if is_again and not turn.context[1] else None
-    return (loop, f"Line {line} asked again, inside the loop on line {loop}.") if loop else None
+        due, made = (
+            trial.draws_due(self._script),
+            trial.judgement.runs[self._script].transcript.draws,
+        )
+        ours, theirs = ([each for each in draws if each.turn <= step] for draws in (due, made))
+        if ours and not made and not self._code.line_using("random", ()):
+            return Pointer("Your program makes no random choice, so chance gave it nothing.")
+        if not (ours and theirs) or {n.domain for n in ours} != {n.domain for n in theirs}:
+            return None
+        line = theirs[-1].line
+        if not any(each.turn for each in due) and 0 < theirs[-1].turn < step:
+            return Pointer(f"Line {line} drew a new random value in the middle of the game.", line)
+        if not any(each.turn for each in made) and len(ours) > len(theirs):
+            said = f"A new random value was due, but line {line} drew only at the start."
+            return Pointer(said, line)
+        return None
+
+    def _on_a_value(self) -> Pointer | None:
+        if self._difference.kind not in ("value", "capitals"):
+            return None
+        if not (showing := self._showing(self._difference.actual)):
+            return None
+        line = showing[-1].line
+        lines = _lines_of(self._trace.workings(showing))
+        said = f"Line {line} showed it. {self._origin_of(showing)}"
+        return Pointer(said, None if lines[1:] else [*lines, line][0])
+
+    def _on_a_message_shown(self) -> Pointer | None:
+        difference = self._difference
+        text = difference.actual if difference.kind in ("unexpected", "missing", "wording") else ""
+        if difference.derails:
+            text = self._judgement.told(self._script, difference.step)
+        if not (showing := self._showing(text)):
+            return None
+        action, decision = showing[-1], showing[-1].decision()
+        if chosen := [n for n in self._trace.workings(showing) if n.statement.condition]:
+            # The words were picked elsewhere, and this line only shows them.
+            decision = chosen[0] if not self._has_own_words(action, text) else decision
+        if decision and self._trace.is_recent(decision):
+            return self._because(f"Line {action.line} showed that, as", decision)
+        said = f"Line {action.line} showed that, and nothing was tested first to see if it was due."
+        is_unguarded = not any(each.statement.condition for each in self._trace.actions)
+        return Pointer(said if is_unguarded else f"Line {action.line} showed that.", action.line)
+
+    def _has_own_words(self, action: Action, text: str) -> bool:
+        wording = self._judgement.screen.wording_in(text)
+        return action.line in facts.lines_showing(self._code.outline, wording)
+
+    def _on_a_message_not_shown(self) -> Pointer | None:
+        """For a message that is missing, though the program has one like it."""
+        difference, screen = self._difference, self._judgement.screen
+        if difference.kind != "missing" or difference.actual or not self._trace.actions:
+            return None
+        message = self._judgement.results.messages.get(difference.label)
+        texts = [each.text for each in message.lines()] if message else []
+        texts = texts or [n for n in sorted(screen.literals) if likeness(n, difference.label) > 0.5]
+        wordings = filter(None, map(screen.wording_in, texts))
+        lines = sorted(
+            {n for own in wordings for n in facts.lines_showing(self._code.outline, own)}
+        )
+        statements = [self._statements[line] for line in lines]
+        if not lines or any(each.statement in statements for each in self._trace.actions):
+            return None
+        if lines[1:]:
+            said = f"Lines {listed(map(str, lines))} have such a message, but none was reached."
+            return Pointer(said) if len(lines) <= _MOST_LINES_NAMED else None
+        opening = f"Line {lines[0]} has such a message, but was not reached"
+        return self._kept_from(statements[0], opening) or Pointer(f"{opening}.")
+
+    def _on_the_course(self) -> Pointer | None:
+        """For a question that is asked once too often, or too seldom."""
+        difference, actions = self._difference, self._trace.actions
+        if difference.kind not in ("asked", "unending", "ended") or not actions:
+            return None
+        asking = set(self._statements_asking(difference.label))
+        if len(asking) == 1:
+            (statement,) = asking
+            opening = f"Line {statement.line} asks that, but was not reached"
+            if pointer := self._kept_from(statement, opening):
+                return pointer
+            is_in_a_loop = any(each.is_a_loop for each in statement.holders())
+            is_again = statement is actions[0].statement and not statement.subroutine
+            if is_again and not is_in_a_loop:
+                return Pointer(f"Line {statement.line} asks, but is in no loop.", statement.line)
+        if difference.kind == "ended" or not (loop := self._trace.loop_gone_round()):
+            return None
+        if not (difference.plays_on or actions[-1].statement is actions[0].statement):
+            return None
+        if loop.statement.condition:
+            return self._because("The loop went round again, as", loop)
+        return Pointer(f"The loop on line {loop.line} went round again.", loop.line)
+
+    def _statements_asking(self, prompt: str) -> Iterator[Statement]:
+        """Those that ask one of the model answer's questions, in any run."""
+        question = self._trial.expected.question_of(prompt)
+        for turn in self._judgement.turns:
+            last = turn.step.turns[-1]
+            is_own = last.file == self._code.source.name and last.line in self._statements
+            if is_own and question in self._judgement.alignment.questions.get(last.site, ()):
+                yield self._statements[last.line]
+
+    def _kept_from(self, statement: Statement, opening: str) -> Pointer | None:
+        name = statement.subroutine.name if statement.subroutine else ""
+        if name and "__" not in name and not facts.is_called(self._code.outline, name):
+            return Pointer(f"{opening}, as {name} is never called.")
+        if not (obstacle := self._trace.obstacle_to(statement)):
+            return None
+        if obstacle.statement.condition:
+            return self._because(f"{opening}, as", obstacle)
+        if not obstacle.statement.jump:
+            return Pointer(
+                f"{opening}, as the loop on line {obstacle.line} was over.", obstacle.line
+            )
+        said = f"{opening}, because of the {obstacle.statement.jump} on line {obstacle.line}."
+        decision = obstacle.decision()
+        if decision and decision.caller is obstacle.caller and self._trace.is_recent(decision):
+            return self._because(f"{said} That ran as", decision)._replace(line=None)
+        return Pointer(said, obstacle.line)
+
+    def _because(self, opening: str, decision: Action) -> Pointer:
+        truth = "true" if decision.was_true else "false"
+        said = (
+            f"{opening} {quoted(decision.statement.condition)} on line {decision.line} was {truth}"
+        )
+        said += f": {_values_in(decision)}." if decision.values else "."
+        origin = self._origin_of([decision])
+        return Pointer(f"{said} {origin}", None if origin else decision.line)
+
+    def _origin_of(self, actions: Sequence[Action]) -> str:
+        """A sentence on the lines that worked out what some actions used."""
+        workings = self._trace.workings(actions)
+        workings = [each for each in workings if each.line not in _lines_of(actions)]
+        recent = list(filter(self._trace.is_recent, workings))
+        for own, verb in ((workings, "worked out"), (recent, "last worked on")):
+            if 0 < len(lines := _lines_of(own)) <= _MOST_LINES_NAMED:
+                where = f"line{'s' * (len(lines) > 1)} {listed(map(str, lines))}"
+                return f"That was {verb} on {where}."
+        subroutine = recent[0].statement.subroutine if recent else None
+        if subroutine and subroutine is not actions[0].statement.subroutine:
+            lines_of_it = f"lines {subroutine.lineno} to {subroutine.end_lineno}"
+            return f"That was last worked on in {subroutine.name}, {lines_of_it}."
+        return ""
+
+    def _showing(self, text: str) -> list[Action]:
+        """The actions that between them put a line on the screen."""
+        row, actions = "", list[Action]()
+        for shown, action in self._trace.shown if text else ():
+            for piece in shown.splitlines(keepends=True):
+                row += piece
+                actions += [action] if piece.strip() else []
+                if screen_text(row.encode()).strip() == text.strip():
+                    return list(dict.fromkeys(actions))
+                if piece.endswith("\n"):
+                    row, actions = "", []
+        return []
+
+
+def _lines_of(actions: Sequence[Action]) -> list[int]:
+    return sorted({each.line for each in actions})
+
+
+def _values_in(action: Action) -> str:
+    values = list(action.values.items())[:_MOST_VALUES_NAMED]
+    return listed(f"{name} was {shortened(value, 30)}" for name, value in values)

@@ -41,18 +41,14 @@ def strings(outline: Outline) -> list[str]:
     return found
 
 
-def line_showing(outline: Outline, wording: Sequence[str]) -> int | None:
-    """The one `print` or `input` whose own strings have just these words, in this order."""
-    calls = [
-        node
+def lines_showing(outline: Outline, wording: Sequence[str]) -> list[int]:
+    """Those of each `print` or `input` whose own strings have just these words, in this order."""
+    return [
+        node.lineno
         for node in outline.nodes
         if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("print", "input")
+        if _words_of(node) == list(wording)
     ]
-    found = [node.lineno for node in calls if _words_of(node) == list(wording)]
-    # A call with no words of its own could show any that a variable holds.
-    held = {word for text in strings(outline) for word in _WORD.findall(text.casefold())}
-    held -= {word for node in calls for word in _words_of(node)}
-    return found[0] if len(found) == 1 and not (wording and held.issuperset(wording)) else None
 
 
 def _words_of(call: ast.Call) -> list[str]:

@@ -13,7 +13,6 @@ from grader.marking.desk import UNWRITTEN, Desk
 from grader.marking.question import Marked, Settings, mark_question
 from grader.model.paper import MAIN_BLOCK, Point
 from grader.model.result import Mistake, PointResult, QuestionResult
-from grader.python.analysis.leads import lines_behind
 from grader.python.edits.catalogue import MOST_LINES, edits_of
 from grader.python.edits.passage import Patch
 from grader.python.edits.presentation import reformings, rewording
@@ -27,6 +26,7 @@ from grader.repair.line_changes import (
     fixes_between,
     joined,
     lines_changed,
+    lines_named,
     old_lines,
     with_fixes_made,
 )
@@ -92,8 +92,9 @@ def find_fix(marked: Marked, handed_in: SourceText, *, with_looks: bool) -> Draf
     """A version whose logic is right as far as it is written and, `with_looks`, its looks too."""
     desk = marked.desk
     text = desk.code.source.text
+    if text != handed_in.text:  # the verdicts have the lines of the file as it was handed in
+        marked = Marked(mark_question(desk._replace(traces=True), "", Settings()), desk)
     start = Draft(text, marked)
-    start = start if text == handed_in.text else start.after(text)
     if desk.code.problem_in(desk.question.changes):
         return None
     draft = _searched(start) if start.faulty else start
@@ -203,13 +204,12 @@ def _rewordings(text: str, desk: Desk, point: Point) -> Iterator[Patch]:
 def _prior(marked: Marked) -> Callable[[int], float | None]:
     """A fault is seldom in the skeleton's own lines, and never in what another question changes.
 
-    It is often in what decides or feeds the line that the report points to.
+    It is often in a line that the report points to.
     """
     result, desk = marked
     code, changes = desk.code, desk.question.changes
-    places = (each.place for each in result.points if each.outcome == "missed")
-    pointed = {each.line for each in places if each and each.file == code.source.name}
-    likely = {line for each in pointed for line in lines_behind(code.outline, each)}
+    missed = [each for each in result.points if each.outcome == "missed"]
+    likely = {line for each in missed for line in lines_named(each, code.source.name)}
     given = {row.strip() for row in (desk.question.program.skeleton or "").split("\n")} - {""}
     rows = code.source.text.split("\n")
     others = {name for each in desk.key.beside(desk.question) for name in each.changes}

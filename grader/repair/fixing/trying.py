@@ -264,7 +264,7 @@ class _Calls(Tests):
 def tests_for(bench: Bench, left_out: Collection[Point]) -> list[Tests]:
     """Each point's tests, to be run in the way that suited the unedited program best."""
     _allow_enough_lines(bench)
-    desk = bench.desk._replace(runner=bench.runner({}))
+    desk = bench.desk._replace(runner=bench.runner({}), traces=False)
     desk.runner.bindings.update(bench.desk.runner.bindings)
     runs, calls = RunChecks(desk), CallChecks(desk)
     of_runs, of_calls = dict[Trial, _Runs](), dict[object, _Calls]()

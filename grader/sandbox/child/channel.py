@@ -85,6 +85,8 @@ class Channel:
         self._said: dict[tuple[int, ...], tuple[str, list[CodeType]]] = {}
         #: While a message is being made, output is held here so that both go in one write.
         self.held: list[bytes] | None = None
+        #: While a run is traced, what the present line shows is copied here.
+        self.copies: list[str] | None = None
         self._typed_ahead: list[bytes] = []
         #: Messages that need no answer, kept back so that a whole run takes one write.
         self._unsent: list[bytes] = []
@@ -97,7 +99,7 @@ class Channel:
         self.notes: list[tuple[int, str, object]] = []
 
     def begin(self, typed_ahead: list[str]) -> None:
-        self.calls, self.waits, self._is_dismissed = None, 0, False
+        self.calls, self.waits, self._is_dismissed, self.copies = None, 0, False, None
         self._typed_ahead = [
             b"" if each == END_OF_INPUT else f"{each}\n".encode("utf-8", "replace")
             for each in reversed(typed_ahead)

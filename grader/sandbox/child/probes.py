@@ -6,6 +6,7 @@ import builtins
 import sys
 
 from grader.sandbox.child.channel import Channel
+from grader.sandbox.child.tracing import Tracer
 from grader.sandbox.child.values import is_simple
 
 TYPE_CHECKING = False
@@ -35,7 +36,9 @@ class Probes:
         self._seen: dict[str, set[object]] = {}
         sys.settrace(self._tracer(**self._tryout) if self._tryout else None)
 
-    def _tracer(self, most_lines: int, notes_lines: bool, **_: object) -> Any:
+    def _tracer(self, most_lines: int, notes_lines: bool, watched: Any, **_: object) -> Any:
+        if watched is not None:
+            return Tracer(self._channel, watched, most_lines)
         channel, left, waits, seen = self._channel, most_lines, 0, set[int]()
         file = channel.file_name
 

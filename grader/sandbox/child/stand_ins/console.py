@@ -120,6 +120,8 @@ class _Screen(_Terminal):
     def write(self, data: Any) -> int:
         held = self.channel.held
         self.room -= len(data)
+        if self.channel.copies is not None:
+            self.channel.copies.append(bytes(data).decode("utf-8", "replace"))
         if held is not None and self.room >= 0:
             held.append(bytes(data))
             return len(data)

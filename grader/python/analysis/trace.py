@@ -1,0 +1,182 @@
+"""One run, statement by statement: what fed each value, and what decided each branch."""
+
+import ast
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from msgspec import Struct
+
+from grader.python.analysis.dataflow import Statement
+from grader.python.analysis.outline import parameters
+
+
+class Event(Struct, frozen=True):
+    """A line as it starts, or as it goes on after a call or an input."""
+
+    line: int
+    #: 1 in the main block, and one more for each call in progress.
+    depth: int
+    #: Of the variables that it reads, put in words.
+    values: dict[str, str]
+    shown: list[str]
+    #: Its name and its message.
+    error: tuple[str, str] | None = None
+
+
+@dataclass(eq=False)
+class Action:
+    """One statement, run once."""
+
+    statement: Statement
+    values: dict[str, str]
+    #: The action that called its subroutine, and those before and after it in that call.
+    caller: "Action | None"
+    previous: "Action | None"
+    following: "Action | None" = None
+    #: The last turn in which it did anything.
+    turn: int = 0
+    error: tuple[str, str] | None = None
+    #: The actions that gave it its values, and the last of each call that it made.
+    sources: list["Action"] = field(default_factory=list)
+
+    @property
+    def line(self) -> int:
+        return self.statement.line
+
+    @property
+    def was_true(self) -> bool:
+        following = self.following
+        return following is not None and self.statement.has_in_its_block(following.statement)
+
+    def earlier(self) -> Iterator["Action"]:
+        """In the same call, the latest first."""
+        action = self.previous
+        while action:
+            yield action
+            action = action.previous
+
+    def decision(self) -> "Action | None":
+        """The test of the nearest `if` or `while` round it, or else round the call to it."""
+        guard = next((each for each in self.statement.holders() if each.condition), None)
+        if guard:
+            return next((each for each in self.earlier() if each.statement is guard), None)
+        return self.caller.decision() if self.caller else None
+
+
+class Trace:
+    def __init__(
+        self, statements: Mapping[int, Statement], turns: Sequence[Sequence[Event]], first: int
+    ) -> None:
+        """The `turns` from the `first` on are those in question."""
+        self._statements, self._first = statements, first
+        #: What each call in progress is doing, and the action that last set each variable.
+        self._stack: list[Action] = []
+        self._setters: dict[tuple[object, str], Action] = {}
+        #: Of the turns in question: each action as it starts or goes on, and what each showed.
+        self.actions: list[Action] = []
+        self.shown: list[tuple[str, Action]] = []
+        for turn, events in enumerate(turns):
+            for event in events:
+                if event.line in statements and 0 < event.depth <= len(self._stack) + 1:
+                    self._add(event, turn)
+
+    def _add(self, event: Event, turn: int) -> None:
+        statement, stack = self._statements[event.line], self._stack
+        returned = stack[event.depth : event.depth + 1]
+        del stack[event.depth :]
+        action = stack.pop() if len(stack) == event.depth else None
+        if not action or action.statement is not statement:
+            action = self._begun(statement, event, action)
+        stack.append(action)
+        action.turn, action.error = turn, event.error or action.error
+        action.sources += returned
+        for name in statement.sets:
+            self._setters[self._key(action, name)] = action
+        for name in statement.changes:
+            self._setters[self._key(action, name)] = self._setters["any", name] = action
+        if turn >= self._first:
+            self.actions.append(action)
+            self.shown += [(text, action) for text in event.shown]
+
+    def _begun(self, statement: Statement, event: Event, previous: Action | None) -> Action:
+        action = Action(statement, event.values, self._stack[-1] if self._stack else None, previous)
+        if previous:
+            previous.following = action
+        elif action.caller and statement.subroutine:
+            for name in parameters(statement.subroutine):
+                self._setters[self._key(action, name)] = action.caller
+        for name in statement.reads:
+            setter = self._setters.get(self._key(action, name)) or self._setters.get((None, name))
+            # A list may have been changed by a subroutine that has the same name for it.
+            action.sources += filter(None, [setter, self._setters.get(("any", name))])
+        return action
+
+    def _key(self, action: Action, name: str) -> tuple[object, str]:
+        """A variable belongs to its call. An attribute is known by its name alone."""
+        subroutine = action.statement.subroutine
+        if "." in name:
+            return "attribute", name.partition(".")[2]
+        declared = (
+            each for each in getattr(subroutine, "body", ()) if isinstance(each, ast.Global)
+        )
+        is_global = not subroutine or any(name in each.names for each in declared)
+        return None if is_global else action.caller, name
+
+    def is_recent(self, action: Action) -> bool:
+        return action.turn >= self._first
+
+    def workings(self, actions: Iterable[Action]) -> list[Action]:
+        """All that worked out the values which some actions used, the nearest first."""
+        found = list(actions)
+        seen, given = set(found), len(found)
+        for action in found:
+            for source in (*action.sources, *self._reasons_for(action)):
+                if source not in seen:
+                    seen.add(source)
+                    found.append(source)
+        own = {each.subroutine.name for each in self._statements.values() if each.subroutine}
+        return [each for each in found[given:] if not each.statement.only_passes_on(own)]
+
+    def _reasons_for(self, action: Action) -> Iterator[Action]:
+        """The tests that chose a constant. For a subroutine's result, that is all of them."""
+        if action.statement.gives_a_constant or action.statement.condition:
+            is_a_result = action.caller and not action.following
+            tests = [each for each in action.earlier() if each.statement.condition]
+            if is_a_result:
+                yield from (each for each in tests if self.is_recent(each))
+            elif action.statement.gives_a_constant and (decision := action.decision()):
+                yield from [decision] if self.is_recent(decision) else []
+
+    def obstacle_to(self, statement: Statement) -> Action | None:
+        """The test or the jump that kept the program from a statement, on the turns in question."""
+        for target in self._ways_to(statement):
+            for holder in target.holders():
+                inside = [each for each in self.actions if holder.holds(each.statement)]
+                if not holder.is_a_loop:
+                    inside = [each for each in inside if each.line < target.line]
+                if inside:
+                    last = inside[-1]
+                    return last if last.statement is holder or last.statement.jump else None
+        return None
+
+    def _ways_to(self, statement: Statement) -> list[Statement]:
+        """A statement, the one call to its subroutine, the one call to that one's, and so on."""
+        found = [statement]
+        while len(callers := self._callers_of(found[-1])) == 1 and callers[0] not in found:
+            found += callers
+        return found
+
+    def _callers_of(self, statement: Statement) -> list[Statement]:
+        name = statement.subroutine.name if statement.subroutine else ""
+        others = (each for each in self._statements.values() if name in each.calls)
+        return list(dict.fromkeys(n for n in others if n.subroutine is not statement.subroutine))
+
+    def loop_gone_round(self) -> Action | None:
+        """The outermost loop that was in progress at the input, and that then began again."""
+        in_progress: set[Statement] = set()
+        action: Action | None = self.actions[0] if self.actions else None
+        while action:
+            in_progress |= {action.statement, *action.statement.holders()}
+            action = action.caller
+        loops = (each for each in self.actions if each.statement.is_a_loop and each.was_true)
+        return next(reversed([each for each in loops if each.statement in in_progress]), None)
