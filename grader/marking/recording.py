@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader.compare.expected import Expected
+from grader.compare.reading.text import shape
 from grader.compare.values import shape_of
 from grader.marking.isolation import lent_by, model_isolations, own_for_calls
 from grader.marking.running import Runner
@@ -14,11 +15,12 @@ from grader.marking.spare_calls import spare_calls
 from grader.model.errors import PaperError, suggestion
 from grader.model.paper import MAIN_BLOCK, Call, Paper, Point, Program, Question, Script
 from grader.model.transcript import CallResults, Ending, Transcript
-from grader.paper.key import WHOLE, Key, Recording, SpareCalls, withholding
+from grader.paper.key import WHOLE, Key, Recording, SpareCalls, checksum, withholding
 from grader.python.analysis import facts
 from grader.python.analysis.call_cases import joined_call, split_call
 from grader.python.analysis.constructs import CONSTRUCTS
 from grader.python.analysis.differences import with_definitions_from
+from grader.python.analysis.literals import stored_texts
 from grader.python.batches import batch_for
 from grader.python.code import Code, PaperCode
 from grader.python.interface import interface_of
@@ -143,7 +145,15 @@ class _Recorder:
                         ways["isolated"] = self._called(question, call, self._model, own)
                 calls[point.id] = {WHOLE: whole} | {n: v for n, v in ways.items() if v != whole}
         layouts = self._layouts(question) if calls else {}
-        return Recording(self._runs(question), calls, layouts, self._spare_calls(question))
+        runs = self._runs(question)
+        spare = self._spare_calls(question)
+        return Recording(runs, calls, layouts, spare, self._data_words(runs[WHOLE]))
+
+    def _data_words(self, runs: Sequence[Transcript]) -> tuple[int, ...]:
+        """What is drawn at random is left out, since a student's draws are made to match it."""
+        drawn = {str(each) for run in runs for draw in run.draws for each in draw.options}
+        texts = (each for each in stored_texts(self._model.outline) if each not in drawn)
+        return tuple(sorted({checksum(word) for text in texts for word in shape(text)}))
 
     def _spare_calls(self, question: Question) -> dict[str, tuple[SpareCalls, ...]]:
         """Made from the open points alone, since the student edition has them too."""

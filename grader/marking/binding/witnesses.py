@@ -85,12 +85,7 @@ class Witnesses:
         sound = [each for each in found if each.step < doubt.step]
         if len(sound) == len(found):
             return found
-        first = found[len(sound)]
-        # A run in which it draws once more is left out, unless it plays on past the model's end.
-        is_only_this_run = doubt.label == "chance" and self.luck.is_lined_up and not first.plays_on
-        runs = self.judgement.differences.values()
-        is_only_this_run = is_only_this_run and 3 * sum(map(bool, runs)) <= len(runs)
-        return sound if is_only_this_run else [*sound, replace(doubt, step=first.step)]
+        return [*sound, replace(doubt, step=found[len(sound)].step)]
 
     @cached_property
     def _is_borne_out(self) -> bool:

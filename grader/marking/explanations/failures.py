@@ -241,8 +241,9 @@ def _not_lined_up(difference: Difference, evidence: Evidence, *, is_by_chance: b
             "let you choose your own secret or data, so the grader cannot compare the two."
         )
         advice = (
-            f"The program has no {as_typed(difference.expected)}. Try it yourself or, if students "
-            "were given that, put it in the question's statement and mark again."
+            f"The model answer's data has {as_typed(difference.expected)}. Try the program "
+            "yourself or, if students were given the data, put it in the question's statement and "
+            "mark again."
         )
         return Finding("review", reason, printable(advice), "own data", evidence=evidence)
     if difference.label == "results":

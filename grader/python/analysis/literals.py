@@ -12,6 +12,8 @@ SLOT = "\0"
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|%[-+ 0-9.]*[sdifr]")
 _FILE_NAME = re.compile(r"\w[\w .-]*\.[a-zA-Z]\w{0,6}")
 _SETS_A_FORM = re.compile(r"\.\d[fe%]|[:%]0\d|^,?0\d+d?$|0>\d")
+#: More words than any one message has.
+_IN_A_PASSAGE = 25
 
 
 class Literals(NamedTuple):
@@ -95,6 +97,15 @@ def literals_of(*outlines: Outline) -> Literals:
 
 def _could_be_typed(text: str) -> bool:
     return bool(text.strip()) and text.isprintable() and len(text) <= 40
+
+
+def stored_texts(outline: Outline) -> list[str]:
+    """The strings in its tables, and any passage that it keeps in a variable."""
+    tables = [n for n in outline.nodes if isinstance(n, ast.List | ast.Tuple | ast.Set | ast.Dict)]
+    items = [getattr(each, "value", None) for n in tables for each in ast.iter_child_nodes(n)]
+    kept = [getattr(n.value, "value", None) for n in outline.nodes if isinstance(n, ast.Assign)]
+    passages = [each for each in kept if isinstance(each, str) and each.split()[_IN_A_PASSAGE:]]
+    return [each for each in items if isinstance(each, str)] + passages
 
 
 def file_names(outline: Outline) -> list[str]:

@@ -80,7 +80,9 @@ class Luck:
         due = next(n for n, _ in self.trial.draws() if n)[0]
         other = self.trial.under(binding.with_link(flipped(tosses[0], due))).judgement
         further = [
-            n for n in failing if first_fault(other.differences.get(n, [])) > first_fault(found[n])
+            script
+            for script in failing
+            if all(n.step > first_fault(found[script]) for n in other.differences.get(script, []))
         ]
         return further == failing or 2 * len(further) > len(failing) > len(found) / 4
 

@@ -67,7 +67,8 @@ class OpenCases:
             return f'May the program treat a case apart, and say "{pattern_of(fault.actual)}"?'
         if bad := next((n for n in made_up if self._is_an_untested_bad_number(n)), None):
             return self._may_differ(bad, "a number beyond those of the tests")
-        data = [each for each in run[1:] if self._is_a_word_of_no_choice(each)]
+        taken = (each for each in run[1:] if not is_refused(each, self._expected))
+        data = list(filter(self._is_a_word_of_no_choice, taken))
         has_new_data = any(each.typed not in self._openings for each in data)
         has_repeats = len({each.typed[-1] for each in data}) < len(data)
         if len(run) > 2 and (has_new_data or has_repeats) and not self._are_only_checked(data):

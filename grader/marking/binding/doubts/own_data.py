@@ -5,18 +5,44 @@ from collections.abc import Collection
 
 from grader.compare.difference import first_fault
 from grader.compare.expected import Expected
-from grader.compare.reading.text import words
+from grader.compare.reading.text import shape, words
 from grader.marking.binding.trial import Trial
 from grader.model.paper import Script
 from grader.model.transcript import END_OF_INPUT
+from grader.paper.key import checksum
 from grader.python.analysis import facts
+
+# Fewer may be only a table of messages or of moves.
+_FEWEST_WORDS_OF_DATA = 8
 
 
 def lacking_data(trial: Trial, given: Collection[Script]) -> str:
-    """An input that only the model answer knows, if a program without it goes wrong on it."""
-    question, expected = trial.desk.question, trial.expected
+    """A word that only the model answer knows, if a program without it goes wrong on it."""
+    question = trial.desk.question
     if question.program.skeleton or question.program.data or not question.mistake_cost:
         return ""
+    return _lacking_word(trial) or _lacking_secret(trial, given)
+
+
+def _lacking_word(trial: Trial) -> str:
+    """One that a wrong turn hangs on, if the program has little of the model answer's data."""
+    desk, stored = trial.desk, set(trial.desk.recording.data_words)
+    known = {
+        word for text in (*desk.code.strings(), desk.question.statement) for word in shape(text)
+    }
+    lacking = stored - set(map(checksum, known))
+    if len(stored) < _FEWEST_WORDS_OF_DATA or 2 * len(lacking) <= len(stored):
+        return ""
+    for script, found in trial.judgement.differences.items():
+        for step in (trial.expected.runs[script][each.step] for each in found[:1]):
+            used = " ".join([*step.typed[-1:], *(each.line for each in step.shown)])
+            if word := next((each for each in shape(used) if checksum(each) in stored), ""):
+                return word
+    return ""
+
+
+def _lacking_secret(trial: Trial, given: Collection[Script]) -> str:
+    expected = trial.expected
     secrets = secrets_of(expected, given)
     has_a_fault = any(not n.unsure for own in trial.judgement.differences.values() for n in own)
     for script, found in trial.judgement.differences.items():
