@@ -11,12 +11,12 @@ from grader.compare.faults.course import CourseFaults
 from grader.compare.faults.listing import differences_in
 from grader.compare.matching.results import Results
 from grader.compare.parts import Value
-from grader.compare.reading.grids import BoardReader, reader_for_student
+from grader.compare.reading.grids import BoardReader, pieces_on, reader_for_student
 from grader.compare.reading.meaning import likeness, shares_a_word
 from grader.compare.reading.menus import tokens_in
 from grader.compare.reading.numbers import numbers
 from grader.compare.reading.screen import Screen
-from grader.compare.reading.text import is_picture, shape, words
+from grader.compare.reading.text import shape, words
 from grader.compare.saved import file_differences, is_reworded, lacks_a_heading, runs_lines_together
 from grader.model.paper import Script
 
@@ -303,7 +303,7 @@ class Judgement:
         board = next(filter(None, boards), None)
         if board and board != due and not (turn.step.waits or reader.read(turn.step.told)):
             yield Difference("board", turn.at).in_doubt("May the last board be left out?")
-        elif board and board != due and self._has_marks_of_its_own:
+        elif board and board != due and self._may_be_misread:
             yield Difference("board", turn.at).in_doubt()
         elif board and board != due:
             yield Difference("board", turn.at, boards=(due, board))
@@ -312,13 +312,13 @@ class Judgement:
             yield found.in_doubt() if len(turn.step.lines) > len(due) else found
 
     @cached_property
-    def _has_marks_of_its_own(self) -> bool:
-        """Whether every board that is read has a symbol that is no piece, and may be ornament."""
+    def _may_be_misread(self) -> bool:
+        """Whether most boards seem to have too many pieces or too few, as ornament makes them."""
         reader = self.board_reader
-        boards = [n for turn in self.turns if reader and (n := reader.read(turn.step.told))]
-        marks = [{cell for row in board for cell in row} - {""} for board in boards]
-        strange = [any(map(is_picture, own - self.expected.pieces)) for own in marks if own]
-        return bool(strange) and all(strange)
+        pairs = ((n.wanted[-1].board, reader and reader.read(n.step.told)) for n in self.turns)
+        counts = [(pieces_on(due), pieces_on(board)) for due, board in pairs if due and board]
+        are_alike = [ours == theirs for ours, theirs in counts if ours]
+        return 2 * sum(are_alike) < len(are_alike)
 
     @cached_property
     def _may_draw_a_board(self) -> bool:

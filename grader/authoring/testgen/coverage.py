@@ -16,6 +16,7 @@ from grader.python.code import Code
 MOST_STEPS = 30_000
 #: As a goal's way: its option is on how many turns of a run a branch was taken.
 TIMES, _MOST_TIMES = "#", 3
+_MOST_ROWS = 12
 _NEARLY = 1e-9
 
 
@@ -85,6 +86,8 @@ class Probed:
             elif way == "M":
                 options = (each[0] if each[0] in self._options else None for each in values)
                 goals |= {Goal(probe, way, repr(each)): 0 for each in options}
+            elif way == "R":
+                goals |= {Goal(probe, way, row): 0 for row in values if row < _MOST_ROWS}
             elif way not in "COZ0":
                 is_fragile |= way == "~"
                 goals[Goal(probe, way)] = 0

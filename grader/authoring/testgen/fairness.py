@@ -143,9 +143,11 @@ class Rules:
                 places[asker].append((test, at))
         for key, own in places.items():
             site = self.question(own[0][0].plan[own[0][1]][0])
-            # One line may ask several things, as a quiz's does. Otherwise its words do not matter.
-            wordings = {test.plan[at][0][1] for test, at in places[site]}
-            is_one_of_several = site not in self._first_asked.values() and len(wordings) > 1
+            # One line may ask several things, each once, as a quiz's does. Otherwise its words do
+            # not matter: two players who take turns have the same moves.
+            asked = Counter((test.script, test.plan[at][0][1]) for test, at in places[site])
+            is_one_of_several = len({wording for _, wording in asked}) > 1 == max(asked.values())
+            is_one_of_several = is_one_of_several and site not in self._first_asked.values()
             if isinstance(key, str) or (is_one_of_several and len(own) >= len(self._tests) > 1):
                 unread = [
                     text
@@ -365,7 +367,7 @@ class Rules:
 
     def _numbers_in(self, play: Play) -> list[str]:
         """The whole numbers, or pairs of them, that are typed at one prompt after another."""
-        typed = (text for asker, text in play.plan if not self.moves(asker).is_closed)
+        typed = (text for asker, text in play.plan if not self.moves(asker).is_a_menu)
         return [text for text in typed if text.replace(" ", "").isdecimal()]
 
     def _repeats_a_number(self, play: Play) -> bool:

@@ -105,11 +105,11 @@ class Moves:
         self.examples = list(dict.fromkeys(examples or self._untested(screen, keys)))
         offered = [each for each in self.examples if each.casefold() in shown]
         choices = {str(each).casefold(): str(each) for each in (*offered, *self.options, *keys)}
-        self._is_a_menu = any(each.casefold() in map(str.casefold, keys) for each in examples)
+        self.is_a_menu = any(each.casefold() in map(str.casefold, keys) for each in examples)
         is_listed = len(shown & choices.keys()) > 1 and not self._is_a_range(screen)
         is_listed = is_listed and sum(each.casefold() not in choices for each in kept) < 2
         #: It takes one of a few set answers. Anything else is legal only if a test types it.
-        self.is_closed = self._is_a_menu or is_listed or self._has_only_options(choices, kept)
+        self.is_closed = self.is_a_menu or is_listed or self._has_only_options(choices, kept)
         own = list(choices.values()) if self.is_closed else self.options
         literals = literals._replace(
             options=own, fragments=[] if self.is_closed else literals.fragments

@@ -6,7 +6,7 @@ The search is bounded by a count of runs, and is the same every time.
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
-from itertools import islice, permutations
+from itertools import chain, islice, pairwise, permutations
 from random import Random
 
 from msgspec.structs import replace
@@ -33,6 +33,7 @@ _INPUTS_BEYOND_A_TEST = 12
 _MOST_PLACES_AIMED = 12
 _MOST_DRAWS_FORCED = 6
 _MOST_SPLICES = 12
+_SHUFFLES = 40
 _MOST_GAMES_IN_A_TEST = 3
 _MOST_TIME_OUTS = 5
 _STEERING_PASSES = 3
@@ -96,6 +97,7 @@ class Explorer:
             base = self._chance.choice(fair if fair and self._chance.random() < 0.5 else own)
             self._wander(base)
             number += _cost_of(base.transcript) * (1 if self._steps else _SLOW_RUN)
+        self._shuffle_the_longest_game()
         self.stopped_short = bool(self._novel) or self._time_outs > _MOST_TIME_OUTS
         self._allow_what_has_a_branch()
 
@@ -262,6 +264,20 @@ class Explorer:
                 self._change(plan, chance.randrange(len(plan)))
         if (play := self._play(script, plan)) and chance.random() < 0.6:
             self._steer(play)
+
+    def _shuffle_the_longest_game(self) -> None:
+        """In another order, moves that use up a game may also win it on the very last go."""
+        ended = [each for each in self.plays.values() if each.transcript.ending.kind == "finished"]
+        games = [each for each in ended if each.plan and not each.standing.doubt]
+        if not games:
+            return
+        game = max(games, key=lambda each: len({turn.output for turn in each.transcript.turns}))
+        asked = [self.rules.question(asker) for asker, _ in game.plan]
+        starts = [at for at, each in enumerate(asked) if each == max(asked, key=asked.count)]
+        rounds = [game.plan[start:end] for start, end in pairwise([*starts, len(asked)])]
+        for _ in range(_SHUFFLES):
+            self._chance.shuffle(rounds)
+            self._play(game.script, [*game.plan[: starts[0]], *chain(*rounds)])
 
     def _change(self, plan: Plan, at: int) -> None:
         chance, question = self._chance, self.rules.question

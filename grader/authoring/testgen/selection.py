@@ -63,6 +63,7 @@ def for_variety(explorer: Explorer, expected: Expected, chosen: Sequence[Play]) 
         script: own for script, own in traits.items() if _is_plain(explorer, explorer.plays[script])
     }
     first = [*_retyped(explorer, left, chosen), *_last_goes(explorer, left)]
+    first += [explorer.plays[script] for script in _fullest_boards(expected, left)]
     found = [Choice(explorer.plays[n]) for n in dict.fromkeys(each.script for each in first)]
     found = [each for each in found if each.play not in chosen]
     seen.update(*(left.pop(each.play.script) for each in found))
@@ -104,6 +105,17 @@ def _last_goes(explorer: Explorer, among: Collection[Script]) -> list[Play]:
         for place, times in asked[play.script].items():
             if 1 < times == most[place] <= _MANY + 2:
                 found.setdefault((place, ending), play)
+    return list(found.values())[:_MANY]
+
+
+def _fullest_boards(expected: Expected, among: Collection[Script]) -> list[Script]:
+    """For each way of ending a board game, the run with the most moves."""
+    moves = {script: len({step.board for step in expected.runs[script]}) for script in among}
+    games = sorted((each for each in among if moves[each] > 2), key=lambda each: -moves[each])
+    found: dict[object, Script] = {}
+    for script in games:
+        last = next(step for step in reversed(expected.runs[script]) if step.board)
+        found.setdefault(last.labels, script)
     return list(found.values())[:_MANY]
 
 

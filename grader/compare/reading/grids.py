@@ -155,6 +155,10 @@ def reader_for_student(
     return best
 
 
+def pieces_on(board: Board) -> int:
+    return sum(map(bool, _cells(board)))
+
+
 def _cells(board: Board) -> Row:
     return sum(board, ())
 

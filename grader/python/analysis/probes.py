@@ -27,6 +27,13 @@ def __probe_each__(probe, items):
         yield item
     if is_empty:
         __note__(str(probe) + "Z", None)
+def __probe_rows__(probe, table):
+    for at, row in enumerate(table):
+        try:
+            yield row
+        except GeneratorExit:
+            __note__(str(probe) + "R", at)
+            return
 def __probe_left__(probe, value):
     __operands[probe] = value
     return value
@@ -105,7 +112,7 @@ class Note(NamedTuple):
     #: B reached; T and F a test's truth; <, = and > numbers compared; M and N a match or none;
     #: U, D and E rounded up, down or exactly, and ~ too near a half to say; C called;
     #: O a value, and then the options that it was looked for among; Z a collection is empty;
-    #: 0 a number is found to be zero.
+    #: 0 a number is found to be zero; R the row at which a search of a table stopped.
     way: str
     values: Sequence[Any]
 
@@ -228,8 +235,19 @@ class _Prober(ast.NodeTransformer):
 
     def visit_For(self, node: ast.For) -> ast.AST:
         self.generic_visit(node)
-        node.iter = _called("__probe_items__", self._new("size", node), node.iter)
+        node.iter = _called("__probe_items__", self._new("size", node), self._rows(node.iter))
         return node
+
+    def visit_GeneratorExp(self, node: ast.GeneratorExp) -> ast.AST:
+        self.generic_visit(node)
+        node.generators[0].iter = self._rows(node.generators[0].iter)
+        return node
+
+    def _rows(self, items: ast.expr) -> ast.expr:
+        """Each row of a table is a case, as each branch of an `if` is."""
+        if getattr(items, "id", "") in self._tables or getattr(items, "elts", None):
+            return _called("__probe_rows__", self._new("equality", items), items)
+        return items
 
     def visit_Match(self, node: ast.Match) -> ast.AST:
         self.generic_visit(node)
