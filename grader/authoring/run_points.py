@@ -57,9 +57,9 @@ def _asking(expected: Expected) -> Iterator[DraftPoint]:
         sentence = "Runs to its end"
     elif named:
         rest = " and the rest" * (len(expected.asking) > len(asked[:3]))
-        sentence = f"Asks {named}{rest} when it should, and goes on without an error"
+        sentence = f"Asks {named}{rest} when it should"
     else:
-        sentence = "Asks for input just when it should, and goes on without an error"
+        sentence = "Asks for input just when it should"
     yield DraftPoint("asks", sentence, keys={"only": "prompts", "screen_capture": True})
     for question in expected.asking:
         if question in chosen:

@@ -207,6 +207,16 @@ class Judgement:
                     known.update(each.step.site for each in self._leading_up_to(turn))
         return known
 
+    @cached_property
+    def doubled_prompts(self) -> list[str]:
+        """Those that are taken to ask two questions in the very same words."""
+        asked = defaultdict(set)
+        for turn in self.turns:
+            question = self.expected.question_of(turn.context[1])
+            if question in self.alignment.questions.get(turn.step.site, ()):
+                asked[turn.step.site, turn.step.prompt].add(question)
+        return [prompt for (_, prompt), questions in asked.items() if len(questions) > 1]
+
     def _leading_up_to(self, turn: Turn) -> Iterator[Turn]:
         """The turns before one, back to the last that lacks a result."""
         for each in turn.earlier():

@@ -230,6 +230,8 @@ def _mistake(repeats: Sequence[Made], source: SourceText, mending: Mending) -> M
         says += f" The same slip is on {lines}."
     fixes = line_by_line(source.name, source.text, mending.text)
     touched = {at for each in repeats for at in each.touched}
+    if slip.kind == "indentation" and touched - {line, *others}:
+        says += f" That moved lines {min(touched)} to {max(touched)}."
     return Mistake(
         place=place_in(source.name, source.text, line),
         kind=slip.kind,

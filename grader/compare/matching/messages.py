@@ -108,6 +108,8 @@ class Message:
         if is_a_prompt and not is_its_own and not any(n for _, n in self._contexts):
             return ()
         strays = [turn for turn in self._others if turn in seen]
+        if strays and not quotes and (is_a_prompt or self._is_set_text(line, seen)):
+            return ()
         is_pure = not any(turn.context in self._contexts for turn in strays)
         gain = hits / (len(self.due) or 1) - len(strays) / (len(self._others) or 1)
         leans = self.leans(line)
@@ -117,6 +119,11 @@ class Message:
             is_counted = self._is_shown_as_often(saying)
             return is_exact, is_pure and leans, not strays, leans, quotes, is_counted, gain
         return ()
+
+    def _is_set_text(self, line: Line, seen: set[Turn]) -> bool:
+        """Whether a line is a rule, or is on the opening screen, where this message never is."""
+        is_opening = any(not turn.at for turn in seen) and all(turn.at for turn in self.due)
+        return is_opening or (is_picture(line.text) and bool(words(self.label)))
 
     def _has_a_word_of_its_own(self, line: Line) -> bool:
         rivals = (self._rivals[each] for each in self.close_rivals)

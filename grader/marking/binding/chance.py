@@ -189,6 +189,8 @@ def _variants(link: Link, pairs: Sequence[Pair]) -> Iterator[Link]:
     for size in (2, 3):
         if any(each % size == 0 for each in sizes):
             yield from (link._replace(order=order) for order in [*permutations(range(size))][1:])
+    if 4 in sizes:  # two players' two dice, the other player first or one die each in turn
+        yield from (link._replace(order=order) for order in ((2, 3, 0, 1), (0, 2, 1, 3)))
     counts = [
         (len(ours), sum(draw.domain in link.domains for draw in own))
         for ours, (_, own) in zip(due, pairs, strict=True)

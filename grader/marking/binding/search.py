@@ -1,6 +1,5 @@
 """The one search for a binding. It changes one thing at a time, for as long as that helps."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -88,6 +87,7 @@ def _improved(trial: Trial, tried: set[Binding], limit: float) -> Trial | None:
     wrong = [script for script in failing if not all(n.unsure for n in _faults(trial, script))]
     probes = list(dict.fromkeys([*wrong[:1], *_probes(runs, failing)]))
     start = trial.under(trial.binding, probes)
+    doubled = len(start.judgement.doubled_prompts)
     for bindings, may_tie in _proposals(trial, failing):
         finalists: list[tuple[float, int, Binding]] = []
         for binding in bindings:
@@ -99,7 +99,8 @@ def _improved(trial: Trial, tried: set[Binding], limit: float) -> Trial | None:
             other = trial.under(binding, probes)
             gain = other.judgement.score - start.judgement.score
             is_no_worse = may_tie and gain > -0.01 and binding != trial.binding
-            if (gain > 0.01 or is_no_worse) and _doubled_prompts(other) <= _doubled_prompts(start):
+            # To take a question's own prompt for an extra only gets round a fault.
+            if (gain > 0.01 or is_no_worse) and len(other.judgement.doubled_prompts) <= doubled:
                 finalists.append((-gain, len(finalists), binding))
                 if not any(other.judgement.differences.values()):
                     break
@@ -160,19 +161,6 @@ def _is_only_for_show(trial: Trial) -> bool:
     right = [script for script, found in trial.judgement.differences.items() if not found]
     reseeded = (replace(trial, scripts=right, reseeded=shift) for shift in RESEEDINGS)
     return bool(right) and not any(any(n.judgement.differences.values()) for n in reseeded)
-
-
-def _doubled_prompts(trial: Trial) -> int:
-    """How many prompts are taken to ask two questions in the very same words.
-
-    More are once a question's own prompt is taken for an extra, which only gets round a fault.
-    """
-    asked = defaultdict(set)
-    for turn in trial.judgement.turns:
-        question = trial.expected.question_of(turn.context[1])
-        if question in trial.judgement.alignment.questions.get(turn.step.site, ()):
-            asked[turn.step.site, turn.step.prompt].add(question)
-    return sum(len(each) > 1 for each in asked.values())
 
 
 def _lines_up_chance(other: Trial, trial: Trial) -> bool:

@@ -35,8 +35,18 @@ class Verdicts:
         first = next(n for n in (*point.scripts, *self.differences) if n in self.differences)
         found += [(first, each) for each in self.assumptions]
         if point.focus.is_lenient:
-            found.sort(key=lambda each: each[1].step)
+            found = [(script, self._cause_of(script, each)) for script, each in found]
+            found.sort(key=lambda n: (n[1].is_in_the_way, n[0] not in point.tests, n[1].step))
         return next((each for each in found if not each[1].unsure), found[0] if found else None)
+
+    def _cause_of(self, script: Script, difference: Difference) -> Difference:
+        """Itself, or an earlier wrong result after which the two are playing different games."""
+        earlier = (n for n in self.differences[script] if n.step < difference.step and not n.unsure)
+        wrong = next((each for each in earlier if each.kind in ("value", "board")), None)
+        is_its_own = difference.is_never_shown or difference.kind == "stopped" or difference.unsure
+        if is_its_own or not wrong or not self.trial.desk.question.mistake_cost:
+            return difference
+        return structs.replace(wrong, is_in_the_way=True)
 
     def share_kept(self, point: Point) -> float:
         """Of a failed requirement's marks: all if others' faults come first, half if mostly met."""

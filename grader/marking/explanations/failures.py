@@ -64,7 +64,7 @@ def explained(point: Point, failure: Failure) -> Finding:
         cause = f"{NEVER_RUNS} {desk.question.id}"
         reason, advice = f"{reason} {never_called}".strip(), point.hint
     elif difference.is_never_shown and verdicts.judgement.has_all_but_values(label):
-        reason = f"A part is missing: your message never has its value. {reason}"
+        reason = f"Your message is there, but never with the value that is due. {reason}"
         cause = f"{UNWRITTEN} {desk.question.id} the value in a message"
     elif difference.is_never_shown and _shows_some_of(failure, label):
         reason = f"A part is missing: one of the values is never shown. {reason}"
@@ -149,7 +149,7 @@ def _evidence(failure: Failure) -> Evidence:
 
 
 def _untested(difference: Difference) -> str:
-    return "No run got far enough to test this. " if difference.is_in_the_way else ""
+    return "No run got as far as this without going wrong. " if difference.is_in_the_way else ""
 
 
 def _what_went_wrong(failure: Failure) -> str:

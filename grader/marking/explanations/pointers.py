@@ -3,7 +3,7 @@
 Every sentence is a fact about that run. None says that a line is wrong.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -27,7 +27,7 @@ from grader.sandbox.screen import screen_text
 
 _MOST_LINES_TRACED = 20_000
 _MOST_LINES_NAMED = 5
-_MOST_VALUES_NAMED = 3
+_MOST_VALUES_NAMED = _MOST_TESTS_NAMED = 3
 
 
 class Pointer(NamedTuple):
@@ -93,7 +93,8 @@ class _Pointing:
         crash = next((n for n in reversed(self._trace.actions) if n.statement is statement), None)
         if not (crash and crash.values) or ending.name in ("NameError", "UnboundLocalError"):
             return Pointer()
-        return Pointer(f"On line {crash.line}, {_values_in(crash)}. {self._origin_of([crash])}")
+        origin = self._origin_of([crash], is_recent_only=True)
+        return Pointer(f"On line {crash.line}, {_values_in(crash)}. {origin}")
 
     def _on_a_hidden_error(self) -> Pointer | None:
         """For a line that can never work, under an `except` that takes every error."""
@@ -133,7 +134,7 @@ class _Pointing:
         if not (showing := self._showing(self._difference.actual)):
             return None
         line = showing[-1].line
-        lines = _lines_of(self._trace.workings(showing))
+        lines = _lines_of(self._workings(showing))
         said = f"Line {line} showed it. {self._origin_of(showing)}"
         return Pointer(said, None if lines[1:] else [*lines, line][0])
 
@@ -148,7 +149,7 @@ class _Pointing:
         if chosen := [n for n in self._trace.workings(showing) if n.statement.condition]:
             # The words were picked elsewhere, and this line only shows them.
             decision = chosen[0] if not self._has_own_words(action, text) else decision
-        if decision and self._trace.is_recent(decision):
+        if decision and self._trace.is_recent(decision) and not decision.statement.is_a_loop:
             return self._because(f"Line {action.line} showed that, as", decision)
         said = f"Line {action.line} showed that, and nothing was tested first to see if it was due."
         is_unguarded = not any(each.statement.condition for each in self._trace.actions)
@@ -182,34 +183,28 @@ class _Pointing:
     def _on_the_course(self) -> Pointer | None:
         """For a question that is asked once too often, or too seldom."""
         difference, actions = self._difference, self._trace.actions
-        if difference.kind not in ("asked", "unending", "ended") or not actions:
+        if difference.kind not in ("asked", "unending", "ended") or not (
+            actions and difference.step
+        ):
             return None
-        asking = set(self._statements_asking(difference.label))
-        if len(asking) == 1:
-            (statement,) = asking
-            opening = f"Line {statement.line} asks that, but was not reached"
-            if pointer := self._kept_from(statement, opening):
-                return pointer
-            is_in_a_loop = any(each.is_a_loop for each in statement.holders())
-            is_again = statement is actions[0].statement and not statement.subroutine
-            if is_again and not is_in_a_loop:
-                return Pointer(f"Line {statement.line} asks, but is in no loop.", statement.line)
-        if difference.kind == "ended" or not (loop := self._trace.loop_gone_round()):
-            return None
-        if not (difference.plays_on or actions[-1].statement is actions[0].statement):
-            return None
-        if loop.statement.condition:
-            return self._because("The loop went round again, as", loop)
-        return Pointer(f"The loop on line {loop.line} went round again.", loop.line)
-
-    def _statements_asking(self, prompt: str) -> Iterator[Statement]:
-        """Those that ask one of the model answer's questions, in any run."""
-        question = self._trial.expected.question_of(prompt)
-        for turn in self._judgement.turns:
-            last = turn.step.turns[-1]
-            is_own = last.file == self._code.source.name and last.line in self._statements
-            if is_own and question in self._judgement.alignment.questions.get(last.site, ()):
-                yield self._statements[last.line]
+        asked = actions[0]
+        is_in_a_loop = any(n.is_a_loop for own in asked.stack() for n in own.statement.holders())
+        is_due_again = self._turn and self._trial.expected.asks_again(self._turn.wanted[-1])
+        if is_due_again and not (is_in_a_loop or asked.statement.is_a_loop):
+            return Pointer(f"Line {asked.line} asked for that input, and is in no loop.")
+        tests = self._trace.turning_points()
+        if not tests:
+            said = f"Between line {asked.line} and line {actions[-1].line}, nothing was tested."
+            return Pointer(said) if asked.line != actions[-1].line else None
+        if len(tests) == 1:
+            return self._because("After that input,", tests[0])
+        passed = [each for each in tests if each.was_true or each.statement.is_a_loop]
+        tests = tests if len(tests) <= _MOST_TESTS_NAMED else passed[-_MOST_TESTS_NAMED:]
+        return (
+            Pointer(f"After that input, {'; then '.join(map(_outcome_of, tests))}.")
+            if tests
+            else None
+        )
 
     def _kept_from(self, statement: Statement, opening: str) -> Pointer | None:
         name = statement.subroutine.name if statement.subroutine else ""
@@ -230,28 +225,31 @@ class _Pointing:
         return Pointer(said, obstacle.line)
 
     def _because(self, opening: str, decision: Action) -> Pointer:
-        truth = "true" if decision.was_true else "false"
-        said = (
-            f"{opening} {quoted(decision.statement.condition)} on line {decision.line} was {truth}"
+        origin = self._origin_of([decision], is_recent_only=True)
+        return Pointer(
+            f"{opening} {_outcome_of(decision)}. {origin}", None if origin else decision.line
         )
-        said += f": {_values_in(decision)}." if decision.values else "."
-        origin = self._origin_of([decision])
-        return Pointer(f"{said} {origin}", None if origin else decision.line)
 
-    def _origin_of(self, actions: Sequence[Action]) -> str:
+    def _origin_of(self, actions: Sequence[Action], *, is_recent_only: bool = False) -> str:
         """A sentence on the lines that worked out what some actions used."""
-        workings = self._trace.workings(actions)
-        workings = [each for each in workings if each.line not in _lines_of(actions)]
+        workings = [n for n in self._workings(actions) if n.line not in _lines_of(actions)]
         recent = list(filter(self._trace.is_recent, workings))
-        for own, verb in ((workings, "worked out"), (recent, "last worked on")):
+        for own in [recent] if is_recent_only else [workings, recent]:
             if 0 < len(lines := _lines_of(own)) <= _MOST_LINES_NAMED:
                 where = f"line{'s' * (len(lines) > 1)} {listed(map(str, lines))}"
-                return f"That was {verb} on {where}."
+                return (
+                    f"That {'was' if own is workings else 'had just been'} worked out on {where}."
+                )
         subroutine = recent[0].statement.subroutine if recent else None
         if subroutine and subroutine is not actions[0].statement.subroutine:
             lines_of_it = f"lines {subroutine.lineno} to {subroutine.end_lineno}"
-            return f"That was last worked on in {subroutine.name}, {lines_of_it}."
+            return f"That came from {subroutine.name}, on {lines_of_it}."
         return ""
+
+    def _workings(self, actions: Sequence[Action]) -> list[Action]:
+        """Of a line that shows several values, those of the wrong one."""
+        values = self._difference.values if self._difference.kind == "value" else None
+        return self._trace.workings(actions, values[1] if values else ())
 
     def _showing(self, text: str) -> list[Action]:
         """The actions that between them put a line on the screen."""
@@ -269,6 +267,12 @@ class _Pointing:
 
 def _lines_of(actions: Sequence[Action]) -> list[int]:
     return sorted({each.line for each in actions})
+
+
+def _outcome_of(test: Action) -> str:
+    truth = "true" if test.was_true else "false"
+    values = f" ({_values_in(test)})" if test.values else ""
+    return f"{quoted(test.statement.condition)} on line {test.line} was {truth}{values}"
 
 
 def _values_in(action: Action) -> str:

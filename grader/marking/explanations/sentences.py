@@ -32,8 +32,9 @@ def after_typing(script: Script, inputs: Sequence[str], drawn: Sequence[object])
     chance = f" (with {listed(given)})" if given else ""
     if not typed:
         return f"Before anything was typed{chance}"
-    if list(inputs) == [""]:
-        return f"After an empty line{chance}"
+    if not any(inputs):
+        lines = counted(len(inputs), "empty line") if inputs[1:] else "an empty line"
+        return f"After {lines}{chance}"
     if len(typed) > _MOST_INPUTS_NAMED:
         return f"After {len(typed)} inputs{chance}, ending with {listed(typed[-4:])}"
     return f"After the input{'s' if len(typed) > 1 else ''} {listed(typed)}{chance}"

@@ -42,9 +42,9 @@ class Statement:
 
     @property
     def condition(self) -> str:
-        """That of an `if` or a `while`, unless it is a constant or shares a line with its block."""
+        """That of an `if` or a `while`, unless it is fixed or shares a line with its block."""
         node = self.node
-        if not isinstance(node, ast.If | ast.While) or isinstance(node.test, ast.Constant):
+        if not isinstance(node, ast.If | ast.While) or not (self.reads or self.calls):
             return ""
         return ast.unparse(node.test) if node.body[0].lineno > last_line(node.test) else ""
 
@@ -105,7 +105,7 @@ class Statement:
         is_a_value = isinstance(self.node, ast.Assign | ast.Return)
         return is_a_value and isinstance(getattr(self.node, "value", None), ast.Constant | None)
 
-    def only_passes_on(self, subroutines: set[str]) -> bool:
+    def passes_on(self, subroutines: set[str]) -> bool:
         """Whether it takes an input or hands a value on, and so works nothing out."""
         value = getattr(self.node, "value", None)
         if isinstance(self.node, ast.AugAssign | ast.If | ast.While) or self.changes:

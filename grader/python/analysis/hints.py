@@ -53,8 +53,8 @@ _HINTS = {
         "The text is shorter than this index needs. It may be empty, so check it first."
     ),
     r"IndexError": (
-        "The index is off the end of the list or the board. Check that it is in range before "
-        "you use it, not after."
+        "The index is off the end of the list or the board. Either it was worked out wrongly, or "
+        "it needs to be checked before it is used."
     ),
     r"KeyError": ("The dictionary has no such key. Add it, or check with `in` first."),
     r"ValueError: invalid literal for int\(\) with base 10: '-?\d*\.\d+'": (
@@ -65,7 +65,9 @@ _HINTS = {
         "This turns text into a number, but that text is not one. Take off any symbols first, or "
         "check the text, or catch the ValueError."
     ),
-    r"ZeroDivisionError": ("This divides by zero. Check the divisor first."),
+    r"ZeroDivisionError": (
+        "This divides by zero. Either the divisor was worked out wrongly, or 0 needs a check."
+    ),
     r"RecursionError": ("A subroutine calls itself without end. Give it a case in which it stops."),
     r"AttributeError": (
         "This value has nothing of that name. Check the spelling, and that the value is of the "

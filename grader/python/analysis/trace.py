@@ -1,8 +1,9 @@
 """One run, statement by statement: what fed each value, and what decided each branch."""
 
 import ast
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from msgspec import Struct
 
@@ -36,8 +37,8 @@ class Action:
     #: The last turn in which it did anything.
     turn: int = 0
     error: tuple[str, str] | None = None
-    #: The actions that gave it its values, and the last of each call that it made.
-    sources: list["Action"] = field(default_factory=list)
+    #: The actions that gave each variable its value and, under "", the last of each call made.
+    sources: dict[str, list["Action"]] = field(default_factory=dict)
 
     @property
     def line(self) -> int:
@@ -54,6 +55,13 @@ class Action:
         while action:
             yield action
             action = action.previous
+
+    def stack(self) -> Iterator["Action"]:
+        """Itself, the call that it is in, the call that that is in, and so on."""
+        action: Action | None = self
+        while action:
+            yield action
+            action = action.caller
 
     def decision(self) -> "Action | None":
         """The test of the nearest `if` or `while` round it, or else round the call to it."""
@@ -89,7 +97,7 @@ class Trace:
             action = self._begun(statement, event, action)
         stack.append(action)
         action.turn, action.error = turn, event.error or action.error
-        action.sources += returned
+        action.sources.setdefault("", []).extend(returned)
         for name in statement.sets:
             self._setters[self._key(action, name)] = action
         for name in statement.changes:
@@ -108,7 +116,7 @@ class Trace:
         for name in statement.reads:
             setter = self._setters.get(self._key(action, name)) or self._setters.get((None, name))
             # A list may have been changed by a subroutine that has the same name for it.
-            action.sources += filter(None, [setter, self._setters.get(("any", name))])
+            action.sources[name] = list(filter(None, [setter, self._setters.get(("any", name))]))
         return action
 
     def _key(self, action: Action, name: str) -> tuple[object, str]:
@@ -125,17 +133,31 @@ class Trace:
     def is_recent(self, action: Action) -> bool:
         return action.turn >= self._first
 
-    def workings(self, actions: Iterable[Action]) -> list[Action]:
-        """All that worked out the values which some actions used, the nearest first."""
-        found = list(actions)
-        seen, given = set(found), len(found)
+    def workings(self, actions: Sequence[Action], values: Collection[str] = ()) -> list[Action]:
+        """All that worked out what some actions used, the nearest first.
+
+        If any of their variables has one of some `values`, only those variables count.
+        """
+        chosen = [
+            action.sources[name]
+            for action in actions
+            for name, value in action.values.items()
+            if value.strip('"') in values
+        ]
+        sources = chosen or [own for action in actions for own in action.sources.values()]
+        own = {each.subroutine.name for each in self._statements.values() if each.subroutine}
+        return [each for each in self._slice(chain(*sources)) if not each.statement.passes_on(own)]
+
+    def _slice(self, actions: Iterable[Action]) -> list[Action]:
+        """Some actions, and all that they depend on."""
+        found = list(dict.fromkeys(actions))
+        seen = set(found)
         for action in found:
-            for source in (*action.sources, *self._reasons_for(action)):
+            for source in chain(*action.sources.values(), self._reasons_for(action)):
                 if source not in seen:
                     seen.add(source)
                     found.append(source)
-        own = {each.subroutine.name for each in self._statements.values() if each.subroutine}
-        return [each for each in found[given:] if not each.statement.only_passes_on(own)]
+        return found
 
     def _reasons_for(self, action: Action) -> Iterator[Action]:
         """The tests that chose a constant. For a subroutine's result, that is all of them."""
@@ -171,12 +193,15 @@ class Trace:
         others = (each for each in self._statements.values() if name in each.calls)
         return list(dict.fromkeys(n for n in others if n.subroutine is not statement.subroutine))
 
-    def loop_gone_round(self) -> Action | None:
-        """The outermost loop that was in progress at the input, and that then began again."""
-        in_progress: set[Statement] = set()
-        action: Action | None = self.actions[0] if self.actions else None
-        while action:
-            in_progress |= {action.statement, *action.statement.holders()}
-            action = action.caller
-        loops = (each for each in self.actions if each.statement.is_a_loop and each.was_true)
-        return next(reversed([each for each in loops if each.statement in in_progress]), None)
+    def turning_points(self) -> list[Action]:
+        """The tests that steered the program after the input, each as it last came out.
+
+        Those within a subroutine that has since returned only worked out its result.
+        """
+        if not self.actions:
+            return []
+        calls = {each.caller for n in (self.actions[0], self.actions[-1]) for each in n.stack()}
+        tests = (each for each in self.actions if each.statement.condition and each.caller in calls)
+        waiting = [each for each in self.actions[-1].stack() if "input" in each.statement.calls]
+        latest = {each.statement: each for each in tests if each not in waiting}
+        return list(latest.values())

@@ -82,7 +82,7 @@ def _described(value: Any) -> str:
         return f'"{value}"' if type(value) is str else repr(value)
     if type(value) not in _COLLECTIONS:
         return ""
-    is_short = len(value) <= _MOST_ITEMS_SHOWN and all(map(is_simple, value))
-    if is_short and type(value) is list:
+    items = value.items() if type(value) is dict else value
+    if len(value) <= _MOST_ITEMS_SHOWN and all(map(is_simple, items)) and type(value) is not set:
         return repr(value)
     return f"a {_COLLECTIONS[type(value)]} of length {len(value)}"

@@ -14,6 +14,8 @@ def has_grounds(trial: Trial, *, has_assumptions: bool) -> bool:
     or if it took a binding to get that far.
     """
     judgement, binding = trial.judgement, trial.binding
+    if any(judgement.doubled_prompts) and all(judgement.differences.values()):
+        return False  # it may take as one move what the model answer takes as two
     if judgement.proves_a_result:
         return True
     has_typed = any(each.makes_a_choice for each in binding.roles)
@@ -39,6 +41,8 @@ def not_established(trial: Trial, script: Script, first: Difference) -> Differen
     if trial.binding.free_lines:
         return Difference("unbound", first.step, "chance").in_doubt()
     judgement = trial.judgement
+    if prompt := next(filter(None, judgement.doubled_prompts), ""):
+        return Difference("unbound", first.step, actual=prompt).in_doubt()
     unknown = (n.step for n in judgement.alignment.turns[script] if not judgement.has_the_words(n))
     if step := next((each for each in unknown if each.waits), None):
         return Difference("unbound", first.step, actual=step.request).in_doubt()

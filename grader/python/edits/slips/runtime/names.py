@@ -84,7 +84,7 @@ def _respelt(tree: ProgramTree, use: ast.Name) -> Iterator[Mend]:
     read = {each.id for each in tree.every(ast.Name) if is_read(each)}
     # A variable that is set and never used may be this one under another name.
     idle = _set_in(tree, scope, deeply=False) - {each.id for each in names if is_read(each)}
-    idle -= {*tree.outline.definitions, "self", "_"}
+    idle -= {*(each.rpartition(".")[2] for each in tree.outline.definitions), "self", "_"}
     is_known = name in _set_in(tree, tree.root)
     spellings = [*near(name, own), *near(name, _pythons_for(tree, use))]
     spellings.sort(key=lambda each: OSA.distance(identifier(name), identifier(each)))
