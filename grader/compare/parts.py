@@ -169,7 +169,12 @@ def _needless_echoes(
 
 def is_echo(showings: Iterable[tuple[str, Sequence[str]]]) -> bool:
     """Whether each text is found at one and the same place among what came before it."""
-    return bool(set.intersection(*(_places_of(text, earlier) for text, earlier in showings)))
+    shared = None
+    for text, earlier in showings:
+        places = _places_of(text, earlier)
+        if not (shared := places if shared is None else shared & places):
+            return False
+    return True
 
 
 def _places_of(text: str, earlier: Sequence[str]) -> set[tuple[int, int]]:

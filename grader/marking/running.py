@@ -73,6 +73,11 @@ class Runner:
         self.bindings: dict[tuple[int, str], tuple[Binding, bool]] = {}
 
     @property
+    def is_for_a_search(self) -> bool:
+        """Whether it runs a version that the grader made, whose loops count their steps."""
+        return bool(self._steps)
+
+    @property
     def crashes(self) -> list[Ending]:
         """Of every run and call so far."""
         endings = [each.ending for runs in self._done.values() for _, each in runs]

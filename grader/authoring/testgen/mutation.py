@@ -167,20 +167,32 @@ class Hunt:
         self, build: Build, line: int, plays: Sequence[Play], runner: Runner
     ) -> Play | None:
         """Each is judged as it would be if it were one more of the question's tests."""
-        question, probed = self.questions[0], self.explorer.probed
+        probed = self.explorer.probed
         near = [each for each in plays if each.script not in self._tests]
         near = [each for each in near if probed.runs_line(each.covered.goals, line)]
         tried = near[:: len(near) // _MOST_RUNS_TRIED + 1]
         differing = (t for t in tried if not t.transcript.looks_like(runner.run(build, t.script)))
         for play in islice(differing, _MOST_CLOSE_LOOKS):
-            runs = {**self._tests, play.script: play.transcript}
-            played = {script: Played(run) for script, run in runner.run_all(build, runs).items()}
-            screen = Screen(self.model.strings())
-            judgement = Judgement(Expected(question.watching, runs), played, screen)
-            is_wrong = any(not each.unsure for each in judgement.differences[play.script])
-            if is_wrong or first_misformed(judgement, question.watching.formatted):
+            # Most differ only in what is not watched, which a few of the tests are enough to show.
+            glance = self._judged(build, play, _FIRST_FEW, runner)
+            if not (glance.differences[play.script] or self._is_misformed(glance)):
+                continue
+            whole = self._judged(build, play, len(self._tests), runner)
+            if any(not n.unsure for n in whole.differences[play.script]) or self._is_misformed(
+                whole
+            ):
                 return play
         return None
+
+    def _judged(self, build: Build, play: Play, tests: int, runner: Runner) -> Judgement:
+        """On a play, and on so many of the question's tests."""
+        runs = {**dict(islice(self._tests.items(), tests)), play.script: play.transcript}
+        played = {script: Played(run) for script, run in runner.run_all(build, runs).items()}
+        expected = Expected(self.questions[0].watching, runs)
+        return Judgement(expected, played, Screen(self.model.strings()))
+
+    def _is_misformed(self, judgement: Judgement) -> bool:
+        return bool(first_misformed(judgement, self.questions[0].watching.formatted))
 
 
 def _narrowed(key: Key, question: Question, kept: Collection[Script]) -> Key:

@@ -65,7 +65,10 @@ def find(phrase: Words, line: Words, after: int = 0, *, typos: bool = True) -> M
                 break
             if excess < -min(allowed, 1):
                 continue
-            count, span = edits(wanted, squeezed[edges[start] : edges[end]]), line[start:end]
+            text = squeezed[edges[start] : edges[end]]
+            if len(set(text) ^ set(wanted)) > 2 * allowed:
+                continue  # a typo changes two letters at most, and this is quicker to see
+            count, span = edits(wanted, text), line[start:end]
             if count > allowed or (count and _changes_a_code(span, phrase)):
                 continue
             if best is None or count < best.typos:

@@ -43,6 +43,9 @@ def _searched(trial: Trial) -> Trial:
     limit = trial.desk.runner.budget.spent + _MOST_WORK
     if trial.judgement.is_all_identical and not has_loose_draws(trial):
         return trial
+    endings = [run.transcript.ending for run in trial.judgement.runs.values()]
+    if trial.desk.runner.is_for_a_search and all(each.is_always_a_fault for each in endings):
+        return trial  # another mend is likelier to help than another binding
     trial = _in_the_order_of_its_words(trial)
     tried = {trial.binding}
     for _ in range(_MOST_CHANGES):

@@ -5,7 +5,7 @@ Every sentence is a fact about that run. None says that a line is wrong.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import msgspec
@@ -41,6 +41,17 @@ def pointer_for(trial: Trial, script: Script, difference: Difference) -> Pointer
     return Pointer(printable(sentences.strip()), line)
 
 
+@lru_cache(maxsize=1)
+def _tracing(trial: Trial) -> Trial:
+    """The same trial with its runs traced. Several points may fail on one run."""
+    desk, statements = trial.desk, statements_by_line(trial.desk.code.outline)
+    watched = {line: each.reads for line, each in statements.items()}
+    tryout = Tryout({}, _MOST_LINES_TRACED, watched=watched)
+    limits = desk.question.program.limits
+    runner = Runner(desk.runner.driver, limits, desk.runner.standing, tryout=tryout)
+    return replace(trial, desk=desk._replace(runner=runner))
+
+
 class _Pointing:
     def __init__(self, trial: Trial, script: Script, difference: Difference) -> None:
         self._trial, self._script, self._difference = trial, script, difference
@@ -65,7 +76,7 @@ class _Pointing:
     @cached_property
     def _trace(self) -> Trace:
         """Up to the turn with the difference. It is empty if the run cannot be traced that far."""
-        desk, run = self._trial.desk, self._judgement.runs[self._script].transcript
+        run = self._judgement.runs[self._script].transcript
         if self._difference.kind == "stopped":
             first, end = len(run.turns) - 1, len(run.turns)
         elif self._turn:
@@ -73,11 +84,7 @@ class _Pointing:
             end = first + sum(len(step.turns) for step in self._turn.steps)
         else:
             return Trace(self._statements, [], 0)
-        watched = {line: each.reads for line, each in self._statements.items()}
-        tryout = Tryout({}, _MOST_LINES_TRACED, watched=watched)
-        limits, runner = desk.question.program.limits, desk.runner
-        runner = Runner(runner.driver, limits, runner.standing, tryout=tryout)
-        traced = replace(self._trial, desk=desk._replace(runner=runner)).play(self._script)
+        traced = _tracing(self._trial).play(self._script)
         turns = traced.transcript.turns
         is_cut_short = traced.transcript.ending.kind == "limit" and len(turns) <= end
         noted = [each.get(TRACE, []) for each in traced.transcript.notes_by_turn[:end]]
@@ -89,9 +96,11 @@ class _Pointing:
         ending = self._judgement.runs[self._script].transcript.ending
         if ending.kind != "crashed" or ending.file != self._code.source.name:
             return Pointer()
+        if ending.name in ("NameError", "UnboundLocalError", "ModuleNotFoundError"):
+            return Pointer()  # the error names all that matters
         statement = self._statements.get(ending.line)
         crash = next((n for n in reversed(self._trace.actions) if n.statement is statement), None)
-        if not (crash and crash.values) or ending.name in ("NameError", "UnboundLocalError"):
+        if not (crash and crash.values):
             return Pointer()
         origin = self._origin_of([crash], is_recent_only=True)
         return Pointer(f"On line {crash.line}, {_values_in(crash)}. {origin}")

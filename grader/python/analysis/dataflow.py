@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from grader.python.analysis.outline import Outline
 from grader.python.source.tree import called, is_read, last_line
@@ -126,6 +126,7 @@ def _name_of(node: ast.AST) -> str:
     return node.id if isinstance(node, ast.Name) else ""
 
 
+@lru_cache(maxsize=4)
 def statements_by_line(outline: Outline) -> dict[int, Statement]:
     """For each line, the innermost statement that holds it, and of several the first."""
     found: dict[int, Statement] = {}
