@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from grader.compare.difference import Difference
 from grader.compare.reading.meaning import likeness, shares_a_word
 from grader.compare.reading.screen import pattern_of
@@ -50,7 +52,8 @@ def explained(point: Point, failure: Failure) -> Finding:
     evidence = _evidence(failure)
     if difference.kind == "unbound":
         is_by_chance = any(each.by_chance for each in verdicts.trial.expected.transcripts.values())
-        return _not_lined_up(difference, evidence, is_by_chance=is_by_chance)
+        finding = _not_lined_up(difference, evidence, is_by_chance=is_by_chance)
+        return replace(finding, reason=f"{finding.reason} {_crash_in(failure)}".strip())
     if difference.kind == "stopped":
         return _stopped(point, failure, evidence)
     reason = _untested(difference) + _what_went_wrong(failure)
@@ -81,6 +84,16 @@ def explained(point: Point, failure: Failure) -> Finding:
         reason, place = f"{reason} {pointer.sentences}".strip(), desk.code.place(pointer.line)
     untested = difference.is_in_the_way
     return Finding("missed", reason, advice, printable(cause), place, evidence, untested=untested)
+
+
+def _crash_in(failure: Failure) -> str:
+    """What became of a run that could not be lined up, which helps the teacher to decide."""
+    transcript = failure.verdicts.judgement.runs[failure.script].transcript
+    ending, code = transcript.ending, failure.verdicts.trial.desk.code
+    if ending.kind != "crashed" or ending.file != code.source.name:
+        return ""
+    opening = after_typing(failure.script, transcript.inputs, ())
+    return f"{opening}, it {stop_of(ending, code).what} on line {ending.line}."
 
 
 def _pointer(failure: Failure) -> Pointer:

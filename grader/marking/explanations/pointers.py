@@ -94,8 +94,10 @@ class _Pointing:
 
     def _on_a_crash(self) -> Pointer:
         ending = self._judgement.runs[self._script].transcript.ending
-        if ending.kind != "crashed" or ending.file != self._code.source.name:
+        if ending.file != self._code.source.name:
             return Pointer()
+        if ending.kind != "crashed":
+            return self._on_a_stuck_loop(self._code.loop_around(ending.line))
         if ending.name in ("NameError", "UnboundLocalError", "ModuleNotFoundError"):
             return Pointer()  # the error names all that matters
         statement = self._statements.get(ending.line)
@@ -104,6 +106,17 @@ class _Pointing:
             return Pointer()
         origin = self._origin_of([crash], is_recent_only=True)
         return Pointer(f"On line {crash.line}, {_values_in(crash)}. {origin}")
+
+    def _on_a_stuck_loop(self, line: int) -> Pointer:
+        loop = self._statements.get(line)
+        if not (loop and loop.is_a_loop and loop.condition) or loop.calls - {"len", "int"}:
+            return Pointer()
+        inside = [each for each in self._statements.values() if loop.holds(each)]
+        calls_its_own = any(each.calls & self._code.outline.definitions.keys() for each in inside)
+        changed = {name for each in inside for name in each.sets | each.changes}
+        if calls_its_own or not changed.isdisjoint(loop.reads):
+            return Pointer()
+        return Pointer(f"Nothing in the loop on line {line} changes {listed(loop.reads, 'or')}.")
 
     def _on_a_hidden_error(self) -> Pointer | None:
         """For a line that can never work, under an `except` that takes every error."""
@@ -129,8 +142,9 @@ class _Pointing:
             return Pointer("Your program makes no random choice, so chance gave it nothing.")
         if not (ours and theirs) or {n.domain for n in ours} != {n.domain for n in theirs}:
             return None
-        line = theirs[-1].line
-        if not any(each.turn for each in due) and 0 < theirs[-1].turn < step:
+        again = [each.line for each in theirs if 0 < each.turn < step]
+        line = [*again, theirs[-1].line][0]
+        if again and not any(each.turn for each in due):
             return Pointer(f"Line {line} drew a new random value in the middle of the game.", line)
         if not any(each.turn for each in made) and len(ours) > len(theirs):
             said = f"A new random value was due, but line {line} drew only at the start."
@@ -201,10 +215,13 @@ class _Pointing:
         is_due_again = self._turn and self._trial.expected.asks_again(self._turn.wanted[-1])
         if is_due_again and not (is_in_a_loop or asked.statement.is_a_loop):
             return Pointer(f"Line {asked.line} asked for that input, and is in no loop.")
-        tests = self._trace.turning_points()
+        steering = self._trace.turning_points()
+        tests = [each for each in steering if each.statement.condition]
         if not tests:
-            said = f"Between line {asked.line} and line {actions[-1].line}, nothing was tested."
-            return Pointer(said) if asked.line != actions[-1].line else None
+            loops = (each.line for each in steering if each.statement.is_a_loop)
+            if difference.plays_on and (line := next(loops, None)):
+                return Pointer(f"Nothing ended the loop on line {line}, so it went round again.")
+            return None
         if len(tests) == 1:
             return self._because("After that input,", tests[0])
         passed = [each for each in tests if each.was_true or each.statement.is_a_loop]

@@ -194,14 +194,15 @@ class Trace:
         return list(dict.fromkeys(n for n in others if n.subroutine is not statement.subroutine))
 
     def turning_points(self) -> list[Action]:
-        """The tests that steered the program after the input, each as it last came out.
+        """The tests and loops that steered the program after the input, each as it last came out.
 
         Those within a subroutine that has since returned only worked out its result.
         """
         if not self.actions:
             return []
         calls = {each.caller for n in (self.actions[0], self.actions[-1]) for each in n.stack()}
-        tests = (each for each in self.actions if each.statement.condition and each.caller in calls)
+        own = (each for each in self.actions if each.caller in calls)
+        tests = (each for each in own if each.statement.condition or each.statement.is_a_loop)
         waiting = [each for each in self.actions[-1].stack() if "input" in each.statement.calls]
         latest = {each.statement: each for each in tests if each not in waiting}
         return list(latest.values())

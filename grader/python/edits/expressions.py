@@ -7,6 +7,7 @@ from typing import Any
 
 from grader.python.edits.operators import replacements_for
 from grader.python.edits.passage import Passage, Patch, Scope, parameters_of, variables_of
+from grader.python.edits.slips.runtime.names import near
 from grader.python.source.tree import (
     called,
     is_read,
@@ -55,6 +56,8 @@ class ExpressionEdits:
         names = [each for each in ast.walk(passage.root) if isinstance(each, ast.Name)]
         self._read = {each.id for each in names if is_read(each)}
         self._constants = [each for each in self._nodes if isinstance(each, ast.Constant)]
+        texts = (each.value for each in self._constants if isinstance(each.value, str))
+        self._words = {word for text in texts for word in re.findall(r"[^\W\d_]+", text)}
 
     def of(self, node: ast.expr) -> Iterator[Patch]:
         passage, parent = self._passage, self._passage.parents[node]
@@ -71,8 +74,11 @@ class ExpressionEdits:
         if isinstance(node, ast.Compare):
             operands = [node.left, *node.comparators]
             for at, operator in enumerate(node.ops):
+                # To put words in order would only get round a misspelt one.
+                are_words = isinstance(operator, ast.Eq | ast.NotEq) and any(map(is_text, operands))
                 for cost, other in replacements_for(operator):
-                    yield between(operands[at], operands[at + 1], other, cost, "comparison")
+                    if not (are_words and other[0] in "<>"):
+                        yield between(operands[at], operands[at + 1], other, cost, "comparison")
         elif isinstance(node, ast.BinOp) and not _has_text(node):
             for cost, other in replacements_for(node.op):
                 yield between(node.left, node.right, other, cost, "calculation")
@@ -86,7 +92,9 @@ class ExpressionEdits:
         passage = self._passage
         twins = (each for each in self._twins(node) if passage.span(each) > passage.span(node))
         other = min(twins, key=passage.span, default=None)
-        if other and other.value != node.value and called(passage.parents[node]) != "input":
+        parent = passage.parents[node]
+        is_one_message = other and called(parent) == "print" and passage.parents[other] is parent
+        if other and other.value != node.value and called(parent) != "input" and not is_one_message:
             (start, first_end), (second_start, end) = passage.span(node), passage.span(other)
             between = passage.text[first_end:second_start]
             text = passage.source(other) + between + passage.source(node)
@@ -227,8 +235,8 @@ class ExpressionEdits:
             yield 1.2, "value", str(not value)
         elif isinstance(value, int | float):
             # To add or take away 0 is to drop the term, which is another edit.
-            near = (n for n in (value + 1, value - 1) if n or not isinstance(parent, ast.BinOp))
-            yield from ((1.3, "number", f"{each:.9g}") for each in near)
+            beside = (n for n in (value + 1, value - 1) if n or not isinstance(parent, ast.BinOp))
+            yield from ((1.3, "number", f"{each:.9g}") for each in beside)
             due = [due for shown, due in self._misshown if shown == f"{value:.9g}"]
             if len(due) == 1 and re.fullmatch(r"-?[\d.]+", due[0]):
                 yield 1, "number", due[0]
@@ -244,6 +252,8 @@ class ExpressionEdits:
                     yield 2, "text", quote + repr(other)[1:-1] + quote
                 if value.isdigit():
                     yield 1.5, "conversion", value
+                for other in near(value, self._words) if value.isalpha() else ():
+                    yield 1.5, "spelling", quote + other + quote
             twins = self._twins(node)
             for twin in sorted(twins, key=lambda n: abs(n.lineno - node.lineno))[:_MOST_OTHERS]:
                 yield 2.8, "text", self._passage.source(twin)

@@ -224,6 +224,8 @@ class StatementEdits:
         if is_last and self._scope is not self._passage.root:
             results = self._results() if is_top else [(3, "")]
             found += [(cost, f"return {value}".strip()) for cost, value in results]
+        if is_first and is_top and self._scope is not self._passage.root:
+            found += [(1.5, f"global {name}") for name in self._shadowed()]
         if is_first and is_top and self._returns:
             found += self._guards()
         if is_last and isinstance(gap.owner, ast.While):
@@ -238,6 +240,13 @@ class StatementEdits:
                 cost = 3 if is_last or is_first else 4.2
                 found.append((cost, self._passage.source(step)))
         yield from (self._passage.inserting(gap, code, cost) for cost, code in found)
+
+    def _shadowed(self) -> list[str]:
+        """The subroutine's own variables that some other part of the program has too."""
+        scopes = self._passage.scopes
+        others = (node for scope in scopes if scope is not self._scope for node in scopes[scope])
+        names = {getattr(each, "id", "") for each in others} - set(parameters_of(self._scope))
+        return [name for name in self._variables if name in names]
 
     def _guards(self) -> Iterator[tuple[float, str]]:
         for name in parameters_of(self._scope):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -14,6 +14,7 @@ from grader.marking.question import Marked, Settings, mark_question
 from grader.model.paper import MAIN_BLOCK, Point
 from grader.model.result import Mistake, PointResult, QuestionResult
 from grader.python.edits.catalogue import MOST_LINES, edits_of
+from grader.python.edits.chance import drawn_in_place_of_constants
 from grader.python.edits.passage import Patch
 from grader.python.edits.presentation import reformings, rewording
 from grader.python.edits.slips.parsing import reread
@@ -89,7 +90,10 @@ class Draft(NamedTuple):
 
 
 def find_fix(marked: Marked, handed_in: SourceText, *, with_looks: bool) -> Draft | None:
-    """A version whose logic is right as far as it is written and, `with_looks`, its looks too."""
+    """A version whose logic is right as far as it is written and, `with_looks`, its looks too.
+
+    Failing that, it is one in which a single likely edit has put some requirement wholly right.
+    """
     desk = marked.desk
     text = desk.code.source.text
     if text != handed_in.text:  # the verdicts have the lines of the file as it was handed in
@@ -97,12 +101,12 @@ def find_fix(marked: Marked, handed_in: SourceText, *, with_looks: bool) -> Draf
     start = Draft(text, marked)
     if desk.code.problem_in(desk.question.changes):
         return None
-    draft = _searched(start) if start.faulty else start
+    draft = (_with_chance(start) or _searched(start)) if start.faulty else start
     for point in draft.lost if not desk.code.source.problem else ():
         if point in draft.lost and (with_looks or point.tests_logic):
             tries = islice(_touched_up(draft, point, text), _MOST_TRIES_FOR_A_POINT)
             draft = next((each for each in tries if each.improves_on(draft)), draft)
-    return None if draft.faulty else draft
+    return None if draft.faulty and not draft.changes else draft
 
 
 def with_fix(marked: Marked, draft: Draft, handed_in: SourceText) -> QuestionResult:
@@ -147,13 +151,31 @@ def _causes(
     return {point: own[0] for point, own in needed.items() if own and alone.issuperset(own)}
 
 
+def _with_chance(start: Draft) -> Draft | None:
+    """For a program that has a fixed secret, where the model answer draws one."""
+    result, desk = start.marked
+    draws = (draw for run in desk.expected().transcripts.values() for draw in run.draws)
+    due = next((each for each in draws if each.step == 1 and not each.options), None)
+    if not due or not any(each.cause == "no chance" for each in result.points):
+        return None
+    text = start.text.removesuffix("\n") + "\n"
+    for edit in islice(
+        drawn_in_place_of_constants(text, due.low, due.high), _MOST_SEARCHED_VERSIONS
+    ):
+        draft = start.after(edit.applied_to(text), [Change(edit.line, text, edit)])
+        if not draft.faulty and draft.improves_on(start):
+            return draft
+    return None
+
+
 def _searched(start: Draft) -> Draft:
     bench = Bench(start.marked.desk)
     unwritten = [each for each in start.lost if each.tests_logic and each not in start.faulty]
     symptoms = {word for each in start.marked.result.points for word in each.cause.split()[:2]}
     suggested = {kind for each in symptoms for kind in _SUGGESTED.get(each.rstrip(":"), ())}
     search = Search(bench, tests_for(bench, unwritten), _prior(start.marked), suggested)
-    for version in islice(search.right_versions(), _MOST_SEARCHED_VERSIONS):
+    right = islice(search.right_versions(), _MOST_SEARCHED_VERSIONS)
+    for version in chain(right, search.partly_right_versions()):
         if text := bench.pieces.whole(version.texts):
             changes = [
                 Change(piece.first - 1 + numbers[edit.line], before, edit)

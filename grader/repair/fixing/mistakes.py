@@ -13,6 +13,7 @@ from grader.repair.line_changes import fixes_between, joined, line_by_line, old_
 _SAYS = {
     "assignment": "Look at where line {} puts its result.",
     "branch": "Look at when line {} is reached: which of if, elif and else does it need?",
+    "chance": "Line {} gives the same number every time, but it should be chosen at random.",
     "conversion": "Look at the types on line {}: text, a whole number, a decimal or a list?",
     "extra step": "Line {} does something that should not happen there.",
     "format": "Look at how line {} sets out its number.",

@@ -20,6 +20,7 @@ _FIRST_LOOKS, _SECOND_LOOKS = 2, 4
 _MOST_KEPT_AT_EACH_DEPTH = 5
 _MOST_SUSPECTS = 80
 _WORTH_OF_A_SYMPTOM = 1.5
+_LIKELY = 2
 _TERM = re.compile(r"\w+")
 
 #: One test: the place of its `Tests`, and its own among them.
@@ -109,6 +110,13 @@ class Search:
                     version = self._combined(version) or version
                 if not version.wrongness:
                     yield self._without_needless_steps(version)
+
+    def partly_right_versions(self) -> Iterator[Version]:
+        """The best of those tried that are one likely edit away, for work with other faults too."""
+        single = (each for each in self._kept if len(each.steps) == 1 and not each.drops_something)
+        likely = [each for each in single if each.steps[0].edit.cost <= _LIKELY]
+        likely.sort(key=lambda each: (each.wrongness, each.steps[0].edit.cost))
+        yield from likely[:_FIRST_LOOKS]
 
     def _list(self, version: Version, priority: float) -> None:
         wrong = [each for each in version.scores.values() if each.wrongness]

@@ -1,0 +1,22 @@
+"""Edits that draw at random a number that a program has fixed."""
+
+import ast
+from collections.abc import Iterator
+
+from grader.python.edits.passage import Passage, Patch
+from grader.python.source.tree import last_line
+
+
+def drawn_in_place_of_constants(text: str, low: int, high: int) -> Iterator[Patch]:
+    """One for each variable that is set to a number of the range, as a number or as text."""
+    passage = Passage(text)
+    for node in (each for nodes in passage.scopes.values() for each in nodes):
+        match node:
+            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Constant(value=value)):
+                if str(value).isdecimal() and low <= int(str(value)) <= high:
+                    draw = f"random.randint({low}, {high})"
+                    draw = f"str({draw})" if isinstance(value, str) else draw
+                    rows = [passage.indent(node) + n for n in ("import random", f"{name} = {draw}")]
+                    yield passage.rewriting(
+                        node.lineno, last_line(node), rows, 2, "chance", node.lineno
+                    )
