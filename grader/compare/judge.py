@@ -214,8 +214,8 @@ class Judgement:
         for turn in self.turns:
             question = self.expected.question_of(turn.context[1])
             if question in self.alignment.questions.get(turn.step.site, ()):
-                key = turn.step.site, self.screen.pattern(turn.step.prompt, with_numbers=True)
-                asked[key].add(question)
+                prompt = self.screen.pattern(turn.step.prompt, with_numbers=True)
+                asked[turn.step.turns[-1].line, prompt].add(question)
         return [prompt for (_, prompt), questions in asked.items() if len(questions) > 1]
 
     def _leading_up_to(self, turn: Turn) -> Iterator[Turn]:

@@ -5,7 +5,6 @@ The search is bounded by a count of runs, and is the same every time.
 
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
 from itertools import chain, islice, pairwise, permutations
 from random import Random
 
@@ -73,6 +72,7 @@ class Explorer:
             self.rules = Rules(own, self.probed, self.literals, self._replayed)
         #: The teacher's, each with a seed under which it keeps to the rules.
         self.tests = own = [self._fairly_seeded(each) for each in own]
+        self.opaque = self._opaque_prompts()
         self.ends = any(each.transcript.ending.kind == "finished" for each in own)
         for play in own:
             self._longest = max(self._longest, len(play.plan) + len(play.unread))
@@ -150,20 +150,39 @@ class Explorer:
             replace(play.script, arguments=tuple(typed[:count]), inputs=tuple(typed[count:]))
         )
 
-    @cached_property
-    def echoed(self) -> set[Asker]:
-        """The prompts whose answer is only ever shown again, as a player's name is."""
+    def _opaque_prompts(self) -> set[Asker]:
+        """The prompts whose words are only kept, matched and shown again, as a name is.
+
+        To garble such a word tests nothing, and the task may not allow it.
+        """
         found: dict[Asker, bool] = {}
         for play in self.tests:
-            for at, (asker, text) in enumerate(play.plan):
-                is_text = any(map(str.isalpha, text)) and not self.rules.moves(asker).sides
-                is_echoed = is_text and found.get(asker, True)
-                if is_echoed:
-                    other = self._replayed(play, at, _UNLIKE_ANY_NAME).transcript
-                    shown = [turn.output.replace(_UNLIKE_ANY_NAME, text) for turn in other.turns]
-                    is_echoed = shown == [turn.output for turn in play.transcript.turns]
-                found[asker] = is_echoed
-        return {asker for asker, is_echoed in found.items() if is_echoed}
+            for asker, text in dict.fromkeys(play.plan):
+                moves = self.rules.moves(asker)
+                if moves.is_closed or text not in moves.options:
+                    is_a_word = text[1:] and any(map(str.isalpha, text)) and not moves.is_closed
+                    is_still = bool(is_a_word) and found.get(asker, True)
+                    found[asker] = is_still and self._takes_any_word_for(text, play)
+        return {asker for asker, is_opaque in found.items() if is_opaque}
+
+    def _takes_any_word_for(self, text: str, play: Play) -> bool:
+        """Whether a run goes just the same with another word wherever this one is typed."""
+        inputs = tuple(_UNLIKE_ANY_NAME if each == text else each for each in play.script.inputs)
+        other = self.follow(replace(play.script, inputs=inputs)).transcript
+        ours, theirs = (
+            [turn.output.casefold() for turn in n.turns] for n in (play.transcript, other)
+        )
+        put_back = [each.replace(_UNLIKE_ANY_NAME.casefold(), text.casefold()) for each in theirs]
+        is_the_same = list(map(str.split, ours)) == list(map(str.split, put_back))
+        # A lone word that is not shown again may be tested in a way that both happen to fail.
+        return is_the_same and (ours != theirs or len(inputs) > 2)
+
+    def _varied(self, asker: Asker, text: str) -> str:
+        moves = self.rules.moves(asker)
+        if asker not in self.opaque:
+            return moves.varied(text, self._chance)
+        needs_others = not (moves.sides or moves.examples[1:])
+        return self._chance.choice([*moves.examples, *(_NAMES if needs_others else ())])
 
     # Aimed changes
 
@@ -208,7 +227,8 @@ class Explorer:
             for each in moves.targets(self.rules.reply(base, at))[:_MOST_DRAWS_FORCED]
         ]
         others += [(each, (each, script.seed)) for each in _beside_limits(base, own, text)]
-        for each in own.with_options(text) if text != END_OF_INPUT else ():
+        options = map(str, moves.options) if asker in self.opaque else own.with_options(text)
+        for each in options if text != END_OF_INPUT else ():
             others.append((each, (frozenset(fields(each)) - set(fields(text)), own.pattern(each))))
         if base.is_the_teachers:
             others += [(each, each) for each in own.retyped_alike(text)]
@@ -283,9 +303,7 @@ class Explorer:
         chance, question = self._chance, self.rules.question
         asker, text = plan[at]
         moves, way = self.rules.moves(asker), chance.random()
-        other = moves.varied(text, chance)
-        if asker in self.echoed:
-            other = chance.choice([text, chance.choice(_NAMES)])
+        other = self._varied(asker, text)
         repeats = sum(question(each) == question(asker) for each, _ in plan) > 1
         if repeats and way < 0.03:
             many = range(_INPUTS_BEYOND_A_TEST - 3)
@@ -320,7 +338,7 @@ class Explorer:
                 if targets and text not in targets and at in hits:
                     plan[at] = asker, chance.choice(targets)
                 elif targets and at in near:
-                    plan[at] = asker, moves.varied(chance.choice(targets), chance)
+                    plan[at] = asker, self._varied(asker, chance.choice(targets))
             near.clear()
             if plan == play.plan or not (steered := self._play(play.script, plan)):
                 return
@@ -379,7 +397,7 @@ class Explorer:
         used = {text for _, text in typed} if self.rules.is_free(asker) else set()
         examples = [each for each in moves.examples if each not in used]
         if not examples:
-            return moves.varied(self._chance.choice(moves.examples), self._chance)
+            return self._varied(asker, self._chance.choice(moves.examples))
         # The last that a test typed here is the likeliest to lead on.
         return examples[-1] if is_first else self._chance.choice(examples)
 

@@ -209,7 +209,7 @@ def _traits(
         len(set(typed)) > 1,
     )
     for (asker, text), step in zip(play.plan, run[1:], strict=False):
-        if asker in explorer.echoed:
+        if asker in explorer.opaque:
             yield asker[0], text in explorer.rules.moves(asker).examples
             continue
         kinds = re.sub("[a-z]", "a", re.sub("[A-Z]", "A", re.sub(r"[1-9]", "9", text)))

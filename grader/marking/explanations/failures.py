@@ -190,7 +190,8 @@ def _nearest_line(failure: Failure) -> str:
     """A line of the turn that has most of the words of a result that is missing."""
     verdicts, script, difference = failure
     turns = (n for n in verdicts.judgement.alignment.turns[script] if n.at == difference.step)
-    lines = [line for turn in turns for line in turn.step.told]
+    opening = verdicts.judgement.alignment.steps[script][0].lines if difference.step else ()
+    lines = [line for turn in turns for line in turn.step.told if line not in opening]
     nearest = max(lines, key=lambda line: likeness(line, difference.expected), default="")
     return nearest if likeness(nearest, difference.expected) > 0.5 else ""
 

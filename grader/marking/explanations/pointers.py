@@ -17,7 +17,7 @@ from grader.marking.explanations.sentences import quoted
 from grader.marking.running import Runner
 from grader.model.paper import Script
 from grader.model.transcript import ALWAYS_FAULTS
-from grader.model.wording import listed, printable, shortened
+from grader.model.wording import listed, printable, shortened, some_of
 from grader.python.analysis import facts
 from grader.python.analysis.dataflow import Statement, statements_by_line
 from grader.python.analysis.hints import hint_for
@@ -197,11 +197,13 @@ class _Pointing:
         statements = [self._statements[line] for line in lines]
         if not lines or any(each.statement in statements for each in self._trace.actions):
             return None
-        if lines[1:]:
-            said = f"Lines {listed(map(str, lines))} have such a message, but none was reached."
-            return Pointer(said) if len(lines) <= _MOST_LINES_NAMED else None
         opening = f"Line {lines[0]} has such a message, but was not reached"
-        return self._kept_from(statements[0], opening) or Pointer(f"{opening}.")
+        if lines[1:]:
+            opening = (
+                f"Lines {some_of(list(map(str, lines)))} have such a message, but none was reached"
+            )
+        reasons = {self._kept_from(each, opening) for each in statements}
+        return (reasons.pop() if len(reasons) == 1 else None) or Pointer(f"{opening}.")
 
     def _on_the_course(self) -> Pointer | None:
         """For a question that is asked once too often, or too seldom."""
