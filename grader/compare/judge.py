@@ -209,13 +209,14 @@ class Judgement:
 
     @cached_property
     def doubled_prompts(self) -> list[str]:
-        """Those that are taken to ask two questions in the very same words."""
+        """Those that are taken to open two questions, from one line and in the very same words."""
         asked = defaultdict(set)
-        for turn in self.turns:
-            question = self.expected.question_of(turn.context[1])
-            if question in self.alignment.questions.get(turn.step.site, ()):
-                prompt = self.screen.pattern(turn.step.prompt, with_numbers=True)
-                asked[turn.step.turns[-1].line, prompt].add(question)
+        for turns in self.alignment.turns.values():
+            firsts = {self.expected.question_of(n.context[1]): n.step for n in reversed(turns)}
+            for question, step in firsts.items():
+                if question in self.alignment.questions.get(step.site, ()):
+                    prompt = self.screen.pattern(step.prompt, with_numbers=True)
+                    asked[step.turns[-1].line, prompt].add(question)
         return [prompt for (_, prompt), questions in asked.items() if len(questions) > 1]
 
     def _leading_up_to(self, turn: Turn) -> Iterator[Turn]:

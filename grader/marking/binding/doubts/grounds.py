@@ -14,7 +14,10 @@ def has_grounds(trial: Trial, *, has_assumptions: bool) -> bool:
     or if it took a binding to get that far.
     """
     judgement, binding = trial.judgement, trial.binding
-    if any(judgement.doubled_prompts) and all(judgement.differences.values()):
+    shows_no_run_rightly = all(
+        any(not each.derails for each in found) for found in judgement.differences.values()
+    )
+    if shows_no_run_rightly and any(judgement.doubled_prompts):
         return False  # it may take as one move what the model answer takes as two
     if judgement.proves_a_result:
         return True
