@@ -52,9 +52,10 @@ class Player:
             self._has_ended = True
             return END_OF_INPUT, True
         self._extras = 0
-        self._left.remove(place)
+        places = self._left[: role.joins] if role and role.joins > 1 else [place]
+        self._left = [each for each in self._left if each not in places]
         self._move_on()
-        return self._inputs[place], False
+        return (role.joint if role else "").join(self._inputs[each] for each in places), False
 
     def _move_on(self) -> None:
         unasked, questions = self._plan.unasked, self._plan.questions

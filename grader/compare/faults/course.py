@@ -36,6 +36,8 @@ class CourseFaults:
                 return None
             refusal = pattern_of(turn.wanted[-1].shown[0].line)
             return difference.in_doubt(f'May the program ask again after "{refusal}"?')
+        if self._skips_the_way_out(turn):
+            return None
         if turn.wanted[-1].prompt is None:
             starts_again = is_finished and self._is_at_the_start(turn) and self._starts_afresh
             if starts_again and not self._ever_ends:
@@ -45,6 +47,13 @@ class CourseFaults:
             if starts_again:
                 return difference.in_doubt("May the program start again by itself when it is over?")
         return difference
+
+    def _skips_the_way_out(self, turn: Turn) -> bool:
+        """Whether it starts its next round because it is bound as never asking "Again?"."""
+        last = turn.wanted[-1]
+        if last.prompt or not (turn.wanted[1:] and self._is_at_the_start(turn)):
+            return False
+        return self._expected.way_out_of(self._expected.question_of(last.answers) or "") is not None
 
     def _gives_another_try(self, turn: Turn) -> bool:
         """Whether it asks again where the model answer, which never does, only says no."""

@@ -15,7 +15,7 @@ from grader.compare.matching.columns import Values
 from grader.compare.matching.messages import Message, misworded
 from grader.compare.matching.results import Results
 from grader.compare.parts import Part
-from grader.compare.reading.meaning import likeness, shares_a_word, stems
+from grader.compare.reading.meaning import lean, likeness, shares_a_word, stems
 from grader.compare.reading.screen import Line
 from grader.compare.reading.text import shape, words
 from grader.compare.refusals import refusals
@@ -184,7 +184,7 @@ class MessageFaults(Finder):
         others = [each for each in turn.wanted[-1].step.told if each.rstrip() != ours]
         telling = stems(ours).difference(*map(stems, others))
         is_anothers = any(likeness(line, each) > 0.5 for each in others)
-        return is_anothers and bool(telling) and telling.isdisjoint(stems(line))
+        return is_anothers and bool(telling) and not lean(stems(line), telling, frozenset())
 
     def _misworded(self, messages: Sequence[Message]) -> Found:
         for one, other in combinations(messages, 2):

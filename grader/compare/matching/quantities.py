@@ -330,6 +330,8 @@ class Quantity:
             {turn: following.get(turn) for turn in self.due},
         ):
             pairs = [(turn, other) for turn, other in neighbours.items() if other]
+            # What is shown as the next round begins is not shown if there is none.
+            pairs = [(turn, other) for turn, other in pairs if other.context[1] or other.due]
             is_varied = len({turn.due[self.part][0].text for turn, _ in pairs}) > 1
             for column in self.read(pairs[0][1]) if is_varied else ():
                 if all(self._is_in(column, turn, other) for turn, other in pairs):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from grader.compare.alignment import Turn
+from grader.compare.choices import is_chosen
 from grader.compare.expected import Context, Expected
 from grader.compare.matching.columns import Values
 from grader.compare.matching.messages import Message
@@ -44,16 +45,12 @@ class Results:
 
     def _needs_its_words(self, message: Message) -> bool:
         """Not if the player's choice says which value it is, or no rival has a value at all."""
-        steps = self.expected.all_steps
-        moves = {step.typed[-1:] for step in steps if message.label in step.labels}
-        others = {n.typed[-1:] for n in steps if not n.labels.isdisjoint(message.close_rivals)}
-        is_chosen = len({move[0].casefold() for move in moves if move}) == 1
         own = (n for part, n in self.quantities.items() if part.label == message.label)
         lines = [value.line for each in own for shown in each.shown.values() for value in shown]
         is_bare = not all(self.screen.line(text).wording for text in lines)
         if is_bare and self.valued.isdisjoint(message.close_rivals):
             return False
-        return bool(message.close_rivals) and not (is_chosen and moves.isdisjoint(others))
+        return bool(message.close_rivals) and not is_chosen(message.label, self.expected)
 
     def shown(self, part: Part, turn: Turn) -> Values:
         """The student's values for a result, on a turn on which they are right."""

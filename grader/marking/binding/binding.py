@@ -23,6 +23,9 @@ class Role(NamedTuple):
     reply: str | None = None
     #: Typed once the model answer has ended.
     closing: str | None = None
+    #: How many inputs it takes on one line, and what is typed between them.
+    joins: int = 1
+    joint: str = " "
 
     @property
     def makes_a_choice(self) -> bool:

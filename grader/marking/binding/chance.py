@@ -136,6 +136,11 @@ def chance_bindings(binding: Binding, pairs: Sequence[Pair]) -> Iterator[Binding
         starts = (tuple(places[:count]) for count in range(2, len(places)))
         for free in (*((line,) for line in places), *starts):
             yield binding._replace(free_lines=free)
+        # One draw before the loop, and then one for every move, even a refused one.
+        for link in same[:1]:
+            yield binding.with_link(link._replace(is_wasteful=True))._replace(
+                free_lines=(places[0],)
+            )
 
 
 def _examples(draws: Iterable[Draw]) -> dict[str, Draw]:

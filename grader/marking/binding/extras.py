@@ -1,11 +1,13 @@
 """Proposes what to type at prompts that a student has added: names, pauses, menus, "ready?"."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from grader.compare.reading.meaning import likeness
 from grader.compare.reading.menus import menu_keys, tokens_in
 from grader.compare.reading.screen import NAMES
 from grader.compare.reading.steps import Step, steps_of
+from grader.compare.reading.text import words
 from grader.marking.binding.binding import A_NAME, Binding, Role, words_of
 from grader.marking.binding.trial import Trial
 from grader.model.paper import Script
@@ -51,14 +53,23 @@ def extra_bindings(trial: Trial, script: Script) -> Iterator[Binding]:
 
 
 def _unproven(trial: Trial, script: Script) -> list[Step]:
-    """The places on the way to a run's first fault that lack the model answer's very words."""
+    """The places on the way to a run's first fault that may be extras.
+
+    One is not if it has the model answer's very words, or if its replies bring the right results.
+    """
     judgement = trial.judgement
-    prompts = {step.prompt for step in trial.expected.asking.values()} - {""}
+    prompts = {words(n.step.prompt) or n.step.prompt for n in trial.expected.all_steps} - {""}
+    results = defaultdict(list)
+    for turn in judgement.turns:
+        if turn.previous and turn.wanted[-1].labels - trial.expected.watching.optional:
+            results[turn.previous.step.site].append(judgement.has_news_right(turn))
+    proven = {site for site, own in results.items() if 2 * sum(own) > len(own) > 2}
     steps = [turn.step for turn in judgement.alignment.turns[script]]
     found = {
         step.site: step
         for step in reversed(steps or judgement.alignment.steps[script])
-        if step.waits and step.prompt not in prompts
+        if step.waits and (words(step.prompt) or step.prompt) not in prompts
+        if step.site not in proven
     }
     ordered = list(found.values())[::-1]
     return [*ordered[: _MOST_PLACES - 1], *ordered[_MOST_PLACES - 1 :][-1:]]

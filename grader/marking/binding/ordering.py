@@ -110,6 +110,30 @@ def shortened_bindings(trial: Trial, script: Script) -> Iterator[Binding]:
             yield trial.binding._replace(unasked=(*trial.binding.unasked, question))
 
 
+def endless_bindings(trial: Trial) -> Iterator[Binding]:
+    """Without "Again?", for a program that goes straight on to its next round."""
+    expected, alignment = trial.expected, trial.judgement.alignment
+    for question in filter(expected.way_out_of, expected.asking):
+        due = [n for n in trial.judgement.turns if expected.question_of(n.context[1]) == question]
+        if due and all(n.step.site == alignment.turns[n.script][0].step.site for n in due):
+            yield trial.binding._replace(unasked=(*trial.binding.unasked, question))
+
+
+def joined_bindings(trial: Trial, script: Script) -> Iterator[Binding]:
+    """One place takes a whole batch of questions on one line, as "2 3" for a row and a column."""
+    expected = trial.expected
+    if not trial.desk.code.line_using("split", ()):
+        return
+    for start, batch in _batches(trial, script):
+        is_checked = any(
+            expected.asks_again(n) for each in batch for n in expected.replies_to(each)
+        )
+        for first in range(len(batch) - 1) if not is_checked else ():
+            if turn := _waiting_at(trial, script, start + first):
+                role = role_at(turn, trial)._replace(joins=len(batch) - first)
+                yield from (trial.binding.with_role(role._replace(joint=n)) for n in (" ", ","))
+
+
 def _accepted(expected: Expected) -> Iterator[ExpectedStep]:
     """The steps but for those that only refuse an answer to an opening question."""
     for step in expected.all_steps:

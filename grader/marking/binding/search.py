@@ -9,7 +9,9 @@ from grader.marking.binding.chance import chance_bindings
 from grader.marking.binding.extras import closing_bindings, extra_bindings
 from grader.marking.binding.guessing import secret_bindings
 from grader.marking.binding.ordering import (
+    endless_bindings,
     has_crossed_prompts,
+    joined_bindings,
     reordered_bindings,
     shortened_bindings,
 )
@@ -134,7 +136,8 @@ def _is_better(other: Trial, trial: Trial) -> bool:
     if other.binding.roles != trial.binding.roles and _spoils_a_run(other, trial):
         return False
     if other.binding.unasked != trial.binding.unasked:
-        return new.proves_a_result and not all(new.differences.values())
+        is_again = trial.expected.way_out_of(other.binding.unasked[-1]) is not None
+        return is_again or (new.proves_a_result and not all(new.differences.values()))
     chance = [(each.binding.links, each.binding.free_lines) for each in (other, trial)]
     if other.binding.free_lines != trial.binding.free_lines and not _is_only_for_show(other):
         return False
@@ -183,6 +186,8 @@ def _proposals(trial: Trial, failing: Sequence[Script]) -> Iterator[tuple[Iterat
     if failing:
         yield evident_spellings(trial), False
         yield secret_bindings(trial), False
+        yield endless_bindings(trial), False
+        yield joined_bindings(trial, max(failing, key=lambda each: len(each.inputs))), False
     if any(draws for draws, _ in trial.draws()):
         yield chance_bindings(trial.binding, trial.draws()), has_loose_draws(trial)
     if not failing:

@@ -77,9 +77,23 @@ def evident_spellings(trial: Trial) -> Iterator[Binding]:
         by_keys = _by_descriptions(moves, trial.expected.asking[question], keys, step)
         unoffered = [each for each in compared if each.isalpha() and not offered]
         by_source = _by_descriptions(moves, trial.expected.asking[question], unoffered, step)
-        for table in (by_words, by_keys, by_source, *_by_kinship(moves, known)):
+        by_effect = _ways_out(trial.expected.way_out_of(question), offered, step, compared)
+        # A move that the prompt offers, and that the source tests for, has no longer form.
+        by_kinship = [
+            {move: spelt for move, spelt in table.items() if move not in offered}
+            for table in _by_kinship(moves, known)
+        ]
+        for table in (by_words, by_keys, by_source, *by_kinship, *by_effect):
             if any(move != spelt for move, spelt in table.items()):
                 yield _respelt(trial.binding, question, table, is_a_guess=False)
+
+
+def _ways_out(
+    move: str | None, offered: Sequence[str], step: Step, compared: Sequence[str]
+) -> list[dict[str, str]]:
+    """A prompt that does not know the model answer's way to stop may offer one of its own."""
+    is_unknown = move is not None and move.casefold() not in _known_at(step, compared)
+    return [{move: choice} for choice in offered if choice.isalpha()] if move and is_unknown else []
 
 
 def _counted_from_elsewhere(trial: Trial) -> Iterator[Binding]:
@@ -273,6 +287,15 @@ def _telling_words(lines: tuple[str, ...]) -> dict[str, set[str]]:
     }
 
 
+def _always_goes_the_right_way(trial: Trial, question: str) -> bool:
+    """Whether the program ends, and goes on, just when the model answer does after a question."""
+    turns = (
+        n for n in trial.judgement.turns if trial.expected.question_of(n.context[0]) == question
+    )
+    ways = {(turn.context[1] is not None, turn.step.waits) for turn in turns}
+    return ways == {(True, True), (False, False)}
+
+
 def unknown_moves(trial: Trial) -> dict[tuple[str, str], Step]:
     """Each question and move that has no spelling, where the program has choices of its own.
 
@@ -311,6 +334,9 @@ def unknown_moves(trial: Trial) -> dict[tuple[str, str], Step]:
     for script in (each for each, own in judgement.differences.items() if found and not own):
         for made in zip(trial.expected.questions_in(script), script.inputs, strict=True):
             found.pop(made, None)
+    for question in {each for each, _ in found if trial.expected.way_out_of(each)}:
+        if _always_goes_the_right_way(trial, question):
+            found = {made: step for made, step in found.items() if made[0] != question}
     for turn in filter(judgement.has_news_right, judgement.turns if found else ()):
         if turn.wanted[-1].labels.isdisjoint(refusals(trial.expected)):
             found.pop(

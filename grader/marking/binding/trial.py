@@ -94,7 +94,7 @@ class Trial:
                 ends = self.expected.transcripts[like].ending.kind == "finished"
                 plan = Plan(*plan[:2], binding.roles, binding.unasked, questions, ends)
         transcript = runner.run(self.build, played, plan)
-        if not (plan.unasked or any(role.question for role in plan.roles)):
+        if not (plan.unasked or any(role.question or role.joins > 1 for role in plan.roles)):
             return Played(transcript)
         return Played(transcript, Player(played.inputs, plan, runner.standing).replayed(transcript))
 

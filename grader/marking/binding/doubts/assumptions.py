@@ -97,6 +97,8 @@ def remarks_on(trial: Trial) -> Iterator[str]:
         yield "changed other inputs likewise"
     if any(role.question and role.reply is None for role in binding.roles):
         yield "answered the questions in the program's own order"
+    for role in (each for each in binding.roles if each.joins > 1):
+        yield f'typed {role.joins} answers on one line at "{pattern_of(role.prompt)}"'
     if binding.links or binding.free_lines:
         yield "made its random choices match the model answer's"
 

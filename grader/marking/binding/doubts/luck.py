@@ -6,6 +6,7 @@ from functools import cached_property
 from msgspec import structs
 
 from grader.compare.difference import Difference, first_fault
+from grader.compare.drawn import names_of_draws
 from grader.compare.reading.text import shape, words
 from grader.marking.binding.chance import flipped
 from grader.marking.binding.trial import RESEEDINGS, Trial
@@ -38,6 +39,9 @@ class Luck:
             return True
         if not any(run.transcript.by_chance for run in runs.values()):
             return True
+        shown = frozenset[str]().union(*(step.labels for step in self.trial.expected.all_steps))
+        if shown and shown <= names_of_draws(self.trial.expected):
+            return True  # nothing hangs on what is drawn, as with a fortune
         right = sum(all(n.question for n in own) for own in self.judgement.differences.values())
         is_plain = all(
             link.way in ("value", "shifted", "digits", "whole") for link in binding.links

@@ -147,7 +147,8 @@ def _leave(status: object = None) -> NoReturn:
 
 def _is_console_command(command: Any) -> bool:
     text = command if isinstance(command, str) else " ".join(map(str, command))
-    commands = text.lower().removeprefix("cmd /c").translate(_SEPARATORS).split(";")
+    first_choice = text.partition("||")[0]  # the rest is for a computer on which that fails
+    commands = first_choice.lower().removeprefix("cmd /c").translate(_SEPARATORS).split(";")
     names = ("".join(each.split()[:1]).removeprefix("@") for each in commands)
     return _CONSOLE_COMMANDS.issuperset(names)
 
