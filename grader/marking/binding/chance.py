@@ -169,9 +169,11 @@ def _links_between(due: Draw, own: Draw) -> Iterator[Link]:
     is_out_of_reach = not (due.options or own.options) and due.low > own.high > 1
     by_value = [link] if is_same_type and not is_out_of_reach else []
     by_place = [link._replace(way="place"), *_tables(link, due)]
-    by_place = [] if _are_word_lists(due, own) else by_place
-    yield from (*by_place, *by_value) if is_same_size else (*by_value, *by_place)
     are_ranges = not (due.options or own.options) and due.step == own.step == 1
+    is_one_out = are_ranges and abs(due.low - own.low) + abs(due.high - own.high) == 1
+    if _are_word_lists(due, own) or (is_one_out and len(due.outcomes) > _MOST_IN_A_TABLE):
+        by_place = []
+    yield from (*by_place, *by_value) if is_same_size else (*by_value, *by_place)
     if are_ranges and not is_same_size and abs(due.low - own.low) == 1:
         yield link._replace(way="shifted")  # as by `randrange(100) + 1`
     if _is_a_digit(due) and type(own.value) is int and own.high > 9:

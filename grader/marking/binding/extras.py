@@ -1,6 +1,6 @@
 """Proposes what to type at prompts that a student has added: names, pauses, menus, "ready?"."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from grader.compare.reading.meaning import likeness
@@ -13,6 +13,7 @@ from grader.marking.binding.trial import Trial
 from grader.model.paper import Script
 from grader.model.transcript import Transcript, Turn
 
+_FEWEST_BEYOND_LUCK = 3
 _MOST_PLACES = 5
 _MOST_IN_A_ROW = 6
 _MOST_CHOICES = 8
@@ -59,17 +60,19 @@ def _unproven(trial: Trial, script: Script) -> list[Step]:
     """
     judgement = trial.judgement
     prompts = {words(n.step.prompt) or n.step.prompt for n in trial.expected.all_steps} - {""}
-    results = defaultdict(list)
-    for turn in judgement.turns:
-        if turn.previous and turn.wanted[-1].labels - trial.expected.watching.optional:
-            results[turn.previous.step.site].append(judgement.has_news_right(turn))
-    proven = {site for site, own in results.items() if 2 * sum(own) > len(own) > 2}
+    results = Counter(
+        turn.previous.step.site
+        for turn in judgement.turns
+        if turn.previous and judgement.has_news_right(turn)
+        if all(judgement.results.shown(part, turn) for part in turn.due if part.form == "message")
+        if turn.wanted[-1].labels - trial.expected.watching.optional
+    )
     steps = [turn.step for turn in judgement.alignment.turns[script]]
     found = {
         step.site: step
         for step in reversed(steps or judgement.alignment.steps[script])
         if step.waits and (words(step.prompt) or step.prompt) not in prompts
-        if step.site not in proven
+        if results[step.site] < _FEWEST_BEYOND_LUCK
     }
     ordered = list(found.values())[::-1]
     return [*ordered[: _MOST_PLACES - 1], *ordered[_MOST_PLACES - 1 :][-1:]]

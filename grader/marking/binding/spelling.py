@@ -77,7 +77,7 @@ def evident_spellings(trial: Trial) -> Iterator[Binding]:
         by_keys = _by_descriptions(moves, trial.expected.asking[question], keys, step)
         unoffered = [each for each in compared if each.isalpha() and not offered]
         by_source = _by_descriptions(moves, trial.expected.asking[question], unoffered, step)
-        by_effect = _ways_out(trial.expected.way_out_of(question), offered, step, compared)
+        by_effect = _ways_out(trial.expected.way_out_of(question), step, compared)
         # A move that the prompt offers, and that the source tests for, has no longer form.
         by_kinship = [
             {move: spelt for move, spelt in table.items() if move not in offered}
@@ -88,12 +88,11 @@ def evident_spellings(trial: Trial) -> Iterator[Binding]:
                 yield _respelt(trial.binding, question, table, is_a_guess=False)
 
 
-def _ways_out(
-    move: str | None, offered: Sequence[str], step: Step, compared: Sequence[str]
-) -> list[dict[str, str]]:
+def _ways_out(move: str | None, step: Step, compared: Sequence[str]) -> list[dict[str, str]]:
     """A prompt that does not know the model answer's way to stop may offer one of its own."""
-    is_unknown = move is not None and move.casefold() not in _known_at(step, compared)
-    return [{move: choice} for choice in offered if choice.isalpha()] if move and is_unknown else []
+    if move is None or move.casefold() in _known_at(step, compared):
+        return []
+    return [{move: choice} for choice in choices_at(step.turns[-1], compared) if choice.isalpha()]
 
 
 def _counted_from_elsewhere(trial: Trial) -> Iterator[Binding]:

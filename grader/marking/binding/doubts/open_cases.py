@@ -32,7 +32,6 @@ class OpenCases:
         self._known = {each.casefold() for each in trial.judgement.screen.tokens}
         steps = [step for script in given for step in expected.runs.get(script, ())]
         self._tested = frozenset[str]().union(*(step.labels for step in steps))
-        self._silences = {step.context for step in steps if not step.due}
         self._openings = {step.typed for step in steps}
         self._typed: dict[str | None, set[str]] = defaultdict(set)
         for step in steps:
@@ -64,7 +63,8 @@ class OpenCases:
         made_up = [step for step in run[1:] if step.typed not in self._openings]
         if not made_up:
             return ""
-        if fault.kind == "unexpected" and self._is_an_untested_silence(run[-1]):
+        # A message too many contradicts nothing where the model answer only asks on.
+        if fault.kind == "unexpected" and run[-1].prompt and not run[-1].due:
             return f'May the program treat a case apart, and say "{pattern_of(fault.actual)}"?'
         if bad := next((n for n in made_up if self._is_an_untested_bad_number(n)), None):
             return self._may_differ(bad, "a number beyond those of the tests")
@@ -83,10 +83,6 @@ class OpenCases:
             is_zero = not any(_values(step.typed[-1]))
             return self._may_differ(step, "0" if is_zero else "a number beyond those of the tests")
         return ""
-
-    def _is_an_untested_silence(self, step: ExpectedStep) -> bool:
-        """Whether the model answer only asks on, as it does at that point in none of the tests."""
-        return bool(step.prompt) and not step.due and step.context not in self._silences
 
     def _is_an_untested_bad_number(self, step: ExpectedStep) -> bool:
         """Whether the model answer never plays a number, where it plays all that the tests type."""
