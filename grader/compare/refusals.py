@@ -1,7 +1,7 @@
 """Tells the moves that the model answer turns down from those that it plays."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from grader.compare.expected import Expected, ExpectedStep
@@ -18,9 +18,14 @@ def refusals(expected: Expected) -> frozenset[str]:
     for question in expected.asking:
         steps = expected.replies_to(question)
         again = [each for each in steps if expected.asks_again(each)]
-        bare = [n for n in again if n.shown and n.has_no_values and not n.board]
+        bare = list(filter(_has_only_messages, again))
         always = frozenset.intersection(*(each.labels for each in again)) if again else frozenset()
         said = always.union(*(each.labels for each in bare)) if len(bare) < len(again) else always
+        # A move that is never played, but gets one message or another, asks how things stand.
+        played = {
+            n.typed[-1] for n in steps if not (expected.asks_again(n) and _has_only_messages(n))
+        }
+        said -= _varying(each for each in bare if each.typed[-1] not in played) - always
         if any(each.by_chance for each in expected.transcripts.values()):
             said |= _whatever_the_secret(steps)
         found |= {*refusals_of_a_check(question, expected)} | {
@@ -65,10 +70,19 @@ def refusals_of_a_check(question: str, expected: Expected) -> list[str]:
     ]
 
 
+def _has_only_messages(step: ExpectedStep) -> bool:
+    return bool(step.shown) and step.has_no_values and not step.board
+
+
 def _whatever_the_secret(steps: Sequence[ExpectedStep]) -> set[str]:
     """The messages that a move alone decides, at a prompt where chance decides the others."""
+    varying = _varying(steps)
+    return {label for step in steps for label in step.labels} - varying if varying else set()
+
+
+def _varying(steps: Iterable[ExpectedStep]) -> set[str]:
+    """The messages of the moves that do not always get the same ones."""
     replies: dict[str, set[frozenset[str]]] = defaultdict(set)
     for step in steps:
         replies[step.typed[-1]].add(step.labels)
-    varying = {label for own in replies.values() if len(own) > 1 for n in own for label in n}
-    return {label for step in steps for label in step.labels} - varying if varying else set()
+    return {label for own in replies.values() if len(own) > 1 for n in own for label in n}

@@ -15,7 +15,7 @@ from grader.marking.spare_calls import spare_calls
 from grader.model.errors import PaperError, suggestion
 from grader.model.paper import MAIN_BLOCK, Call, Paper, Point, Program, Question, Script
 from grader.model.transcript import CallResults, Ending, Transcript
-from grader.paper.key import WHOLE, Key, Recording, SpareCalls, checksum, withholding
+from grader.paper.key import WHOLE, Key, Recording, SpareCalls, withholding
 from grader.python.analysis import facts
 from grader.python.analysis.call_cases import joined_call, split_call
 from grader.python.analysis.constructs import CONSTRUCTS
@@ -29,6 +29,8 @@ from grader.sandbox.executor import Executor
 from grader.sandbox.job import Tryout
 
 _MOST_SPARE_CALLS = 120  # for one question
+# Fewer may be only a table of messages or of moves.
+_FEWEST_WORDS_OF_DATA = 8
 _MOST_LINES_IN_A_SPARE_CALL = 2000
 
 
@@ -145,22 +147,29 @@ class _Recorder:
                         ways["isolated"] = self._called(question, call, self._model, own)
                 calls[point.id] = {WHOLE: whole} | {n: v for n, v in ways.items() if v != whole}
         layouts = self._layouts(question) if calls else {}
-        runs = self._runs(question)
-        spare = self._spare_calls(question)
-        return Recording(runs, calls, layouts, spare, self._data_words(runs[WHOLE]))
+        # The student edition has these two as well, so they come from the open points alone.
+        opened = withholding(question, [each.id for each in question.points if each.held_back])
+        spare, data_words = self._spare_calls(question, opened), self._data_words(opened)
+        return Recording(self._runs(question), calls, layouts, spare, data_words)
 
-    def _data_words(self, runs: Sequence[Transcript]) -> tuple[int, ...]:
+    def _data_words(self, question: Question) -> tuple[str, ...]:
         """What is drawn at random is left out, since a student's draws are made to match it."""
+        runs = self._runner.run_all(self._model.build(), question.scripts).values()
         drawn = {str(each) for run in runs for draw in run.draws for each in draw.options}
         texts = (each for each in stored_texts(self._model.outline) if each not in drawn)
-        return tuple(sorted({checksum(word) for text in texts for word in shape(text)}))
+        stored = {word for text in texts for word in shape(text)}
+        if len(stored) < _FEWEST_WORDS_OF_DATA:
+            return ()
+        turns = (turn for run in runs for turn in run.turns)
+        used = {word for turn in turns for word in shape(f"{turn.typed or ''} {turn.output}")}
+        return tuple(sorted(stored & used))
 
-    def _spare_calls(self, question: Question) -> dict[str, tuple[SpareCalls, ...]]:
-        """Made from the open points alone, since the student edition has them too."""
-        held_back = [each.id for each in question.points if each.held_back]
+    def _spare_calls(
+        self, question: Question, opened: Question
+    ) -> dict[str, tuple[SpareCalls, ...]]:
         examples: dict[str, list[list[Any]]] = {}
         owners: dict[str, Point] = {}
-        for point in withholding(question, held_back).points:
+        for point in opened.points:
             for frame, values in _single_calls(point):
                 examples.setdefault(frame, []).append(values)
                 owners.setdefault(frame, point)

@@ -1,6 +1,5 @@
 """The key: all that marking needs from a paper and its reference, as plain data."""
 
-import zlib
 from collections.abc import Collection
 from functools import lru_cache
 from typing import Any
@@ -38,13 +37,8 @@ class Recording(Struct, frozen=True):
     layouts: dict[str, Any]
     #: By the id of the first open point that has calls like them.
     spare: dict[str, tuple[SpareCalls, ...]] = {}
-    #: The `checksum` of each word of the data that the model answer holds in its source.
-    data_words: tuple[int, ...] = ()
-
-
-def checksum(word: str) -> int:
-    """Tells whether a program has a word, without giving students the word."""
-    return zlib.crc32(word.encode())
+    #: The words of the open runs that are data in the model answer's source.
+    data_words: tuple[str, ...] = ()
 
 
 class Key(Struct, frozen=True, kw_only=True, eq=False):

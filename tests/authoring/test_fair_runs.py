@@ -55,3 +55,31 @@ print("Found it")
     for low, high, *guesses in made_up(grader, model, "1 4 1 2 3 4", "10 12 12 11 10"):
         assert int(low) < int(high)
         assert all(int(low) <= int(guess) <= int(high) for guess in guesses)
+
+
+def test_a_word_that_is_only_kept_and_matched_is_not_garbled(grader):
+    model = """\
+guests = []
+while (name := input("Guest: ")) != "end":
+    if name in guests:
+        print(name, "is already coming")
+    else:
+        guests.append(name)
+print(len(guests), "are coming")
+"""
+    runs = made_up(grader, model, "Ann Bob Ann end", "Cyd Dee end")
+    assert {text for run in runs for text in run} <= {"Ann", "Bob", "Cyd", "Dee", "end"}
+
+
+def test_every_row_of_a_table_of_rules_is_tested(grader):
+    model = """\
+PAIRS = [(1, 2), (2, 5), (3, 4), (4, 6), (1, 6)]
+first = int(input("First peg: "))
+second = int(input("Second peg: "))
+if any(first == one and second == other for one, other in PAIRS):
+    print("They are joined")
+else:
+    print("No string there")
+"""
+    runs = made_up(grader, model, "1 2", "6 1", "3 3")
+    assert all(pair.split() in runs for pair in ("2 5", "3 4", "4 6", "1 6"))

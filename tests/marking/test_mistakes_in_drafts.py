@@ -114,3 +114,52 @@ def test_a_mistake_that_is_copied_from_line_to_line_is_one_mistake(grader):
     (mistake,) = student["questions"][0]["mistakes"]
     assert mistake["says"].endswith("line 3. The same goes for lines 5, 7 and 9.")
     assert student["marks"] == student["out_of"] - 1
+
+
+def lines_of_mistakes(student):
+    return [each["place"]["line"] for each in student["questions"][0]["mistakes"]]
+
+
+def test_a_secret_that_should_be_random_is_one_mistake(grader):
+    model = """\
+import random
+secret = random.randint(1, 9)
+while (guess := int(input("Guess: "))) != secret:
+    print("Too low" if guess < secret else "Too high")
+print("You have it")
+"""
+    mark = drafted(grader, model, "1 2 3 4 5 6 7 8 9", "9 8 7 6 5 4 3 2 1")
+    student = mark(edited(model, ("import random\n", ""), ("random.randint(1, 9)", "7")))
+    assert lines_of_mistakes(student) == [1]
+    assert student["marks"] >= student["out_of"] - 2
+
+
+LAMP = """\
+state = "off"
+def switch():
+    global state
+    state = "on"
+while (word := input("Say switch, look or leave: ")) != "leave":
+    if word == "switch":
+        switch()
+    elif word == "look":
+        print("The lamp is lit" if state == "on" else "All is dark")
+"""
+
+
+def test_a_missing_global_and_a_misspelt_word_are_found(grader):
+    mark = drafted(grader, LAMP, "look switch look leave", "switch leave", "look leave")
+    assert lines_of_mistakes(mark(edited(LAMP, ("    global state\n", "")))) in ([2], [3])
+    assert lines_of_mistakes(mark(edited(LAMP, ('== "switch"', '== "swicth"')))) == [6]
+
+
+def test_a_small_mistake_is_found_beside_one_that_no_edit_mends(grader):
+    model = """\
+sweets = int(input("Sweets: "))
+children = int(input("Children: "))
+print("Each child gets", sweets // children)
+print("The bags cost", children * 12, "pence")
+"""
+    mark = drafted(grader, model, "20 3", "47 5", "90 7")
+    hopeless = ("sweets // children", "(sweets * sweets + 71) % 13")
+    assert lines_of_mistakes(mark(edited(model, hopeless, ("* 12", "+ 12")))) == [4]

@@ -320,3 +320,71 @@ def test_a_stored_secret_is_the_students_own_unless_the_task_gives_it(grader):
     stated = edited(paper.read_text(encoding="utf-8"), ('statement = ""', 'statement = "Store 12"'))
     paper.write_text(stated, encoding="utf-8")
     assert verdict(own) == "wrong"
+
+
+PLOT = """\
+while True:
+    width = int(input("Width: "))
+    depth = int(input("Depth: "))
+    print("The fence needs", 2 * width + depth, "panels")
+    if input("Another? (y/n) ") == "n":
+        break
+"""
+PLOT_TESTS = "3 4 y 10 2 n", "7 5 n"
+
+
+def test_several_answers_may_be_typed_on_one_line(grader):
+    verdict = judging(grader, PLOT, *PLOT_TESTS)
+    apart = PLOT[PLOT.index("    width =") : PLOT.index("    print")]
+    joined = edited(
+        PLOT, (apart, '    width, depth = map(int, input("Width, depth: ").split(","))\n')
+    )
+    assert verdict(joined) == "right"
+    assert verdict(edited(joined, ("2 * width + depth", "width + 2 * depth"))) == "wrong"
+
+
+def test_a_program_may_have_its_own_word_for_stopping(grader):
+    verdict = judging(grader, PLOT, *PLOT_TESTS)
+    own = edited(PLOT, ('"Another? (y/n) ") == "n"', '"Enter for more, or type quit: ") == "quit"'))
+    assert verdict(own) == "right"
+
+
+def test_a_program_that_never_asks_whether_to_go_on_raises_one_question(grader):
+    student = drafted(grader, PLOT, *PLOT_TESTS)(PLOT[: PLOT.index("    if input")])
+    asked = {question for each in points(student).values() for question in each["questions"]}
+    assert asked == {'May "Another? (y/n)" go unasked?'}
+
+
+def test_a_screen_may_be_cleared_with_a_command_for_each_computer(grader):
+    verdict = judging(grader, PLOT, *PLOT_TESTS)
+    assert verdict('import os\nos.system("cls||clear")\n' + PLOT) == "right"
+
+
+def test_a_program_with_other_data_is_asked_about_and_one_with_the_same_is_judged(grader):
+    model = """\
+young = {"cat": "kitten", "dog": "puppy", "goat": "kid", "swan": "cygnet", "hare": "leveret"}
+animal = input("Animal: ")
+if animal in young:
+    print("Its young is a", young[animal])
+else:
+    print("I do not know that one")
+"""
+    verdict = judging(grader, model, "cat", "swan", "goat", "newt")
+    table = model[: model.index("\n")]
+    assert verdict(edited(model, (table, 'young = {"cow": "calf", "hen": "chick"}'))) == "asked"
+    assert verdict(edited(model, ("young[animal]", "young['dog']"))) == "wrong"
+
+
+def test_a_wrong_total_of_many_draws_is_never_passed(grader):
+    model = """\
+import random
+throws = int(input("Throws: "))
+sixes = 0
+for _ in range(throws):
+    if random.randint(1, 6) == 6:
+        sixes += 1
+print("Sixes:", sixes)
+"""
+    verdict = judging(grader, model, "500", "1000")
+    assert verdict(model) == "right"
+    assert verdict(edited(model, ("== 6", ">= 5"))) != "right"

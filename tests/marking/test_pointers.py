@@ -36,7 +36,41 @@ def test_a_message_that_is_written_but_not_reached_is_found(grader):
     mark = drafted(grader, TALLY, *TESTS)
     said = reasons(mark(edited(TALLY, ("total > 20", "total > 25"))))
     assert "Line 6 has such a message" in said
-    assert "The nearest if round it is on line 5." in said
+    assert '"total > 25" on line 5 was false (total was 2' in said
+
+
+def test_a_wrong_value_is_traced_through_a_subroutine(grader):
+    model = """\
+def with_tax(price):
+    tax = price // 5
+    return price + tax
+
+
+name = input("Item: ")
+cost = with_tax(int(input("Price: ")))
+print("You pay", cost)
+"""
+    mark = drafted(grader, model, "pen 50", "book 120")
+    said = reasons(mark(edited(model, ("price // 5", "(price % 7) ** 2 + 3"))))
+    assert "Line 8 showed it. That was worked out on lines 2" in said
+
+
+def test_a_crash_gives_the_values_on_its_line(grader):
+    model = (
+        'days = ["Mon", "Tue", "Wed"]\nday = int(input("Day: "))\nprint("It is", days[day - 1])\n'
+    )
+    mark = drafted(grader, model, "3", "1", "2")
+    assert "day was 3" in reasons(mark(edited(model, ("day - 1", "day * day * day - 1"))))
+
+
+def test_a_loop_that_nothing_can_end_is_named(grader):
+    model = (
+        'left = int(input("From: "))\nsteps = 0\nwhile left > 0:\n    left -= 2\n    steps += 1\n'
+    )
+    model += 'print(steps, "steps")\n'
+    mark = drafted(grader, model, "6", "9")
+    said = reasons(mark(edited(model, ("    left -= 2\n", ""))))
+    assert "Nothing in the loop on line 3 changes left." in said
 
 
 def test_lines_are_those_of_the_file_as_it_was_handed_in(grader):
@@ -44,7 +78,7 @@ def test_lines_are_those_of_the_file_as_it_was_handed_in(grader):
     mark = drafted(grader, model, *TESTS)
     said = reasons(mark(edited(model, ("import math\n", ""), ("4.5", "5.1"))))
     assert "Line 6 has such a message" in said
-    assert "The nearest if round it is on line 5." in said
+    assert '"math.sqrt(total) > 5.1" on line 5 was false' in said
 
 
 def test_a_program_that_draws_nothing_is_told_so(grader):
@@ -85,4 +119,5 @@ while left > 0:
     print(left, "left")
 """
     mark = drafted(grader, model, "2 2 2", "1 5 1 2 2")
-    assert "inside the loop on line 2." in reasons(mark(edited(model, ("left > 0", "left >= 0"))))
+    said = reasons(mark(edited(model, ("left > 0", "left >= 0"))))
+    assert '"left >= 0" on line 2 was true (left was 0)' in said

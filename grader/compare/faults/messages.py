@@ -25,6 +25,7 @@ class MessageFaults(Finder):
     def __init__(self, results: Results) -> None:
         super().__init__(results)
         self._due_in_its_place = cache(self._turns_for)
+        self._is_written_but_unshown = cache(self._has_other_words_for)
 
     def of(self, messages: Sequence[Message]) -> Found:
         for message in messages:
@@ -52,7 +53,9 @@ class MessageFaults(Finder):
                 continue
             rival = self._results.rival_on(turn, message.label)
             found = difference_in("missing", turn, part, rival)
-            if rival and not contexts and self._is_one_line_for_two(message, turn):
+            # A program that has the very words for it does not mean another line to stand in.
+            is_open = not self._is_written_but_unshown(message)
+            if rival and is_open and not contexts and self._is_one_line_for_two(message, turn):
                 yield turn, self._may_mean(found, rival, message.label)
             elif rival:
                 yield turn, found
@@ -60,9 +63,9 @@ class MessageFaults(Finder):
                 continue
             elif contexts and turn.context not in contexts and len(turn.wanted[-1].labels) > 1:
                 continue  # the last go needs no hint, once it has been said that the game is lost
-            elif unexplained := self._could_stand_for(message, turn):
+            elif is_open and (unexplained := self._could_stand_for(message, turn)):
                 yield turn, self._one_may_mean(found, unexplained, part.label)
-            elif not contexts and (varying := self._results.varying(turn)):
+            elif is_open and not contexts and (varying := self._results.varying(turn)):
                 yield turn, self._one_may_mean(found, varying, part.label)
             elif is_late:
                 yield turn, found.in_doubt(f"May {quoted(part.label)} be shown a turn later?")
@@ -145,7 +148,7 @@ class MessageFaults(Finder):
             is_shared = any(line == v.line for each in rivals for v in each.shown(turn))
             is_unlike = not message.is_like(own) and (has_a_value or not message.close_rivals)
             # The rival is never given, so this line may be meant for either.
-            is_all_that_it_has = bool(rivals) and not any(each.lines() for each in rivals)
+            is_all_that_it_has = bool(rivals) and not any(n.lines() or n.written for n in rivals)
             found = difference_in("unexpected", turn, message.part, line)
             if is_shared and not any(each.label in message.close_rivals for each in rivals):
                 continue
@@ -162,7 +165,7 @@ class MessageFaults(Finder):
         """Lines that come just when a message is due, but show signs of being something else."""
         if not (message.close_rivals and message.lines()):
             return
-        if not (self._has_other_words_for(message) or self._are_other_lines(message)):
+        if not (self._is_written_but_unshown(message) or self._are_other_lines(message)):
             return
         for turn in message.due:
             for value in message.shown(turn)[:1]:
@@ -174,8 +177,7 @@ class MessageFaults(Finder):
         if any(map(message.is_like, message.lines())):
             return False
         shown = {word for turn in self._turns for line in turn.lines for word in line.wording}
-        unshown = (each for each in self._screen.literals if not shown.issuperset(shape(each)))
-        return any(message.quotes(self._screen.line(each)) for each in unshown)
+        return any(not shown.issuperset(shape(each)) for each in message.written)
 
     def _are_other_lines(self, message: Message) -> bool:
         """Whether its line is like another of the model answer's, and has no word but that's."""

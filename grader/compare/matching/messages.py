@@ -11,7 +11,7 @@ from grader.compare.alignment import Turn
 from grader.compare.expected import Expected, ExpectedStep
 from grader.compare.parts import Part, Value
 from grader.compare.reading.meaning import Terms, contrast, lean, shares_a_word, terms
-from grader.compare.reading.screen import Line
+from grader.compare.reading.screen import Line, Screen
 from grader.compare.reading.text import Words, is_picture, words
 
 
@@ -28,8 +28,10 @@ class Saying(NamedTuple):
 class Message:
     """One message, and the student's sayings that are bound to it."""
 
-    def __init__(self, part: Part, expected: Expected, turns: Sequence[Turn]) -> None:
-        self.part, self.label, self._expected = part, part.label, expected
+    def __init__(
+        self, part: Part, expected: Expected, turns: Sequence[Turn], screen: Screen
+    ) -> None:
+        self.part, self.label, self._expected, self._screen = part, part.label, expected, screen
         self.terms = _terms_of(part.label)
         self._contexts = expected.contexts[part.label]
         rivals = {each: _terms_of(each) for each in expected.rivals[part.label]}
@@ -137,11 +139,20 @@ class Message:
         return [*map(self._saying, turn.lines)].count(saying) == len(turn.due[self.part])
 
     def _is_another_message(self, line: Line) -> bool:
-        """Whether a line is just the words of a result that the model answer shows beside this."""
+        """Whether a line is just the words of another of the model answer's results.
+
+        A rival's words may do for both, but not in a program that has words for each.
+        """
         found = self._expected.watches.in_line(line.text)
-        others = found.keys() - self._expected.prompts - {self.label, *self._rivals}
+        others = found.keys() - self._expected.prompts - {self.label}
         size = len(words(line.text))
-        return any(found[each].end - found[each].start == size > 1 for each in others)
+        same = {each for each in others if found[each].end - found[each].start == size > 1}
+        return bool(same - self._rivals.keys() or (same and self.written))
+
+    @cached_property
+    def written(self) -> list[str]:
+        """The program's strings that have the message's own words."""
+        return [each for each in self._screen.literals if self.quotes(self._screen.line(each))]
 
     def _text(self, turn: Turn, saying: Saying) -> str:
         return next(line.text.strip() for line in turn.lines if self._saying(line) == saying)

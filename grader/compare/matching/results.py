@@ -33,7 +33,9 @@ class Results:
             if part.form != "message"
         }
         self.valued = {part.label for part in self.quantities}
-        messages = (Message(part, expected, turns) for part in parts if part.form == "message")
+        messages = (
+            Message(part, expected, turns, screen) for part in parts if part.form == "message"
+        )
         # A line that holds a value is told by that, unless a rival could have the same one.
         self.messages = {
             each.label: each

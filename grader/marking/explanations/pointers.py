@@ -158,6 +158,10 @@ class _Pointing:
             return None
         line = showing[-1].line
         lines = _lines_of(self._workings(showing))
+        if showing[-1].statement.calculates:
+            values = f" ({_values_in(showing[-1])})" if showing[-1].values else ""
+            said = f"Line {line} worked it out and showed it{values}."
+            return Pointer(f"{said} {self._origin_of(showing)}", line)
         said = f"Line {line} showed it. {self._origin_of(showing)}"
         return Pointer(said, None if lines[1:] else [*lines, line][0])
 
@@ -169,6 +173,9 @@ class _Pointing:
         if not (showing := self._showing(text)):
             return None
         action, decision = showing[-1], showing[-1].decision()
+        if action.statement.chooses and action.values:
+            said = f"Line {action.line} chose that ({_values_in(action)})."
+            return Pointer(f"{said} {self._origin_of([action])}")
         if chosen := [n for n in self._trace.workings(showing) if n.statement.condition]:
             # The words were picked elsewhere, and this line only shows them.
             decision = chosen[0] if not self._has_own_words(action, text) else decision

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
 from grader.python.analysis.outline import Outline
-from grader.python.source.tree import called, is_read, last_line
+from grader.python.source.tree import called, is_read, is_text, last_line
 
 _ENDS_THE_PROGRAM = ("exit", "quit", "_exit")
 _JUMPS = (ast.Break, ast.Continue, ast.Return, ast.Raise)
@@ -98,6 +98,17 @@ class Statement:
             case ast.Expr(value=ast.Call(func=ast.Attribute(value=owner))):
                 owners.append(owner)
         return set(map(_name_of, owners)) - {"", "self"}
+
+    @property
+    def calculates(self) -> bool:
+        """Whether it does a sum of its own. To join texts is none."""
+        sums = (each for each in self._nodes if isinstance(each, ast.BinOp))
+        return any(not any(map(is_text, ast.walk(each))) for each in sums)
+
+    @property
+    def chooses(self) -> bool:
+        """Whether it picks one of two values, as `a if test else b` does."""
+        return any(isinstance(each, ast.IfExp) for each in self._nodes)
 
     @property
     def gives_a_constant(self) -> bool:

@@ -9,6 +9,7 @@ from grader.python.edits.passage import Gap, Passage, Patch, Scope, parameters_o
 from grader.python.source.tree import (
     called,
     is_a_docstring,
+    is_read,
     last_line,
 )
 
@@ -225,7 +226,7 @@ class StatementEdits:
             results = self._results() if is_top else [(3, "")]
             found += [(cost, f"return {value}".strip()) for cost, value in results]
         if is_first and is_top and self._scope is not self._passage.root:
-            found += [(1.5, f"global {name}") for name in self._shadowed()]
+            found += self._globals()
         if is_first and is_top and self._returns:
             found += self._guards()
         if is_last and isinstance(gap.owner, ast.While):
@@ -241,12 +242,12 @@ class StatementEdits:
                 found.append((cost, self._passage.source(step)))
         yield from (self._passage.inserting(gap, code, cost) for cost, code in found)
 
-    def _shadowed(self) -> list[str]:
-        """The subroutine's own variables that some other part of the program has too."""
-        scopes = self._passage.scopes
-        others = (node for scope in scopes if scope is not self._scope for node in scopes[scope])
-        names = {getattr(each, "id", "") for each in others} - set(parameters_of(self._scope))
-        return [name for name in self._variables if name in names]
+    def _globals(self) -> Iterator[tuple[float, str]]:
+        """A variable that a subroutine sets but never reads was likely meant for the rest."""
+        read = {each.id for each in self._nodes if isinstance(each, ast.Name) and is_read(each)}
+        for name in self._variables:
+            if name not in parameters_of(self._scope):
+                yield 3 if name in read else 1.5, f"global {name}"
 
     def _guards(self) -> Iterator[tuple[float, str]]:
         for name in parameters_of(self._scope):

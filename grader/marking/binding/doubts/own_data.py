@@ -9,11 +9,7 @@ from grader.compare.reading.text import shape, words
 from grader.marking.binding.trial import Trial
 from grader.model.paper import Script
 from grader.model.transcript import END_OF_INPUT
-from grader.paper.key import checksum
 from grader.python.analysis import facts
-
-# Fewer may be only a table of messages or of moves.
-_FEWEST_WORDS_OF_DATA = 8
 
 
 def lacking_data(trial: Trial, given: Collection[Script]) -> str:
@@ -30,13 +26,12 @@ def _lacking_word(trial: Trial) -> str:
     known = {
         word for text in (*desk.code.strings(), desk.question.statement) for word in shape(text)
     }
-    lacking = stored - set(map(checksum, known))
-    if len(stored) < _FEWEST_WORDS_OF_DATA or 2 * len(lacking) <= len(stored):
+    if 2 * len(stored - known) <= len(stored):
         return ""
     for script, found in trial.judgement.differences.items():
         for step in (trial.expected.runs[script][each.step] for each in found[:1]):
             used = " ".join([*step.typed[-1:], *(each.line for each in step.shown)])
-            if word := next((each for each in shape(used) if checksum(each) in stored), ""):
+            if word := next((each for each in shape(used) if each in stored), ""):
                 return word
     return ""
 
