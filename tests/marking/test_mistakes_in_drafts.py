@@ -149,7 +149,7 @@ while (word := input("Say switch, look or leave: ")) != "leave":
 
 def test_a_missing_global_and_a_misspelt_word_are_found(grader):
     mark = drafted(grader, LAMP, "look switch look leave", "switch leave", "look leave")
-    assert lines_of_mistakes(mark(edited(LAMP, ("    global state\n", "")))) in ([2], [3])
+    assert lines_of_mistakes(mark(edited(LAMP, ("    global state\n", "")))) == [2]
     assert lines_of_mistakes(mark(edited(LAMP, ('== "switch"', '== "swicth"')))) == [6]
 
 

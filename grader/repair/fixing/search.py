@@ -92,6 +92,8 @@ class Search:
         self._effort = bench.desk.runner.budget.left / _TURNS_IN_A_TRY
         self._misshown = {pair for each in tests for pair in each.misshown()}
         self._root = Version(scores=self._scores({}, notes=True))
+        priors = (prior(line) or 0 for line in self._root.lines_run)
+        self._least_prior = min([0, *priors])
 
     def right_versions(self) -> Iterator[Version]:
         """Each passes all the tests that are tried here."""
@@ -103,7 +105,7 @@ class Search:
             if parent.is_beaten:
                 continue
             if not (piece and edit):
-                self._list(parent, priority)
+                self._list(parent, priority - self._least_prior)
             elif version := self._improved(parent, piece, edit):
                 if version.wrongness:
                     self._keep(version)
@@ -267,6 +269,7 @@ class Search:
         priority = 0.15 * cost + 3 * (version.wrongness / self._root.wrongness) ** 4
         priority += version.drops_something / 2
         # Its own edits are listed only when the cheapest of them would have its turn.
+        priority += self._least_prior
         heapq.heappush(self._queue, (priority, next(self._order), version, None, None))
 
     def _without_needless_steps(self, version: Version) -> Version:
