@@ -1,6 +1,6 @@
 """Proposes what to type at prompts that a student has added: names, pauses, menus, "ready?"."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from grader.compare.reading.meaning import likeness
@@ -53,6 +53,19 @@ def extra_bindings(trial: Trial, script: Script) -> Iterator[Binding]:
         yield from _getting_past(trial, script, step.turns[-1], _MOST_IN_A_ROW)
 
 
+def _bringing_results(trial: Trial) -> set[str]:
+    """The places whose replies often bring the right results."""
+    judgement, outcomes = trial.judgement, defaultdict(list)
+    for turn in judgement.turns:
+        if turn.previous and turn.wanted[-1].labels - trial.expected.watching.optional:
+            messages = (part for part in turn.due if part.form == "message")
+            is_told = all(judgement.results.shown(part, turn) for part in messages)
+            outcomes[turn.previous.step.site].append(is_told and judgement.has_news_right(turn))
+    return {
+        site for site, own in outcomes.items() if sum(own) >= max(_FEWEST_BEYOND_LUCK, len(own) / 3)
+    }
+
+
 def _unproven(trial: Trial, script: Script) -> list[Step]:
     """The places on the way to a run's first fault that may be extras.
 
@@ -60,19 +73,13 @@ def _unproven(trial: Trial, script: Script) -> list[Step]:
     """
     judgement = trial.judgement
     prompts = {words(n.step.prompt) or n.step.prompt for n in trial.expected.all_steps} - {""}
-    results = Counter(
-        turn.previous.step.site
-        for turn in judgement.turns
-        if turn.previous and judgement.has_news_right(turn)
-        if all(judgement.results.shown(part, turn) for part in turn.due if part.form == "message")
-        if turn.wanted[-1].labels - trial.expected.watching.optional
-    )
+    proven = _bringing_results(trial)
     steps = [turn.step for turn in judgement.alignment.turns[script]]
     found = {
         step.site: step
         for step in reversed(steps or judgement.alignment.steps[script])
         if step.waits and (words(step.prompt) or step.prompt) not in prompts
-        if results[step.site] < _FEWEST_BEYOND_LUCK
+        if step.site not in proven
     }
     ordered = list(found.values())[::-1]
     return [*ordered[: _MOST_PLACES - 1], *ordered[_MOST_PLACES - 1 :][-1:]]
