@@ -388,3 +388,16 @@ print("Sixes:", sixes)
     verdict = judging(grader, model, "500", "1000")
     assert verdict(model) == "right"
     assert verdict(edited(model, ("== 6", ">= 5"))) != "right"
+
+
+def test_a_word_to_guess_is_the_students_own_unless_it_is_only_misspelt(grader):
+    model = """\
+colour = "purple"
+while input("Colour: ").lower() != colour:
+    print("Not that one")
+print("You read my mind")
+"""
+    verdict = judging(grader, model, "red green purple", "PURPLE")
+    assert verdict(edited(model, ("purple", "green"))) == "right"
+    assert verdict(edited(model, ("purple", "green"), (".lower()", ""))) != "right"
+    assert verdict(edited(model, ("purple", "purpel"))) != "right"

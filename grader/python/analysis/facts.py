@@ -254,3 +254,13 @@ def callable_alone(outline: Outline, changes: Collection[str], skeleton: Outline
             for each in reached(outline, [node])
         )
     ]
+
+
+def stored_words(outline: Outline) -> list[str]:
+    """The single words that it puts in a variable, or tests something against."""
+    stored = [each.value for each in outline.nodes if isinstance(each, ast.Assign)]
+    tested = [
+        n for each in outline.nodes if isinstance(each, ast.Compare) for n in each.comparators
+    ]
+    texts = (getattr(each, "value", None) for each in (*stored, *tested))
+    return list(dict.fromkeys(n for n in texts if isinstance(n, str) and n.isalnum() and n[2:]))

@@ -45,8 +45,9 @@ def _lacking_secret(trial: Trial, given: Collection[Script]) -> str:
             move = "".join(step.typed[-1:])
             if (step.answers, move) not in secrets or is_known(move, trial):
                 continue
-            is_respelt = trial.binding.spelt(expected.question_of(step.answers) or "", move) != move
-            if is_respelt and has_a_fault and move.isdecimal():
+            spelt = trial.binding.spelt(expected.question_of(step.answers) or "", move)
+            is_its_own = move.isdecimal() or spelt in facts.stored_words(trial.desk.code.outline)
+            if spelt != move and is_its_own and has_a_fault:
                 return move  # the guesses were fitted to its own secret, which may be the cause
             if first_fault(n for n in found if n.step >= at) == at:
                 return move
