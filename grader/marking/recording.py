@@ -160,9 +160,10 @@ class _Recorder:
         stored = {word for text in texts for word in shape(text)}
         if len(stored) < _FEWEST_WORDS_OF_DATA:
             return ()
-        turns = (turn for run in runs for turn in run.turns)
-        used = {word for turn in turns for word in shape(f"{turn.typed or ''} {turn.output}")}
-        return tuple(sorted(stored & used))
+        shown = {word for run in runs for turn in run.turns for word in shape(turn.output)}
+        wording = set(self._model.strings()) - set(stored_texts(self._model.outline))
+        typed = {word for run in runs for text in run.inputs for word in shape(text)}
+        return tuple(sorted(stored & (typed | shown.difference(*map(shape, wording)))))
 
     def _spare_calls(
         self, question: Question, opened: Question

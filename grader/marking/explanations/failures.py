@@ -1,6 +1,5 @@
 """Explains why a run failed a point, or says what the grader could not tell."""
 
-import re
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -251,8 +250,9 @@ def _not_lined_up(difference: Difference, evidence: Evidence, *, is_by_chance: b
         return Finding("review", reason, advice, "own chance", evidence=evidence)
     if difference.label == "data":
         reason = (
-            "The model answer knows a word or a number that your program does not. The task may "
-            "let you choose your own secret or data, so the grader cannot compare the two."
+            "Your program differs on a test that depends on a word or a number in the model "
+            "answer. The task may let you choose your own, so the grader cannot tell if it is "
+            "wrong."
         )
         advice = (
             f"The model answer's data has {as_typed(difference.expected)}. Try the program "
@@ -306,7 +306,7 @@ def _never_called(failure: Failure, desk: Desk) -> str:
     names += [name for name in outline.definitions if did_nothing and "." not in name][::-1]
     idle = [name for name in names if "__" not in name and not facts.is_called(outline, name)]
     # One that an idle subroutine calls will run once that one does.
-    idle.sort(key=lambda name: len(re.findall(rf"\b{re.escape(name)}\b", code.source.text)))
+    idle.sort(key=lambda name: -facts.reach_of(outline, name))
     if not idle or code.source.problem:
         return ""
     return f"{idle[0]} is never called, so its code never runs. Call it from the main program."
