@@ -83,3 +83,18 @@ else:
 """
     runs = made_up(grader, model, "1 2", "6 1", "3 3")
     assert all(pair.split() in runs for pair in ("2 5", "3 4", "4 6", "1 6"))
+
+
+def test_a_command_is_given_as_many_words_as_in_the_tests(grader):
+    model = """\
+pegs = {}
+while (words := input("> ").split())[0] != "leave":
+    if words[0] == "hang":
+        pegs[words[1]] = words[2]
+    elif words[0] == "find":
+        print(pegs.get(words[1], "Nothing there"))
+"""
+    runs = made_up(grader, model, "'hang Ann coat' 'find Ann' leave", "'find Bob' leave")
+    lines = [text.split() for run in runs for text in run]
+    assert {len(each) for each in lines if each[0] == "hang"} == {3}
+    assert {len(each) for each in lines if each[0] == "find"} == {2}

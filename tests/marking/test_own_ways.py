@@ -401,3 +401,19 @@ print("You read my mind")
     assert verdict(edited(model, ("purple", "green"))) == "right"
     assert verdict(edited(model, ("purple", "green"), (".lower()", ""))) != "right"
     assert verdict(edited(model, ("purple", "purpel"))) != "right"
+
+
+def test_a_menu_in_brackets_may_be_answered_in_words(grader):
+    model = """\
+drink = input("Pick a drink (1 - tea, 2 - cocoa, 3 - juice): ")
+cups = int(input("Cups: "))
+print("That is", cups * {"1": 60, "2": 85, "3": 70}[drink], "pence")
+"""
+    verdict = judging(grader, model, "1 2", "2 5", "3 1")
+    own = """\
+drink = input("What would you like? ")
+price = 60 if drink == "tea" else 85 if drink == "cocoa" else 70 if drink == "juice" else 0
+print("That is", int(input("Cups: ")) * price, "pence")
+"""
+    assert verdict(own) == "right"
+    assert verdict(edited(own, ("85", "58"))) == "wrong"

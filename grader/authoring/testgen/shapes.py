@@ -59,6 +59,11 @@ class Shape:
                 self._seen[self.pattern(text), at].append(field)
                 if fields(text)[at - 1 : at] == [":"] and re.fullmatch(r"[0-5]\d", field):
                     self._seen[self.pattern(text), at] += ["00", "59"]  # minutes or seconds
+        #: For each command that opens a line, how many words the tests give it.
+        self._word_counts: dict[str, set[int]] = defaultdict(set)
+        for command, *rest in filter(None, (each.casefold().split() for each in typed)):
+            if command in self._options:
+                self._word_counts[command].add(len(rest))
         self._free = [each for each in typed if not self.has_fields(each)]
         self._pairs = {pair for each in self._free for pair in _class_pairs(each)}
         kinds = {kind for pair in self._pairs for kind in pair} & _ALPHABETS.keys()
@@ -97,6 +102,8 @@ class Shape:
             return self.standing(text.strip(), at_limits, matched)
         if self._is_closed and not is_an_option:
             return Standing("is none of the choices")
+        if self._is_a_misworded_command(text):
+            return Standing("has more or fewer words than the tests give its command", 2)
         if not self._is_closed and self.has_fields(text) and (self.pattern(text), 0) in self._seen:
             return self._standing_of_fields(text, at_limits)
         if is_an_option:
@@ -117,6 +124,11 @@ class Shape:
         return Standing(
             reach=0 if min(sizes) <= len(text) <= max(sizes) + len(_PANGRAM) * (" " in text) else 1
         )
+
+    def _is_a_misworded_command(self, text: str) -> bool:
+        command, *rest = text.casefold().split() or [""]
+        has_commands = len(self._word_counts) > 1 and command in self._word_counts
+        return has_commands and len(rest) not in self._word_counts[command]
 
     def _standing_of_fields(self, text: str, at_limits: Collection[float]) -> Standing:
         doubt, reach = "", 0

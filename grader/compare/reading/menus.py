@@ -24,7 +24,7 @@ def _clauses(lines: Sequence[str]) -> list[str]:
 
 
 def _split(line: str) -> list[str]:
-    spaced = re.sub(r"\s(?=[(\[]?\d{1,2}[.):\]]+\s*[^\W\d])", ";", line)
+    spaced = re.sub(r"\s(?=(?:[(\[]?\d{1,2}[.):\]]+|\(\d\s*[-=]+)\s*[^\W\d])", ";", line)
     spaced = re.sub(r"\s(?=[(\[][^\W\d_]{1,2}[)\]])", ";", spaced)
     return re.split(r"[,;|/]|\bor\b|\.{2,}", spaced)
 

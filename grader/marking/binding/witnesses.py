@@ -90,8 +90,12 @@ class Witnesses:
     @cached_property
     def _is_borne_out(self) -> bool:
         """Whether most runs are right throughout, so that a fault is one whatever is assumed."""
-        found = self.judgement.differences.values()
-        return 2 * sum(not each for each in found) > len(found) and self.judgement.proves_a_result
+        found = self.judgement.differences
+        right = [script for script, own in found.items() if not own]
+        asked = {each for script in right for each in self.trial.expected.questions_in(script)}
+        if not asked.issuperset(self.trial.binding.unasked):
+            return False  # no right run has put it to the test
+        return 2 * len(right) > len(found) and self.judgement.proves_a_result
 
     def _unknown_move(self, script: Script) -> Difference | None:
         moves = zip(self.trial.expected.questions_in(script), script.inputs, strict=True)
