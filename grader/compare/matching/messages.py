@@ -152,7 +152,7 @@ class Message:
     @cached_property
     def written(self) -> list[str]:
         """The program's strings that have the message's own words."""
-        return [each for each in self._screen.literals if self.quotes(self._screen.line(each))]
+        return [each for each in self._screen.own_literals if self.quotes(self._screen.line(each))]
 
     def _text(self, turn: Turn, saying: Saying) -> str:
         return next(line.text.strip() for line in turn.lines if self._saying(line) == saying)

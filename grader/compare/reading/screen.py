@@ -41,9 +41,12 @@ class Line:
 class Screen:
     """One program's wording, by which its lines are read."""
 
-    def __init__(self, literals: Iterable[str], *, has_names: bool = False) -> None:
-        """With `has_names`, the grader has typed some of `NAMES`."""
-        self.literals = frozenset(_COLOUR.sub("", text) for text in literals)
+    def __init__(
+        self, literals: Iterable[str], lent: Iterable[str] = (), *, has_names: bool = False
+    ) -> None:
+        """The paper's code may have `lent` it strings. `has_names` if some `NAMES` were typed."""
+        self.own_literals = frozenset(_COLOUR.sub("", text) for text in literals)
+        self.literals = self.own_literals.union(_COLOUR.sub("", text) for text in lent)
         self.wording = frozenset(word for text in self.literals for word in _words(text))
         self._has_names = has_names
         #: How it draws the board, once that has been found.

@@ -75,8 +75,8 @@ class Trial:
         way = has_names, self.binding.spellings if self.expected.watching.board else ()
         if way not in self.screens:
             code = self.desk.code
-            literals = code.strings() + (code.paper.strings() if self.isolation else [])
-            self.screens[way] = Screen(literals, has_names=has_names)
+            lent = code.paper.strings() if self.isolation else []
+            self.screens[way] = Screen(code.strings(), lent, has_names=has_names)
         return self.screens[way]
 
     def play(self, script: Script, like: Script | None = None) -> Played:

@@ -196,7 +196,9 @@ class _Pointing:
             return None
         message = self._judgement.results.messages.get(difference.label)
         texts = [each.text for each in message.lines()] if message else []
-        texts = texts or [n for n in sorted(screen.literals) if likeness(n, difference.label) > 0.5]
+        texts = texts or [
+            n for n in sorted(screen.own_literals) if likeness(n, difference.label) > 0.5
+        ]
         wordings = filter(None, map(screen.wording_in, texts))
         lines = sorted(
             {n for own in wordings for n in facts.lines_showing(self._code.outline, own)}
