@@ -8,6 +8,7 @@ from msgspec import structs
 from grader.compare.difference import Difference, first_fault
 from grader.compare.drawn import names_of_draws
 from grader.compare.reading.text import shape, words
+from grader.marking.binding.binding import Link
 from grader.marking.binding.chance import flipped
 from grader.marking.binding.trial import RESEEDINGS, Trial
 from grader.model.paper import Script
@@ -17,6 +18,7 @@ WITHOUT_CHANCE = "May the program make a fixed choice where the model answer mak
 
 _MOST_PROBES = 6
 _MOST_FACES = 20
+_FEW_OUTCOMES = 4
 #: Of a run's draws, as in the launcher.
 _MOST_RECORDED = 200
 # A longer list is one of data, where a shorter names the sides of a coin or the like.
@@ -43,15 +45,22 @@ class Luck:
         if shown and shown <= names_of_draws(self.trial.expected):
             return True  # nothing hangs on what is drawn, as with a fortune
         right = sum(all(n.question for n in own) for own in self.judgement.differences.values())
-        is_plain = all(
-            link.way in ("value", "shifted", "digits", "whole") for link in binding.links
-        )
+        is_plain = all(map(self._is_plain, binding.links))
         if self._stands_for_odds() or self._spells_with_draws():
             return 3 * right >= 2 * len(runs)
         forced = [draw for _, own in self.trial.draws() for draw in own if draw.forced]
         if forced and (is_plain or 3 * right >= len(runs) or self._has_as_many_outcomes()):
             return is_plain or not self._means_one_thing_or_the_other()
         return not forced and self._is_chance_inert()
+
+    def _is_plain(self, link: Link) -> bool:
+        """Whether it keeps each number, or only moves a long range along."""
+        if link.way != "place":
+            return link.way in ("value", "shifted", "digits", "whole")
+        due = (n for own, _ in self.trial.draws() for n in own if n.domain == link.source)
+        pair = [link.like, next(due, link.like)]
+        are_ranges = not any(each.options for each in pair)
+        return are_ranges and len(pair[0].outcomes) == len(pair[1].outcomes) > _FEW_OUTCOMES
 
     def _stands_for_odds(self) -> bool:
         """Whether the model answer keeps drawing numbers that are never shown or guessed.
@@ -95,7 +104,7 @@ class Luck:
         sizes = {draw.domain: len(draw.outcomes) for due, _ in self.trial.draws() for draw in due}
         return all(
             abs(len(link.like.outcomes) - sizes.get(link.source, 0)) <= 1
-            and max(len(link.like.outcomes), sizes.get(link.source, 0)) <= 4
+            and max(len(link.like.outcomes), sizes.get(link.source, 0)) <= _FEW_OUTCOMES
             for link in self.trial.binding.links
         )
 
