@@ -154,14 +154,16 @@ class _Recorder:
 
     def _data_words(self, question: Question) -> tuple[str, ...]:
         """What is drawn at random is left out, since a student's draws are made to match it."""
+        texts = set(stored_texts(self._model.outline))
+        if not texts:
+            return ()
         runs = self._runner.run_all(self._model.build(), question.scripts).values()
         drawn = {str(each) for run in runs for draw in run.draws for each in draw.options}
-        texts = (each for each in stored_texts(self._model.outline) if each not in drawn)
-        stored = {word for text in texts for word in shape(text)}
+        stored = {word for text in texts - drawn for word in shape(text)}
         if len(stored) < _FEWEST_WORDS_OF_DATA:
             return ()
         shown = {word for run in runs for turn in run.turns for word in shape(turn.output)}
-        wording = set(self._model.strings()) - set(stored_texts(self._model.outline))
+        wording = set(self._model.strings()) - texts
         typed = {word for run in runs for text in run.inputs for word in shape(text)}
         return tuple(sorted(stored & (typed | shown.difference(*map(shape, wording)))))
 

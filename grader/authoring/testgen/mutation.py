@@ -178,9 +178,8 @@ class Hunt:
             if not (glance.differences[play.script] or self._is_misformed(glance)):
                 continue
             whole = self._judged(build, play, len(self._tests), runner)
-            if any(not n.unsure for n in whole.differences[play.script]) or self._is_misformed(
-                whole
-            ):
+            is_wrong = any(not each.unsure for each in whole.differences[play.script])
+            if is_wrong or self._is_misformed(whole):
                 return play
         return None
 

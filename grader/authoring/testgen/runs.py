@@ -293,7 +293,8 @@ class Explorer:
             return
         game = max(games, key=lambda each: len({turn.output for turn in each.transcript.turns}))
         asked = [self.rules.question(asker) for asker, _ in game.plan]
-        starts = [at for at, each in enumerate(asked) if each == max(asked, key=asked.count)]
+        commonest = max(asked, key=asked.count)
+        starts = [at for at, each in enumerate(asked) if each == commonest]
         rounds = [game.plan[start:end] for start, end in pairwise([*starts, len(asked)])]
         for _ in range(_SHUFFLES):
             self._chance.shuffle(rounds)

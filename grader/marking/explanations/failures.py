@@ -306,7 +306,7 @@ def _never_called(failure: Failure, desk: Desk) -> str:
     names += [name for name in outline.definitions if did_nothing and "." not in name][::-1]
     idle = [name for name in names if "__" not in name and not facts.is_called(outline, name)]
     # One that an idle subroutine calls will run once that one does.
-    idle.sort(key=lambda name: -facts.reach_of(outline, name))
+    idle.sort(key=lambda name: -len(facts.reached(outline, [outline.definitions[name]])))
     if not idle or code.source.problem:
         return ""
     return f"{idle[0]} is never called, so its code never runs. Call it from the main program."

@@ -91,11 +91,6 @@ def is_called(outline: Outline, name: str) -> bool:
     return any(wanted in map(identifier, _mentions(node)) for node in reached(outline, tops))
 
 
-def reach_of(outline: Outline, name: str) -> int:
-    """How much of the program a call to a subroutine can reach."""
-    return len(list(reached(outline, [outline.definitions[name]])))
-
-
 def is_a_stub(outline: Outline, name: str) -> bool:
     """Whether a subroutine has only a docstring, a `pass` or a bare `return`."""
     node = outline.definitions.get(name)

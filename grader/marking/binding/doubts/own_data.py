@@ -40,13 +40,14 @@ def _lacking_secret(trial: Trial, given: Collection[Script]) -> str:
     expected = trial.expected
     secrets = secrets_of(expected, given)
     has_a_fault = any(not n.unsure for own in trial.judgement.differences.values() for n in own)
+    own_words = facts.stored_words(trial.desk.code.outline) if secrets else []
     for script, found in trial.judgement.differences.items():
         for at, step in enumerate(expected.runs[script] if script in given else ()):
             move = "".join(step.typed[-1:])
             if (step.answers, move) not in secrets or is_known(move, trial):
                 continue
             spelt = trial.binding.spelt(expected.question_of(step.answers) or "", move)
-            is_its_own = move.isdecimal() or spelt in facts.stored_words(trial.desk.code.outline)
+            is_its_own = move.isdecimal() or spelt in own_words
             if spelt != move and is_its_own and has_a_fault:
                 return move  # the guesses were fitted to its own secret, which may be the cause
             if first_fault(n for n in found if n.step >= at) == at:
