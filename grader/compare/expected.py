@@ -51,6 +51,7 @@ class Expected:
     def __init__(self, watching: Watching, transcripts: Mapping[Script, Transcript]) -> None:
         self.watching, self.transcripts = watching, transcripts
         self.watches = Watches(watching.labels, watching.also, watching.ignored)
+        self._close_rivals: dict[str, list[str]] = {}
 
     @cached_property
     def _steps(self) -> dict[Script, tuple[Step, ...]]:
@@ -187,7 +188,10 @@ class Expected:
 
     def close_rivals(self, label: str) -> list[str]:
         """Those that only their words tell from it, as the same prompt or ending follows both."""
-        return [each for each in self.rivals[label] if self.contexts[each] & self.contexts[label]]
+        if label not in self._close_rivals:
+            own = self.contexts[label]
+            self._close_rivals[label] = [n for n in self.rivals[label] if self.contexts[n] & own]
+        return self._close_rivals[label]
 
     def question_of(self, prompt: str | None) -> str | None:
         """The prompt that first asks what this one asks, which may be a second try."""

@@ -1,5 +1,6 @@
 """A paper, once its file has been checked and all that it refers to has been read."""
 
+from functools import cached_property
 from itertools import islice, product
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from grader.model.transcript import Drawn
 MAIN_BLOCK = "main block"
 
 
-class Script(Struct, frozen=True):
+class Script(Struct, frozen=True, cache_hash=True):
     """All that decides one console run."""
 
     inputs: tuple[str, ...]
@@ -190,7 +191,7 @@ class Legal(Struct, frozen=True):
             return False
 
 
-class Question(Struct, frozen=True, kw_only=True):
+class Question(Struct, frozen=True, kw_only=True, dict=True):
     id: str
     title: str = ""
     statement: str = ""
@@ -216,7 +217,7 @@ class Question(Struct, frozen=True, kw_only=True):
     def marks(self) -> int:
         return sum(point.marks for point in self.points)
 
-    @property
+    @cached_property
     def scripts(self) -> tuple[Script, ...]:
         return tuple(dict.fromkeys(script for point in self.points for script in point.scripts))
 

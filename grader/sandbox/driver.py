@@ -94,7 +94,8 @@ class Driver:
     def _follow(self, run: "_Run", dialogue: Dialogue) -> Dialogue:
         try:
             run.follow(dialogue)
-            check_room()
+            if not run.inbox.is_reusable:  # one that is can write no file
+                check_room()
             self._kept = run if run.inbox.is_reusable else None
         finally:
             if self._kept is None:

@@ -9,7 +9,7 @@ from grader.model.limits import Limits
 #: Added to the line numbers of skeleton code that shares a class with the student's.
 SKELETON_LINES = 1_000_000
 ANY_DOMAIN = "*"
-TRACE = "trace"
+TRACE, LINES = "trace", "lines"
 
 
 class Part(Struct, frozen=True):
@@ -62,7 +62,7 @@ class Tryout(Struct, frozen=True):
     parts: dict[int, bytes]
     #: How many lines may run between two inputs, or in one case. More is an `EndlessError`.
     most_lines: int
-    #: Each line that runs is noted, as a key with no values worth reading.
+    #: Each line that runs is noted once, in one of the lists under `LINES`.
     notes_lines: bool = False
     #: By line, the variables whose values are wanted. With these, every line is noted in order,
     #: under `TRACE`, and `most_lines` is for the whole run.

@@ -255,7 +255,7 @@ def test_a_tryout_runs_its_own_parts_notes_their_lines_and_cannot_go_on_for_ever
     build = built("n = 1", "print(n)", repeatable=True)
     edited = run(driver, build, tryout=Tryout({0: compiled("\n\nn = 2")}, 100, notes_lines=True))
     assert shown(edited) == ["2\n"]
-    assert "3" in edited.notes
+    assert 3 in edited.notes["lines"][0]
     endless = run(driver, build, tryout=Tryout({0: compiled("while True: n = 3")}, 100))
     assert endless.ending.name == "EndlessError"
     assert shown(run(driver, build)) == ["1\n"]

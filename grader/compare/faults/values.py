@@ -246,7 +246,8 @@ class ValueFaults(Finder):
         contexts = {tuple(map(question_of, n)) for n in self._expected.contexts[part.label]}
         columns = [each._replace(nth=None) for each in quantity.bound if each.shape is not None]
         opening = {c for turn in self._turns if not turn.at for c in quantity.read(turn)}
-        for turn in self._turns:
+        columns = [each for each in columns if each not in opening]
+        for turn in self._turns if columns else ():
             is_only_said = list(turn.due) == [Part(part.label, "message")]
             is_elsewhere = tuple(map(question_of, turn.context)) not in contexts
             if part in turn.due or is_elsewhere or is_only_said:
@@ -254,7 +255,7 @@ class ValueFaults(Finder):
             may_sum_up = bool(turn.due) or not turn.context[1]
             used = {n.at[0] for other in turn.due for n in self._results.shown(other, turn)}
             used |= {len(turn.lines) - 1} if turn.step.request else set()
-            for column in (each for each in columns if each not in opening):
+            for column in columns:
                 shown = tuple(n for n in quantity.read(turn).get(column, ()) if n.at[0] not in used)
                 shown = tuple(each for each in shown if not _is_in(each, turn.wanted[-1]))
                 shown = tuple(filter(quantity.is_in_a_usual_line, shown))

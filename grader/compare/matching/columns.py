@@ -76,17 +76,19 @@ class NumberColumns(Columns):
         return found | _in_rows_with(keys, found, turn) if keys else found
 
     def match(self, turn: Turn, due: Values, shown: Values) -> Values | None:
+        if len(shown) < len(due):
+            return None
         # A sequence may begin with the input that it starts from.
         typed = turn.script.inputs[turn.at - 1 : turn.at]
         if self.is_sequence and len(shown) == len(due) + 1 and (shown[0].text,) == typed:
             shown = shown[1:]
-        if len(due) == 1 and len({each.text for each in shown}) == 1 and not self.is_sequence:
+        if shown[1:] and not self.is_sequence and len({each.text for each in shown}) == 1:
             shown = shown[:1]
         # An input that is shown again is shown as it was typed to this program.
-        as_typed = (turn.steps[0].turns[0].typed,)
-        if not self.is_sequence and (texts_of(due), texts_of(shown)) == (typed, as_typed):
+        is_an_echo = not self.is_sequence and (due[0].text,) == typed
+        if is_an_echo and texts_of(shown) == (turn.steps[0].turns[0].typed,):
             return shown
-        if self._expected.is_unordered(self.part) and len(due) == len(shown):
+        if 1 < len(due) == len(shown) and self._expected.is_unordered(self.part):
             pairs = zip(sorted(due, key=_size), sorted(shown, key=_size), strict=True)
             shown = tuple(theirs for _, theirs in sorted(pairs, key=lambda pair: pair[0].at))
         if self.is_sequence and len(shown) > len(due):
@@ -96,7 +98,8 @@ class NumberColumns(Columns):
     def _among_anothers(self, turn: Turn, due: Values, shown: Values) -> Values | None:
         """One `print` may do the work of two, whose values then come in the same order."""
         for part, others in turn.due.items():
-            if part.form == "number" and part.label != self.part.label:
+            is_as_long = len(due) + len(others) == len(shown)
+            if is_as_long and part.form == "number" and part.label != self.part.label:
                 both = sorted((*due, *others), key=lambda each: each.at)
                 if self._are_same(both, shown):
                     return tuple(b for a, b in zip(both, shown, strict=True) if a in due)
@@ -107,6 +110,9 @@ class NumberColumns(Columns):
 
     def is_same(self, due: Value, shown: Value) -> bool:
         assert due.number and shown.number
+        ours, theirs = abs(due.number.value), abs(shown.number.value)
+        if abs(ours - theirs) > 2 + ours // 1000 and "%" not in shown.line:
+            return False  # as most are, and this is quicker to see
         watching = self._expected.watching
         is_padded = due.number.padded and self.part.label not in watching.formatted
         if is_padded and shown.number.padded != due.number.padded:

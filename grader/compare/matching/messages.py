@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -302,6 +302,7 @@ class Message:
         return turn.script.inputs[since : turn.at], *(n.value for n in draws if n.turn < turn.at)
 
 
+@lru_cache(maxsize=2000)
 def _terms_of(label: str, expected: Expected) -> Terms:
     """A label's numerals tell nothing where a rival has a value, which could be any number."""
     rivals = expected.close_rivals(label)

@@ -22,7 +22,7 @@ from grader.paper.key import SpareCalls
 from grader.python.batches import batch_for, case_of
 from grader.python.edits.pieces import Piece, Pieces
 from grader.python.grafting import Graft
-from grader.sandbox.job import CallBatch, Tryout
+from grader.sandbox.job import LINES, CallBatch, Tryout
 
 #: The compiled form of each passage that has been edited.
 Edited = Mapping[Piece, bytes]
@@ -265,8 +265,7 @@ class _Calls(Tests):
 def tests_for(bench: Bench, left_out: Collection[Point]) -> list[Tests]:
     """Each point's tests, to be run in the way that suited the unedited program best."""
     _allow_enough_lines(bench)
-    desk = bench.desk._replace(runner=bench.runner({}), traces=False)
-    desk.runner.bindings.update(bench.desk.runner.bindings)
+    desk = bench.desk._replace(traces=False)
     runs, calls = RunChecks(desk), CallChecks(desk)
     of_runs, of_calls = dict[Trial, _Runs](), dict[object, _Calls]()
     points = [each for each in desk.question.points if each not in left_out]
@@ -353,6 +352,6 @@ def _looks(transcript: Transcript) -> Hashable:
     return turns, transcript.ending.kind, tuple(transcript.files.items())
 
 
-def _trace(notes: Mapping[str, object], ending: Ending) -> tuple[frozenset[int], int]:
-    lines = frozenset(int(each) for each in notes if each.isdigit())
+def _trace(notes: Mapping[str, Sequence[Iterable[int]]], ending: Ending) -> tuple[frozenset[int], int]:
+    lines = frozenset[int]().union(*notes.get(LINES, ()))
     return lines, ending.line if ending.kind == "crashed" else 0

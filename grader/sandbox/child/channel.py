@@ -94,6 +94,8 @@ class Channel:
         self.flush: Callable[[], None] = lambda: None
         self.times_drawn: Callable[[], int] = lambda: 0
         self.calls: dict[str, Any] | None = None
+        #: The launcher's frame under the program's own.
+        self.base: FrameType | None = None
         #: To go with the next message.
         self.draws: list[dict[str, Any]] = []
         self.notes: list[tuple[int, str, object]] = []
@@ -126,7 +128,7 @@ class Channel:
     def announce_wait(self, is_reading_to_end: Callable[[], bool]) -> None:
         places: list[int] = []
         frame: FrameType | None = sys._getframe(1)
-        while frame is not None:
+        while frame is not None and frame is not self.base:
             places += id(frame.f_code), frame.f_lasti
             frame = frame.f_back
         if (key := tuple(places)) not in self._said:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from types import FrameType
     from typing import Any
 
+LINES = "lines"  # as in grader.sandbox.job, which cannot be imported here
 _MOST_VALUES = 12
 _MOST_NOTES = 100_000
 
@@ -40,20 +41,28 @@ class Probes:
         if watched is not None:
             return Tracer(self._channel, watched, most_lines)
         channel, left, waits, seen = self._channel, most_lines, 0, set[int]()
-        file = channel.file_name
+        file, unsent = channel.file_name, list[int]()
 
         def on_line(frame: FrameType, _event: str, _argument: object) -> Any:
-            nonlocal left, waits
+            nonlocal left, waits, unsent
             if notes_lines and frame.f_lineno not in seen:
+                if not (seen and channel.notes):
+                    unsent = []
+                    channel.notes.append((self._case, LINES, unsent))
                 seen.add(frame.f_lineno)
-                channel.notes.append((self._case, str(frame.f_lineno), None))
+                unsent.append(frame.f_lineno)
             if (left := left - 1) < 0:
                 if waits == channel.waits:
                     raise EndlessError
                 left, waits = most_lines, channel.waits
             return on_line
 
-        return lambda frame, *_: on_line if frame.f_code.co_filename == file else None
+        def on_call(frame: FrameType, _event: str, _argument: object) -> Any:
+            # To ask for a frame's code is audited, and so is slow.
+            is_a_library = frame.f_globals.get("__package__")
+            return None if is_a_library or frame.f_code.co_filename != file else on_line
+
+        return on_call
 
     def _note(self, key: str, value: object) -> None:
         if self._waits != self._channel.waits:

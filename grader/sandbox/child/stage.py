@@ -113,6 +113,7 @@ class Stage:
         self._channel.waiting = False
 
     def _run(self) -> dict[str, Any]:
+        self._channel.base = sys._getframe()
         try:
             if self._calls:
                 calls = Calls(self._calls, self._channel, self._namespace, self._execute)
@@ -132,6 +133,7 @@ class Stage:
             dismantle(error)
             return ending
         self._tidy_up()
+        sys.settrace(None)
         return {"kind": "finished"}
 
     def _enter(self, folder: str) -> None:
