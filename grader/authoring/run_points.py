@@ -52,12 +52,13 @@ def _asking(expected: Expected) -> Iterator[DraftPoint]:
     forks = [each for each in nexts if len(nexts[each]) > 1 and each in expected.prompts]
     chosen = _chosen_from_a_menu(nexts, expected)
     straight = [each for each in expected.asking if each not in (*forks, *chosen)]
-    asked = [each for each in straight if each in expected.prompts] or list(expected.asking)[:1]
-    named = listed(_quoted(each) for each in asked[:3] if each in expected.prompts)
+    named = listed([_quoted(each) for each in straight if each in expected.prompts][:3])
     if not expected.asking:
         sentence = "Runs to its end"
     elif named:
-        sentence = f"Asks {named} when it should, and goes on rightly"
+        sentence = f"Asks {named}, and carries on from there"
+    elif forks:
+        sentence = "Starts, and carries on after an answer that is allowed"
     else:
         sentence = "Asks for input just when it should"
     yield DraftPoint("asks", sentence, keys={"only": "prompts", "screen_capture": True})
@@ -95,7 +96,7 @@ def _fork_sentence(question: str, nexts: Collection[str | None], expected: Expec
     if len(nexts) > 2:
         return f"After {own}, goes on as was chosen"
     if is_a_check(question, expected):
-        return f"Asks {own} again until the answer is allowed, and then goes on"
+        return f"Asks {own} again just when the answer is not allowed"
     (following,) = set(nexts) - {question}
     then = f"asks {_quoted(following or '')}" if following in expected.prompts else "goes on"
     return f"Repeats {own} for as long as it should, and then {then if following else 'ends'}"

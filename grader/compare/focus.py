@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from grader.compare.difference import Difference
 from grader.compare.expected import UNWATCHED, Expected, ExpectedStep
+from grader.compare.refusals import is_a_check
 from grader.model.paper import Focus, Script
 
 
@@ -61,13 +62,26 @@ def _course_counts(
     if focus.is_lenient and has_its_own_point and not expected.asks_again(step):
         return difference.label in focus.only
     if focus.after:
-        return follows(focus.after, step.answers, expected)
+        return follows(focus.after, _prompt_at_fault(difference, step, expected), expected)
     if difference.kind == "unending" and expected.watching.ending_apart:
         return "ending" in focus.only
     is_unwatched = difference.label.startswith(UNWATCHED)
     if is_unwatched and difference.kind == "asked" and not difference.instead.isprintable():
         return False
     return focus.covers("prompts", "ending", difference.label)
+
+
+def _prompt_at_fault(difference: Difference, step: ExpectedStep, expected: Expected) -> str | None:
+    """The one just answered or, if that is a check which has done its work, the one that is due.
+
+    It is passed on only where some point takes the prompts that no other names.
+    """
+    question = expected.question_of(step.answers)
+    is_accepted = not expected.asks_again(step) and difference.instead != question
+    has_a_rest = "prompts" in expected.watching.required
+    if question and is_accepted and has_a_rest and is_a_check(question, expected):
+        return None if difference.kind == "stopped" else step.prompt
+    return step.answers
 
 
 def follows(after: Collection[str], answered: str | None, expected: Expected) -> bool:

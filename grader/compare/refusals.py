@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from grader.compare.expected import Expected, ExpectedStep
+from grader.compare.expected import Context, Expected, ExpectedStep
 from grader.compare.reading.menus import menu_keys
 
 
@@ -32,9 +32,15 @@ def refusals(expected: Expected) -> frozenset[str]:
             label
             for label in said
             if "{}" not in label
-            if all(expected.question_of(n) == question for _, n in expected.contexts[label])
+            if all(_leads_back(each, question, expected) for each in expected.contexts[label])
         }
     return frozenset(found)
+
+
+def _leads_back(context: Context, question: str, expected: Expected) -> bool:
+    """To this question or, as several checks may share one message, to the one just answered."""
+    answered, following = map(expected.question_of, context)
+    return following in (question, answered)
 
 
 def is_refused(step: ExpectedStep, expected: Expected) -> bool:
@@ -48,6 +54,7 @@ def is_refused(step: ExpectedStep, expected: Expected) -> bool:
     return any(each.labels.isdisjoint(known) for each in alike)
 
 
+@lru_cache(maxsize=1024)
 def is_a_check(question: str, expected: Expected) -> bool:
     """Whether a question is asked again only for a bad answer, every time that it is typed."""
     again: dict[str, set[bool]] = defaultdict(set)

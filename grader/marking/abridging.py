@@ -149,22 +149,26 @@ def _question(question: Question, recording: Recording) -> Question:
 
 def _recording(recording: Recording) -> Recording:
     sites: dict[str, str] = {"": ""}
+    lines: dict[int, int] = {}
     runs = {
-        way: tuple(_without_places(each, sites) for each in transcripts)
+        way: tuple(_without_places(each, sites, lines) for each in transcripts)
         for way, transcripts in recording.runs.items()
     }
     return replace(recording, runs=runs)
 
 
-def _without_places(transcript: Transcript, sites: dict[str, str]) -> Transcript:
-    """Nothing is left that tells where in the model answer a thing happened."""
+def _without_places(
+    transcript: Transcript, sites: dict[str, str], lines: dict[int, int]
+) -> Transcript:
+    """Places are numbered afresh, so that they are told apart but say nothing of the code."""
     turns = (
         replace(each, site=sites.setdefault(each.site, str(len(sites))), file="", line=0)
         for each in transcript.turns
     )
+    draws = (replace(n, line=lines.setdefault(n.line, len(lines))) for n in transcript.draws)
     return replace(
         transcript,
         turns=tuple(turns),
         ending=Ending(transcript.ending.kind),
-        draws=tuple(replace(each, line=0) for each in transcript.draws),
+        draws=tuple(draws),
     )

@@ -22,6 +22,8 @@ READ_THE_CODE = "Read the student's code, and give the marks if it does this."
 UNWRITTEN = "unwritten:"
 #: Begins the cause of a point whose code is there, but is never called.
 NEVER_RUNS = "never runs:"
+#: The cause of a point that is lost because the program makes no random choice.
+NO_CHANCE = "no chance"
 _BEYOND_THE_GRADER = ("newer python", "too big", "too complex")
 
 

@@ -149,9 +149,15 @@ class _Recorder:
         layouts = self._layouts(question) if calls else {}
         # The student edition has these as well, so they come from the open points alone.
         opened = withholding(question, [each.id for each in question.points if each.held_back])
-        spare, data_words = self._spare_calls(question, opened), self._data_words(opened)
-        stored_inputs = self._stored_inputs(opened)
-        return Recording(self._runs(question), calls, layouts, spare, data_words, stored_inputs)
+        return Recording(
+            self._runs(question),
+            calls,
+            layouts,
+            spare=self._spare_calls(question, opened),
+            data_words=self._data_words(opened),
+            stored_inputs=self._stored_inputs(opened),
+            has_a_set=self._model.line_using("a set", ()) is not None,
+        )
 
     def _stored_inputs(self, question: Question) -> tuple[str, ...]:
         outline = self._model.outline

@@ -41,6 +41,7 @@ class Recording(Struct, frozen=True):
     data_words: tuple[str, ...] = ()
     #: The inputs of the open runs that its source holds, as it does a secret.
     stored_inputs: tuple[str, ...] = ()
+    has_a_set: bool = False
 
 
 class Key(Struct, frozen=True, kw_only=True, eq=False):

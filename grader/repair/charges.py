@@ -159,7 +159,7 @@ def referred(
     if is_a_fault and not is_paid:
         first = min(doubted, key=lambda each: each.untested)
         line = charge(
-            "Runs as it was handed in", first.reason, first.advice, first.cause, first.place
+            "An error that stops the program", first.reason, first.advice, first.cause, first.place
         )
         points.append(replace(line, evidence=first.evidence, held_back=first.held_back))
     return totalled(result, points)

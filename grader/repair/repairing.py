@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from grader.marking.desk import Desk
+from grader.marking.desk import NO_CHANCE, Desk
 from grader.marking.question import Marked, Settings, mark_question
 from grader.model.paper import Question
 from grader.model.result import Place, PointResult, QuestionResult
@@ -99,6 +99,7 @@ def _charged(marked: Marked, fix: "Draft", handed_in: SourceText) -> QuestionRes
 
     result, question = with_fix(marked, fix, handed_in), marked.desk.question
     logic = {each.id for each in question.points if each.tests_logic}
+    logic |= {each.id for each in marked.result.points if each.cause == NO_CHANCE}
     lost = (n.id for n in result.points if n.outcome != "earned" and not n.is_exam_capture)
     won = logic.intersection(fix.earned, lost)
     for_looks = {each.cause for each in result.points if each.id not in logic}

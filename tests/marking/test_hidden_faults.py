@@ -77,3 +77,18 @@ def test_a_message_with_another_figure_in_it_is_asked_about(grader):
     verdict = judging(grader, RAFFLE, "gold", "blue")
     assert verdict(edited(RAFFLE, ("Your prize is 50 tokens", "A prize!"))) == "right"
     assert verdict(edited(RAFFLE, ("50", "5"))) == "asked"
+
+
+SECRET = """\
+import random
+secret = random.randint(1, 9)
+while (guess := int(input("Guess: "))) != secret:
+    print("Too low" if guess < secret else "Too high")
+print("You have it")
+"""
+
+
+def test_a_win_that_is_never_announced_does_not_pass(grader):
+    verdict = judging(grader, SECRET, "1 2 3 4 5 6 7 8 9", "9 8 7 6 5 4 3 2 1")
+    assert verdict(edited(SECRET, ("You have it", "Spot on!"))) == "right"
+    assert verdict(edited(SECRET, ('print("You have it")', ""))) != "right"

@@ -175,3 +175,49 @@ def test_a_hint_beside_the_right_guess_is_wrong(grader):
     hint = '    print("Too low" if guess < secret else "Too high")\n'
     hit = "    if guess == secret:\n"
     assert verdict(edited(HUNT, (hint, ""), (hit, hint + hit))) == "wrong"
+
+
+LETTERS = """\
+tried = []
+while (letter := input("Letter, or a full stop: ")) != ".":
+    tried.append(letter)
+    print("So far:", " ".join(tried))
+"""
+
+
+def test_the_order_of_a_set_is_asked_about_and_any_other_order_is_exact(grader):
+    verdict = judging(grader, LETTERS, "k b x d .", "q a m z c .")
+    assert verdict(edited(LETTERS, ("join(tried)", "join(set(tried))"))) == "asked"
+    assert verdict(edited(LETTERS, ("join(tried)", "join(tried[::-1])"))) == "wrong"
+
+
+ARROWS = """\
+arrows = 6
+while arrows > 0:
+    print("You have", arrows, "arrows")
+    arrows -= int(input("Shoot how many? "))
+print("The quiver is empty")
+"""
+
+
+def test_a_game_may_start_with_a_number_of_its_own(grader):
+    verdict = judging(grader, ARROWS, "2 2 2", "1 2 3")
+    assert verdict(edited(ARROWS, ("= 6", "= 10"))) == "asked"
+    assert verdict(edited(ARROWS, ('", arrows,', '", arrows - 1,'))) == "wrong"
+
+
+SHARES = """\
+sweets = int(input("Sweets: "))
+friends = int(input("Friends: "))
+if friends < 2:
+    print("Nobody to share with")
+else:
+    print("Each of the others gets", sweets // (friends - 1))
+"""
+
+
+def test_a_guard_against_a_crash_counts_only_once_a_test_shows_it(grader):
+    unguarded = edited(SHARES, ("friends < 2", "friends < 0"))
+    assert judging(grader, SHARES, "20 5", "9 3", "14 2")(unguarded) == "asked"
+    (grader.folder / "p.toml").unlink()
+    assert judging(grader, SHARES, "20 5", "9 3", "14 1")(unguarded) == "wrong"

@@ -120,4 +120,35 @@ while left > 0:
 """
     mark = drafted(grader, model, "2 2 2", "1 5 1 2 2")
     said = reasons(mark(edited(model, ("left > 0", "left >= 0"))))
-    assert '"left >= 0" on line 2 was true (left was 0)' in said
+    assert '"left >= 0" on line 2 was true (left was 0, from line 7)' in said
+
+
+def test_a_secret_that_is_drawn_again_is_named_though_it_is_first_drawn_after_an_input(grader):
+    model = """\
+import random
+top = int(input("Highest number: "))
+secret = random.randint(1, top)
+while (guess := int(input("Guess: "))) != secret:
+    print("Too low" if guess < secret else "Too high")
+print("Found", secret)
+"""
+    mark = drafted(grader, model, "9 1 2 3 4 5 6 7 8 9", "9 9 8 7 6 5 4 3 2 1")
+    again = edited(model, ('"Too high")\n', '"Too high")\n    secret = random.randint(1, top)\n'))
+    assert "Line 6 drew a new random value" in reasons(mark(again))
+
+
+def test_a_check_that_works_keeps_its_mark_when_a_later_question_is_missing(grader):
+    model = """\
+while True:
+    size = int(input("Size: "))
+    while size < 1:
+        size = int(input("Size: "))
+    print("Area", size * size)
+    if input("Another? (y/n) ") == "n":
+        break
+"""
+    mark = drafted(grader, model, "0 3 y 4 n", "-2 0 5 n")
+    once = edited(model, ('    if input("Another? (y/n) ") == "n":\n    ', ""))
+    found = points(mark(once))
+    assert found["1.after-size"]["outcome"] == "earned"
+    assert found["1.after-another-y-n"]["outcome"] == "missed"

@@ -71,7 +71,7 @@ class Explorer:
             own = [self.follow(each) for each in meant]
             self.rules = Rules(own, self.probed, self.literals, self._replayed)
         #: The teacher's, each with a seed under which it keeps to the rules.
-        self.tests = own = [self._fairly_seeded(each) for each in own]
+        self.tests = own = self._read_to_their_ends([self._fairly_seeded(each) for each in own])
         self.opaque = self._opaque_prompts()
         self.ends = any(each.transcript.ending.kind == "finished" for each in own)
         for play in own:
@@ -109,6 +109,26 @@ class Explorer:
             else:
                 return play
         return test
+
+    def _read_to_their_ends(self, tests: Sequence[Play]) -> list[Play]:
+        """A test that chance cuts short vouches for no branch, so it is given better luck."""
+        vouched = set[int]().union(*(self._branches_in(each) for each in tests if not each.unread))
+        found = []
+        for test in tests:
+            is_new = not self._branches_in(test) <= vouched
+            is_left_to_luck = test.transcript.by_chance and not (
+                test.script.seed or test.script.draws
+            )
+            if test.unread and is_left_to_luck and vouched and is_new:
+                script = replace(test.script, inputs=test.script.inputs + test.unread)
+                plays = (self.follow(replace(script, seed=seed)) for seed in range(1, _SEEDS))
+                test = next(filter(self._is_whole_and_fair, plays), test)
+            found.append(test)
+        return found
+
+    def _is_whole_and_fair(self, play: Play) -> bool:
+        is_whole = play.transcript.ending.kind == "finished" and not play.unread
+        return is_whole and self.rules.knows_all(play) and not self.rules.has_an_unfair_secret(play)
 
     def is_wanted(self, goal: Goal) -> bool:
         return self.probed.probes[goal.probe].line in self._lines

@@ -28,8 +28,10 @@ def board_in(plays: Sequence[Play], texts: set[str]) -> BoardSize | None:
     changes = len(states) > len({run for run, _ in states})
     if len(widths) != 1 or not (pieces and pieces <= set("".join(texts)) and changes):
         return None
-    # A row of cards has blank rows above and below, which only frame it.
+    # A row of cards, or of large squares, has blank rows above and below, which only frame it.
     used = {at % height for rows in grids.values() for at, row in enumerate(rows) if any(row)}
+    if len(used) >= _SMALLEST_BOARD and sorted(used) == list(range(1, height, 3)):
+        height = len(used)
     return BoardSize(height, widths.pop()) if height >= _SMALLEST_BOARD and len(used) > 1 else None
 
 

@@ -146,7 +146,7 @@ def results_among(
 def confirmations(
     showings: dict[str, list[Showing]], results: Sequence[str], steps: Sequence[Showing]
 ) -> list[str]:
-    """Of the other lines, those that are all the reply there is to something that was chosen."""
+    """Of the other lines, those that are all the reply there is to a choice or a secret."""
     runs = {each.run for each in steps}
     answered = {(each.run, each.step) for text in results for each in showings[text]}
     found = []
@@ -154,10 +154,21 @@ def confirmations(
         where = {(each.run, each.step) for each in own}
         is_chosen = {each.run for each in own} < runs and all(each.before for each in own)
         is_alone = where.isdisjoint(answered)
-        if words(text) and is_chosen and is_alone and not _heads_a_prompt(own, steps):
+        is_a_reply = bool(words(text)) and is_chosen and not _heads_a_prompt(own, steps)
+        if is_alone and (is_a_reply or (shape(text) and _follows_a_secret(own, steps))):
             found.append(text)
             answered |= where
     return found
+
+
+def _follows_a_secret(own: Sequence[Showing], steps: Sequence[Showing]) -> bool:
+    """Whether a line ends a run of guesses, after a move that no screen gave away."""
+    prompts = {each.after for each in own}
+    misses = {n.typed[-1] for n in steps if n.typed and n.after in prompts and n.after == n.before}
+    screens = {line.casefold() for each in steps for line in each.offered}
+    hits = {"".join(each.typed[-1:]).casefold() for each in own}
+    is_unseen = any(hit.isalnum() and not any(hit in n for n in screens) for hit in hits)
+    return is_unseen and len(misses) > 2 and not any(each.before for each in own)
 
 
 def _heads_a_prompt(own: Sequence[Showing], steps: Sequence[Showing]) -> bool:

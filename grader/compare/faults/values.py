@@ -95,6 +95,7 @@ class ValueFaults(Finder):
             ours[0].line.strip() if ours else "",
             theirs[0].line.strip() if theirs else "",
             number=self._number_of(part, turn, at),
+            is_only_order=_items(due) == _items(shown) and len(_items(due)) > 1,
         )
         is_one_line = len({each.at[:-1] for each in due}) == 1 == len({n.at[0] for n in shown})
         if part.form == "number" and is_one_line:
@@ -313,6 +314,10 @@ class ValueFaults(Finder):
         own = (due for p, due in turn.due.items() if p.label == part.label and p.form == "number")
         places = sorted(value.at for due in own for value in due)
         return places.index(turn.due[part][place].at) + 1
+
+
+def _items(values: Values) -> list[str]:
+    return sorted(word for each in values for word in words(each.text))
 
 
 def _times_shown(quantity: Quantity) -> int:

@@ -169,7 +169,8 @@ class Message:
         others = [turn for turn in beside if self.part not in turn.due]
         if is_exact:
             others = [turn for turn in others if not (turn.at and self._could_be(turn))]
-        return bool(others) and seen.issuperset(others) and seen.issuperset(self.due)
+        due = [turn for turn in self.due if turn.step.waits or not turn.context[1]]
+        return bool(others) and seen.issuperset(others) and seen.issuperset(due)
 
     def quotes(self, line: Line) -> bool:
         """Whether a line has the message's own words, and does not deny them."""

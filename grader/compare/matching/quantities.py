@@ -207,8 +207,10 @@ class Quantity:
             for turn in self._present[column]
         )
         is_mostly_right = self.is_mostly_right(column)
+        is_wordy = self.part.form == "number" and len(shape(self.part.label)) > 1
         return (
-            self.quotes(column) and self.part.form == "number" and len(shape(self.part.label)) > 1,
+            is_wordy and self.quotes(column),
+            is_wordy and self._is_named(column),
             is_mostly_right,
             self.has_the_words(column),
             is_mostly_right and not self._is_refuted(column),

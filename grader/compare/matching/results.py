@@ -99,11 +99,16 @@ class Results:
             line
             for at, line in enumerate(turn.lines)
             if at not in used
-            and (line.shape or line.text) not in usual
+            and self._frame(line) not in usual
             and not (line.wording in ours and self._is_repeated(line, turn))
             and line.text.strip()
             not in (turn.step.request, *turn.script.inputs[turn.at - 1 : turn.at])
         ]
+
+    def _frame(self, line: Line) -> object:
+        """What stays the same each time that one `print` runs, though it names other moves."""
+        own = tuple(word for word in line.shape if word not in self.expected.typed_words)
+        return own or line.shape or line.text
 
     def _is_repeated(self, line: Line, turn: Turn) -> bool:
         return sum(each.wording == line.wording for each in turn.lines) > 1
@@ -111,7 +116,7 @@ class Results:
     def _usual_beyond(self, inside: frozenset[Turn]) -> set[object]:
         if inside not in self._usual:
             outside = [turn for turn in self.turns if turn not in inside]
-            shapes = ({line.shape or line.text for line in turn.lines} for turn in outside)
+            shapes = (set(map(self._frame, turn.lines)) for turn in outside)
             seen = Counter(each for own in shapes for each in own)
             self._usual[inside] = {n for n, times in seen.items() if times * _SELDOM > len(outside)}
         return self._usual[inside]

@@ -59,6 +59,8 @@ class BoardReader:
         skip, stride = self._pick
         if not stride:
             upwards, stride = [line for line in upwards if _LABEL.match(line)], 1
+        elif self._pieces is None and self._are_large_squares(upwards):
+            skip, stride = 1, 3
         lines = upwards[skip::stride][: self._size.rows]
         if len(lines) < self._size.rows:
             return None
@@ -66,6 +68,12 @@ class BoardReader:
         upside_down = len(set(labels)) == len(lines) and labels == sorted(labels)
         board = tuple(self._row(line) or () for line in (lines if upside_down else lines[::-1]))
         return board if self._pieces is not None else _without_numbering(board)
+
+    def _are_large_squares(self, lines: list[str]) -> bool:
+        """Whether each row of a board has a blank one above it and another below."""
+        height = 3 * self._size.rows
+        frames = (line for at, line in enumerate(lines[:height]) if at % 3 != 1)
+        return len(lines) >= height and not any(any(self._row(n) or ()) for n in frames)
 
     def _row(self, line: str) -> Row | None:
         if line not in self._rows:

@@ -78,7 +78,8 @@ class Witnesses:
         if renumbered := self._own_ways.unless_renumbered(found):
             return renumbered
         found = self._own_ways.weighed(script, found)
-        doubts = filter(None, [self._unknown_move(script), self.luck.doubt_about(script, found)])
+        luck = None if self._has_only_questions else self.luck.doubt_about(script, found)
+        doubts = filter(None, [self._unknown_move(script), luck])
         doubt = min(doubts, key=lambda each: each.step, default=None)
         if not doubt:
             return found
@@ -86,6 +87,12 @@ class Witnesses:
         if len(sound) == len(found):
             return found
         return [*sound, replace(doubt, step=found[len(sound)].step)]
+
+    @cached_property
+    def _has_only_questions(self) -> bool:
+        """Whether all the runs are right but for some questions, which luck would not give."""
+        found = (each for own in self.judgement.differences.values() for each in own)
+        return all(each.question for each in found) and not self.judgement.alignment.derailed
 
     @cached_property
     def _is_borne_out(self) -> bool:

@@ -153,15 +153,21 @@ class RunChecks:
             is_short = len(draw.options) <= _MOST_MOVES
             return (is_near or is_short) and any(str(n).casefold() in moves for n in draw.options)
         ends = {str(draw.low), str(draw.high)}
-        if ends <= set(words(self._question.statement)) or len(draw.outcomes) <= _MOST_SIDES:
-            return True
         runs = self._desk.recording.runs[WHOLE]
+        is_a_die = self._is_fixed(draw) and len(draw.outcomes) <= _MOST_SIDES
+        if is_a_die or ends <= set(words(self._question.statement)):
+            return True
         lines = ({n for turn in run.turns for n in turn.output.split("\n")} for run in runs)
         shown = {word for line in set.intersection(*lines) for word in words(line)}
         told = set(words(" ".join(self._code.strings())))
         is_near = abs(own.low - draw.low) <= 1 and abs(own.high - draw.high) <= 1
         says_its_own = {str(own.low), str(own.high)} <= told and not ends <= told
         return is_near and not says_its_own and (ends - {"1"} <= shown or ends <= told)
+
+    def _is_fixed(self, draw: Draw) -> bool:
+        """Whether the model answer draws from the same range there, whatever has been typed."""
+        draws = (each for run in self._desk.recording.runs[WHOLE] for each in run.draws)
+        return all(each.domain == draw.domain for each in draws if each.line == draw.line)
 
     def _draws(self, point: Point) -> Finding:
         if not (verdicts := self.best_build(point)):
@@ -177,7 +183,9 @@ class RunChecks:
         ours, theirs = unlike
         reason = printable(f"In your random choice, {_range_fault(ours, theirs)}.")
         question = f"May a random number come from another range than {ours.low} to {ours.high}?"
-        if ours.options:
+        if not self._is_fixed(ours):
+            question = "May a random choice be made from another range than the model answer's?"
+        elif ours.options:
             options = shortened(", ".join(map(str, ours.options)), 60)
             question = printable(f"May a random choice be from other things than {options}?")
         if self._question.mistake_cost:

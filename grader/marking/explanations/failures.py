@@ -10,7 +10,7 @@ from grader.compare.reading.screen import pattern_of
 from grader.compare.reading.text import words
 from grader.compare.reading.watching import Watches
 from grader.marking.binding.verdicts import Verdicts
-from grader.marking.desk import ANSWER_IT, NEVER_RUNS, UNWRITTEN, Desk, Finding
+from grader.marking.desk import ANSWER_IT, NEVER_RUNS, NO_CHANCE, UNWRITTEN, Desk, Finding
 from grader.marking.explanations.endings import stop_of
 from grader.marking.explanations.evidence import evidence_of
 from grader.marking.explanations.pointers import Pointer, pointer_for
@@ -47,7 +47,7 @@ def explained(point: Point, failure: Failure) -> Finding:
         wanted = listed(f"{name} gave {value}" for name, value in script.pins)
         reason = f"Every run of your program goes the same way, and never as if {wanted}."
         reason = reason if wanted else "Your program draws no random numbers in any of the runs."
-        return Finding("missed", reason, point.hint or "Choose at random.", "no chance")
+        return Finding("missed", reason, point.hint or "Choose at random.", NO_CHANCE)
     evidence = _evidence(failure)
     if difference.kind == "unbound":
         is_by_chance = any(each.by_chance for each in verdicts.trial.expected.transcripts.values())
@@ -213,7 +213,8 @@ def _opening(failure: Failure) -> str:
     questions = trial.expected.questions_in(script)
     typed = list(map(trial.binding.spelt, questions, script.inputs))[: difference.step]
     draws = trial.expected.transcripts[script].draws
-    drawn = [each.value for each in draws if each.turn <= difference.step]
+    is_fed = any(each.forced for each in verdicts.judgement.runs[script].transcript.draws)
+    drawn = [each.value for each in draws if each.turn <= difference.step and is_fed]
     return after_typing(script, typed, drawn)
 
 
@@ -275,8 +276,8 @@ def _not_lined_up(difference: Difference, evidence: Evidence, *, is_by_chance: b
         )
     else:
         reason = (
-            f"Your program {asks}, and the grader cannot tell what to type there, as it cannot "
-            "match that with one of the model answer's questions."
+            f"Your program {asks}. The grader cannot tell which of the model answer's questions "
+            "that is, if any, so it cannot judge what comes after."
         )
     advice = 'Try the program yourself, or mark again with --reply "WORDS OF THE PROMPT=ANSWER".'
     cause = printable(f"extra prompt: {pattern_of(difference.actual)}")

@@ -16,7 +16,7 @@ from grader.marking.binding.trial import Trial
 from grader.marking.explanations.sentences import quoted
 from grader.marking.running import Runner
 from grader.model.paper import Script
-from grader.model.transcript import ALWAYS_FAULTS
+from grader.model.transcript import ALWAYS_FAULTS, Draw
 from grader.model.wording import listed, printable, shortened, some_of
 from grader.python.analysis import facts
 from grader.python.analysis.dataflow import Statement, statements_by_line
@@ -104,8 +104,7 @@ class _Pointing:
         crash = next((n for n in reversed(self._trace.actions) if n.statement is statement), None)
         if not (crash and crash.values):
             return Pointer()
-        origin = self._origin_of([crash], is_recent_only=True)
-        return Pointer(f"On line {crash.line}, {_values_in(crash)}. {origin}")
+        return Pointer(f"On line {crash.line}, {_values_in(crash)}.")
 
     def _on_a_stuck_loop(self, line: int) -> Pointer:
         loop = self._statements.get(line)
@@ -139,12 +138,17 @@ class _Pointing:
         )
         ours, theirs = ([each for each in draws if each.turn <= step] for draws in (due, made))
         if ours and not made and not self._code.line_using("random", ()):
-            return Pointer("Your program makes no random choice, so chance gave it nothing.")
-        if not (ours and theirs) or {n.domain for n in ours} != {n.domain for n in theirs}:
+            return Pointer("Your program makes no random choice.")
+        if not (ours and theirs):
             return None
-        again = [each.line for each in theirs if 0 < each.turn < step]
+        if not any(each.forced for each in theirs) and len(ours) == len(theirs) == 1:
+            said = f"Line {theirs[0].line} drew {theirs[0].value}, {_from_what(theirs[0])}"
+            return Pointer(f"{said}. The model answer draws {_from_what(ours[0])}.", theirs[0].line)
+        if {n.domain for n in ours} != {n.domain for n in theirs}:
+            return None
+        again = [each.line for each in theirs if ours[0].turn < each.turn < step]
         line = [*again, theirs[-1].line][0]
-        if again and not any(each.turn for each in due):
+        if again and len({each.turn for each in due}) == 1:
             return Pointer(f"Line {line} drew a new random value in the middle of the game.", line)
         if not any(each.turn for each in made) and len(ours) > len(theirs):
             said = f"A new random value was due, but line {line} drew only at the start."
@@ -160,8 +164,7 @@ class _Pointing:
         lines = _lines_of(self._workings(showing))
         if showing[-1].statement.calculates:
             values = f" ({_values_in(showing[-1])})" if showing[-1].values else ""
-            said = f"Line {line} worked it out and showed it{values}."
-            return Pointer(f"{said} {self._origin_of(showing)}", line)
+            return Pointer(f"Line {line} worked it out and showed it{values}.", line)
         said = f"Line {line} showed it. {self._origin_of(showing)}"
         # What was set on an earlier turn may be right, and only never have been changed.
         is_recent = all(map(self._trace.is_recent, self._workings(showing)))
@@ -176,8 +179,7 @@ class _Pointing:
             return None
         action, decision = showing[-1], showing[-1].decision()
         if action.statement.chooses and action.values:
-            said = f"Line {action.line} chose that ({_values_in(action)})."
-            return Pointer(f"{said} {self._origin_of([action])}")
+            return Pointer(f"Line {action.line} chose that ({_values_in(action)}).")
         if chosen := [n for n in self._trace.workings(showing) if n.statement.condition]:
             # The words were picked elsewhere, and this line only shows them.
             decision = chosen[0] if not self._has_own_words(action, text) else decision
@@ -201,7 +203,9 @@ class _Pointing:
         texts = texts or [
             n for n in sorted(screen.own_literals) if likeness(n, difference.label) > 0.5
         ]
-        wordings = filter(None, map(screen.wording_in, texts))
+        others = (n for n in self._judgement.results.messages.values() if n is not message)
+        taken = {line.wording for each in others for line in each.lines()}
+        wordings = set(map(screen.wording_in, texts)) - taken - {()}
         lines = sorted(
             {n for own in wordings for n in facts.lines_showing(self._code.outline, own)}
         )
@@ -224,7 +228,8 @@ class _Pointing:
             return None
         asked = actions[0]
         is_in_a_loop = any(n.is_a_loop for own in asked.stack() for n in own.statement.holders())
-        if not (is_in_a_loop or asked.statement.is_a_loop) and self._is_due_to_go_back():
+        is_ever_repeated = is_in_a_loop or asked.statement.is_a_loop or self._asks_in_a_loop()
+        if not is_ever_repeated and self._is_due_to_go_back():
             return Pointer(f"Line {asked.line} asked for that input, and is in no loop.")
         steering = self._trace.turning_points()
         tests = [each for each in steering if each.statement.condition]
@@ -243,6 +248,14 @@ class _Pointing:
             else None
         )
 
+    def _asks_in_a_loop(self) -> bool:
+        """Whether a loop that came after the input has a line that asks for the same variable."""
+        asked, *later = (each.statement for each in self._trace.actions)
+        asking = [
+            n for n in self._statements.values() if "input" in n.calls and n.sets & asked.sets
+        ]
+        return any(loop.is_a_loop and any(map(loop.holds, asking)) for loop in later)
+
     def _is_due_to_go_back(self) -> bool:
         """Whether the question that is due is one that has been asked before."""
         expected = self._trial.expected
@@ -258,47 +271,23 @@ class _Pointing:
         if obstacle.statement.condition:
             return self._because(f"{opening}, as", obstacle)
         if not obstacle.statement.jump:
-            return Pointer(
-                f"{opening}, as the loop on line {obstacle.line} was over.", obstacle.line
-            )
+            return Pointer(f"{opening}, as the loop on line {obstacle.line} was over.")
         said = f"{opening}, because of the {obstacle.statement.jump} on line {obstacle.line}."
         decision = obstacle.decision()
         if decision and decision.caller is obstacle.caller and self._trace.is_recent(decision):
-            return self._because(f"{said} That ran as", decision)._replace(line=None)
-        return Pointer(said, obstacle.line)
+            return self._because(f"{said} That ran as", decision)
+        return Pointer(said)
 
     def _because(self, opening: str, decision: Action) -> Pointer:
-        origin = self._origin_of([decision], is_recent_only=True) or self._set_earlier(decision)
-        return Pointer(
-            f"{opening} {_outcome_of(decision)}. {origin}", None if origin else decision.line
-        )
+        """No line is shown, since a sound test may have been given the wrong values."""
+        return Pointer(f"{opening} {_outcome_of(decision)}.")
 
-    def _set_earlier(self, test: Action) -> str:
-        """A sentence on where an earlier move changed the variables that a test reads."""
-        said = [
-            f"{name} was last changed on line {setter.line}"
-            for name in test.values
-            for setter in test.sources.get(name, [])[:1]
-            if setter.turn and not self._trace.is_recent(setter)
-            if name in setter.statement.sets and "input" not in setter.statement.calls
-        ]
-        return f"Earlier, {listed(said[:_MOST_VALUES_NAMED])}." if said else ""
-
-    def _origin_of(self, actions: Sequence[Action], *, is_recent_only: bool = False) -> str:
-        """A sentence on the lines that worked out what some actions used."""
-        workings = [n for n in self._workings(actions) if n.line not in _lines_of(actions)]
-        recent = list(filter(self._trace.is_recent, workings))
-        for own in [recent] if is_recent_only else [workings, recent]:
-            if 0 < len(lines := _lines_of(own)) <= _MOST_LINES_NAMED:
-                where = f"line{'s' * (len(lines) > 1)} {listed(map(str, lines))}"
-                return (
-                    f"That {'was' if own is workings else 'had just been'} worked out on {where}."
-                )
-        subroutine = recent[0].statement.subroutine if recent else None
-        if subroutine and subroutine is not actions[0].statement.subroutine:
-            lines_of_it = f"lines {subroutine.lineno} to {subroutine.end_lineno}"
-            return f"That came from {subroutine.name}, on {lines_of_it}."
-        return ""
+    def _origin_of(self, showing: Sequence[Action]) -> str:
+        """A sentence on the lines that worked out what was shown, if they are few."""
+        lines = [n for n in _lines_of(self._workings(showing)) if n not in _lines_of(showing)]
+        if not 0 < len(lines) <= _MOST_LINES_NAMED:
+            return ""
+        return f"That was worked out on line{'s' * (len(lines) > 1)} {listed(map(str, lines))}."
 
     def _workings(self, actions: Sequence[Action]) -> list[Action]:
         """Of a line that shows several values, those of the wrong one."""
@@ -330,5 +319,18 @@ def _outcome_of(test: Action) -> str:
 
 
 def _values_in(action: Action) -> str:
-    values = list(action.values.items())[:_MOST_VALUES_NAMED]
-    return listed(f"{name} was {shortened(value, 30)}" for name, value in values)
+    """Each with the line that set it, unless that only took an input."""
+    said = []
+    for name, value in list(action.values.items())[:_MOST_VALUES_NAMED]:
+        setters = [n for n in action.sources.get(name, [])[:1] if name in n.statement.sets]
+        is_changed = len(action.sources.get(name, [])) > 1
+        lines = [n.line for n in setters if "input" not in n.statement.calls and not is_changed]
+        origin = f", from line {lines[0]}" if lines and lines != [action.line] else ""
+        said.append(f"{name} was {shortened(value, 30)}{origin}")
+    return "; ".join(said)
+
+
+def _from_what(draw: Draw) -> str:
+    if draw.options:
+        return f"from {shortened(listed(map(str, draw.options)), 60)}"
+    return f"from {draw.low} to {draw.high}"

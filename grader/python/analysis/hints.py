@@ -42,8 +42,8 @@ _HINTS = {
         " check that no variable has a subroutine's name."
     ),
     r"UnboundLocalError": (
-        "This variable is used before the subroutine has given it a value. Set it at the start "
-        "of the subroutine, or pass it in."
+        "This variable has no value yet in this subroutine. Check that it is the one that you "
+        "meant. If it is, set it before this line, or pass it in."
     ),
     r"NameError": (
         "This name has no value yet. Check its spelling and capitals, and that it is set before"
@@ -56,14 +56,17 @@ _HINTS = {
         "The index is off the end of the list or the board. Either it was worked out wrongly, or "
         "it needs to be checked before it is used."
     ),
-    r"KeyError": ("The dictionary has no such key. Add it, or check with `in` first."),
+    r"KeyError": (
+        "The dictionary has no such key. Check that it is the key that you meant, and where it "
+        "came from. If it was typed, test it with `in` first."
+    ),
     r"ValueError: invalid literal for int\(\) with base 10: '-?\d*\.\d+'": (
         "int(...) takes only whole numbers. Use float(...) for one with a decimal point."
     ),
     r"EOFError": "The input has ended here. Catch EOFError with try and except, and stop reading.",
     r"ValueError: (invalid literal|could not convert)": (
-        "This turns text into a number, but that text is not one. Take off any symbols first, or "
-        "check the text, or catch the ValueError."
+        "This turns text into a number, but the text in the error is not one. If that was not "
+        "typed, look at where it came from. If it was, check it first or catch the ValueError."
     ),
     r"ZeroDivisionError": (
         "This divides by zero. Either the divisor was worked out wrongly, or 0 needs a check."

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from grader.compare.looks import wording_of
 from grader.marking.checks.runs import RunChecks
-from grader.marking.desk import UNWRITTEN, Desk
+from grader.marking.desk import NO_CHANCE, UNWRITTEN, Desk
 from grader.marking.question import Marked, Settings, mark_question
 from grader.model.paper import MAIN_BLOCK, Point
 from grader.model.result import Mistake, PointResult, QuestionResult
@@ -135,6 +135,7 @@ def _causes(
     slips = {each.cause for each in result.mistakes}
     lost = {n.id for n in result.paper_points if n.outcome == "missed" and n.cause not in slips}
     won = [n.id for n in draft.marked.desk.question.points if n.id in lost and n.tests_logic]
+    won += [each.id for each in result.paper_points if each.cause == NO_CHANCE]
     won = [each for each in won if each not in {point.id for point in draft.lost}]
     # One that was made for a single point has that point's cause already.
     taken = {each.cause for each in result.points}
@@ -156,7 +157,7 @@ def _with_chance(start: Draft) -> Draft | None:
     result, desk = start.marked
     draws = (draw for run in desk.expected().transcripts.values() for draw in run.draws)
     due = next((each for each in draws if each.step == 1 and not each.options), None)
-    if not due or not any(each.cause == "no chance" for each in result.points):
+    if not due or not any(each.cause == NO_CHANCE for each in result.points):
         return None
     text = start.text.removesuffix("\n") + "\n"
     for edit in islice(

@@ -352,6 +352,8 @@ def _looks(transcript: Transcript) -> Hashable:
     return turns, transcript.ending.kind, tuple(transcript.files.items())
 
 
-def _trace(notes: Mapping[str, Sequence[Iterable[int]]], ending: Ending) -> tuple[frozenset[int], int]:
+def _trace(
+    notes: Mapping[str, Sequence[Iterable[int]]], ending: Ending
+) -> tuple[frozenset[int], int]:
     lines = frozenset[int]().union(*notes.get(LINES, ()))
     return lines, ending.line if ending.kind == "crashed" else 0

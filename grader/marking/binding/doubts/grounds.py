@@ -1,6 +1,7 @@
 """Whether the grader is known to have played a program at all."""
 
 from grader.compare.difference import Difference
+from grader.compare.judge import Judgement
 from grader.compare.reading.numbers import numbers
 from grader.marking.binding.trial import Trial
 from grader.model.paper import Script
@@ -27,6 +28,8 @@ def has_grounds(trial: Trial, *, has_assumptions: bool) -> bool:
     if has_typed and is_its_own_design and 2 * len(wrong) > len(runs) and not is_broken:
         return False  # what the grader chose may be what leads it astray
     is_unheard_of = not all(judgement.has_the_words(n) for n in judgement.turns if n.step.waits)
+    if _tells_rivals_apart(judgement):
+        return True
     if judgement.proves_a_result:
         # A message alone may be matched by luck, where nothing else ties a prompt to its question.
         values = judgement.results.quantities.values()
@@ -53,6 +56,14 @@ def has_grounds(trial: Trial, *, has_assumptions: bool) -> bool:
         return False  # it may only want more inputs than the tests have
     is_cut_off = has_own_prompts and 2 * len(over) < len(runs)
     return not ((is_unheard_of or is_cut_off) and judgement.leaves_much_unshown)
+
+
+def _tells_rivals_apart(judgement: Judgement) -> bool:
+    """Whether two messages that only the inputs choose between each come just when they are due."""
+    messages = judgement.results.messages
+    right = {n for n, each in messages.items() if each.due[1:] and n not in judgement.wrong_results}
+    right -= judgement.results.valued
+    return any(right.intersection(messages[label].close_rivals) for label in right)
 
 
 def not_established(trial: Trial, script: Script, first: Difference) -> Difference:

@@ -252,6 +252,7 @@ class Luck:
     def may_do_without(self) -> bool:
         """Whether it never draws, in a game in which the model answer only sometimes does."""
         is_fixed = not any(run.transcript.by_chance for run in self.judgement.runs.values())
+        is_fixed = is_fixed and not self.trial.desk.code.line_using("random", ())
         ends = (n for n in self.trial.expected.transcripts.values() if n.ending.kind == "finished")
         is_incidental = any(n.inputs[1:] and not n.draws for n in ends)
         return is_fixed and is_incidental and bool(self.trial.desk.question.mistake_cost)

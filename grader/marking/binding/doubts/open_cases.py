@@ -28,7 +28,7 @@ class OpenCases:
         """`given` are the teacher's own runs."""
         expected = self._expected = trial.expected
         self._given, self._files = given, set(trial.desk.question.program.data)
-        self._differences = trial.judgement.differences
+        self._differences, self._runs = trial.judgement.differences, trial.judgement.runs
         self._known = {each.casefold() for each in trial.judgement.screen.tokens}
         steps = [step for script in given for step in expected.runs.get(script, ())]
         self._tested = frozenset[str]().union(*(step.labels for step in steps))
@@ -56,7 +56,10 @@ class OpenCases:
             return ""
         if untested := sorted(run[-1].labels - self._tested):
             question = f"May a program do without the check that says {quoted(untested[0])}?"
-            return question if self._only_guards(untested[0], script) else ""
+            is_a_guard = untested[0] in self._in_place_of_a_crash
+            return question if is_a_guard or self._only_guards(untested[0], script) else ""
+        if self._runs[script].transcript.ending.name == "ZeroDivisionError" and fault.derails:
+            return "May a program do without a check for dividing by zero?"
         if unsaved := sorted(dict(script.data).keys() - self._files):
             return f"May a program keep {unsaved[0]} in a form of its own?"
         made_up = [step for step in run[1:] if step.typed not in self._openings]
@@ -82,6 +85,17 @@ class OpenCases:
             is_zero = not any(_values(step.typed[-1]))
             return self._may_differ(step, "0" if is_zero else "a number beyond those of the tests")
         return ""
+
+    @cached_property
+    def _in_place_of_a_crash(self) -> set[str]:
+        """The messages that the model answer gives where this program meets a bad value."""
+        found = set[str]()
+        for script, differences in self._differences.items():
+            ending = self._runs[script].transcript.ending
+            if ending.kind == "crashed" and not ending.is_always_a_fault:
+                steps = (each.step for each in differences if each.kind == "stopped")
+                found.update(*(self._expected.runs[script][at].labels for at in steps))
+        return found
 
     def _is_an_untested_bad_number(self, step: ExpectedStep) -> bool:
         """Whether the model answer never plays a number, where it plays all that the tests type."""

@@ -17,7 +17,7 @@ def lacking_data(trial: Trial, given: Collection[Script]) -> str:
     question = trial.desk.question
     if question.program.skeleton or question.program.data or not question.mistake_cost:
         return ""
-    return _lacking_word(trial) or _lacking_secret(trial, given)
+    return _lacking_word(trial) or _lacking_secret(trial, given) or _lacking_number(trial)
 
 
 def _lacking_word(trial: Trial) -> str:
@@ -60,6 +60,17 @@ def _lacking_secret(trial: Trial, given: Collection[Script]) -> str:
             if first_fault(n for n in found if n.step >= at) == at:
                 return move
     return ""
+
+
+def _lacking_number(trial: Trial) -> str:
+    """One that every game starts with, such as its lives, where the program stores another."""
+    runs = trial.judgement.differences.values()
+    starts = {next((n.values for n in found if not n.step), None) for found in runs}
+    if len(starts) != 1 or not (values := starts.pop()):
+        return ""
+    ours, theirs = (" ".join(each) for each in values)
+    are_constants = ours.isdecimal() and theirs.isdecimal() and is_known(theirs, trial)
+    return ours if are_constants and not is_known(ours, trial) else ""
 
 
 def is_stated(move: str, trial: Trial) -> bool:

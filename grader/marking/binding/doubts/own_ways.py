@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from grader.compare.alignment import Turn
 from grader.compare.difference import Difference
+from grader.compare.faults.finder import quoted
 from grader.compare.reading.grids import Board
 from grader.compare.reading.numbers import numbers
 from grader.compare.reading.screen import pattern_of
@@ -39,6 +40,7 @@ class OwnWays:
 
     def weighed(self, script: Script, found: list[Difference]) -> list[Difference]:
         found = [self._unless_saved_elsewhere(each) for each in found]
+        found = [self._unless_from_a_set(each) for each in found]
         found = [self._unless_it_was_asked_for(script, each) for each in found]
         found = self._unless_it_was_typed(script, found)
         found = self._unless_stricter(script, found)
@@ -51,6 +53,15 @@ class OwnWays:
         if not names or found.label in names or found.label in self.trial.desk.question.statement:
             return found
         return found.in_doubt(f"May {found.label} have another name, and go unchecked?")
+
+    def _unless_from_a_set(self, found: Difference) -> Difference:
+        """A set has no order, so one that either program gives it may be only a habit."""
+        desk = self.trial.desk
+        if not found.is_only_order or found.unsure or not self._is_drafted:
+            return found
+        if desk.recording.has_a_set or desk.code.line_using("a set", ()):
+            return found.in_doubt(f"May the items of {quoted(found.label)} be in another order?")
+        return found
 
     def _unless_it_was_asked_for(self, script: Script, found: Difference) -> Difference:
         """A line too many is no fault if it is the reply to something that the grader typed."""
@@ -107,7 +118,7 @@ class OwnWays:
         if line := self._own_cases.sentence_on(script, first.step):
             question = f'May the program treat a case apart, and say "{line}"?'
         elif is_asking and not is_given and self._refuses(script, first.step):
-            prompt = pattern_of(self.judgement.alignment.turns[script][-1].step.request)
+            prompt = pattern_of(self.judgement.alignment.turns[script][-1].step.prompt)
             question = f'May the program ask "{prompt}" after a move that the model answer takes?'
         else:
             return found

@@ -98,6 +98,9 @@ class Chance:
                 if chance._is_watched():
                     x[:] = chance._without_replacement(list(x), before)
 
+        # Error messages have these names.
+        for name in vars(Repeatable).keys() & random.__all__:
+            getattr(Repeatable, name).__qualname__ = f"Random.{name}"
         shared = Repeatable()
         for name in random.__all__:
             if hasattr(shared, name):
