@@ -168,7 +168,8 @@ def _follows_a_secret(own: Sequence[Showing], steps: Sequence[Showing]) -> bool:
     screens = {line.casefold() for each in steps for line in each.offered}
     hits = {"".join(each.typed[-1:]).casefold() for each in own}
     is_unseen = any(hit.isalnum() and not any(hit in n for n in screens) for hit in hits)
-    return is_unseen and len(misses) > 2 and not any(each.before for each in own)
+    is_a_secret = is_unseen and (len(hits) == 1 or not hits.isdisjoint(misses))
+    return is_a_secret and len(misses) > 2 and not any(each.before for each in own)
 
 
 def _heads_a_prompt(own: Sequence[Showing], steps: Sequence[Showing]) -> bool:

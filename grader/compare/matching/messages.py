@@ -30,8 +30,15 @@ class Message:
     """One message, and the student's sayings that are bound to it."""
 
     def __init__(
-        self, part: Part, expected: Expected, turns: Sequence[Turn], screen: Screen
+        self,
+        part: Part,
+        expected: Expected,
+        turns: Sequence[Turn],
+        screen: Screen,
+        holding: set[str],
     ) -> None:
+        """The lines in `holding` have its values, where those are right."""
+        self._holding = {screen.line(text).shape for text in holding}
         self.part, self.label, self._expected, self._screen = part, part.label, expected, screen
         self.terms = _terms_of(part.label, expected)
         self._contexts = expected.contexts[part.label]
@@ -123,7 +130,7 @@ class Message:
             # A shared word counts for less than coming at the right times.
             is_timely = quotes or gain >= 0.5
             evidence = is_exact, is_pure and leans, not strays, is_timely, leans, quotes
-            return *evidence, is_counted, gain
+            return *evidence, line.shape in self._holding, is_counted, gain
         return ()
 
     def _is_set_text(self, line: Line, seen: set[Turn]) -> bool:

@@ -34,7 +34,9 @@ class Results:
         }
         self.valued = {part.label for part in self.quantities}
         messages = (
-            Message(part, expected, turns, screen) for part in parts if part.form == "message"
+            Message(part, expected, turns, screen, self._holding(part.label))
+            for part in parts
+            if part.form == "message"
         )
         # A line that holds a value is told by that, unless a rival could have the same one.
         self.messages = {
@@ -47,14 +49,17 @@ class Results:
 
     def _needs_its_words(self, message: Message) -> bool:
         """Not if the player's choice says which value it is, or no rival has a value at all."""
-        own = self.quantities_of(message.label)
-        texts = {value.line for each in own for shown in each.shown.values() for value in shown}
-        lines = self.screen.lines(list(texts))
+        lines = self.screen.lines(list(self._holding(message.label)))
         is_bare = not all(each.wording for each in lines)
         is_told = bool(lines) and all(map(message.leans, lines))
         if (is_bare or is_told) and self.valued.isdisjoint(message.close_rivals):
             return False
         return bool(message.close_rivals) and not is_chosen(message.label, self.expected)
+
+    def _holding(self, label: str) -> set[str]:
+        """The student's lines that have a label's values, where those are right."""
+        own = self.quantities_of(label)
+        return {value.line for each in own for shown in each.shown.values() for value in shown}
 
     def quantities_of(self, label: str) -> list[Quantity]:
         return [each for part, each in self.quantities.items() if part.label == label]

@@ -7,7 +7,7 @@ from grader.compare.expected import Expected
 from grader.compare.reading.menus import descriptions, menu_keys, tokens_in
 from grader.compare.reading.numbers import numbers
 from grader.compare.reading.steps import Step
-from grader.compare.reading.text import STYLES, has_one_style, unaccented
+from grader.compare.reading.text import STYLES, has_one_style, unaccented, words
 from grader.compare.refusals import refusals
 from grader.marking.binding.binding import Binding
 from grader.marking.binding.extras import choices_at, own_words_for
@@ -110,8 +110,10 @@ def by_place(trial: Trial, binding: Binding, question: str, step: Step) -> Bindi
     Not if the menu's words give a move another key, since that would hide a mislabelled entry.
     """
     moves, ours = trial.expected.moves.get(question, ()), trial.expected.asking[question]
-    listed = [each for each in tokens_in(ours.lines[-1:]) if each in moves]
-    numbered = [each for each in tokens_in(step.lines[-1:]) if each.isdigit()]
+    offered = (n if n in moves else n.casefold() for n in tokens_in(ours.lines[-1:]))
+    listed = [each for each in offered if each in moves]
+    worded = [line for line in step.lines[-2:] if words(line)]
+    numbered = [each for each in tokens_in(worded[-1:]) if each.isdigit()]
     keys = menu_keys(step.lines) or (numbered if len(numbered) == len(listed) else ())
     is_spelt = any(binding.spelt(question, move) in keys for move in moves)
     if is_spelt or any(map(numbers, listed)) or not 1 < len(listed) <= len(keys):
@@ -211,8 +213,8 @@ def _shortened(move: str, moves: Sequence[str], known: Sequence[str]) -> str:
 
 def _written_out(move: str, known: Sequence[str]) -> str:
     own = unaccented(move)
-    words = ((each, unaccented(each)) for each in known if each.isalpha() and len(each) > 1)
-    kin = (each for each, plain in words if plain.startswith(own) or own.startswith(plain))
+    whole = ((each, unaccented(each)) for each in known if each.isalpha() and len(each) > 1)
+    kin = (each for each, plain in whole if plain.startswith(own) or own.startswith(plain))
     return next(kin, move)
 
 
@@ -254,7 +256,8 @@ def guessed_spellings(trial: Trial) -> Iterator[Binding]:
         offered = [n for n in offered if n not in _untried(trial.expected.asking[question], moves)]
         for move in (each for each in moves if now[each].casefold() not in known):
             for choice in (*offered, ""):
-                if choice not in now.values() and (choice or len(moves) <= 3):
+                is_free = len(moves) <= 3 and "" not in trial.expected.moves[question]
+                if choice not in now.values() and (choice or is_free):
                     is_anothers = any(n[0].casefold() == choice[:1].casefold() for n in moves)
                     is_a_guess = (is_anothers or len(moves) > 2) and described.get(move) != choice
                     is_spare = all(choice not in each for each in trial.expected.moves.values())

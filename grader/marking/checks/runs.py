@@ -155,7 +155,11 @@ class RunChecks:
         ends = {str(draw.low), str(draw.high)}
         runs = self._desk.recording.runs[WHOLE]
         is_a_die = self._is_fixed(draw) and len(draw.outcomes) <= _MOST_SIDES
-        if is_a_die or ends <= set(words(self._question.statement)):
+        typed = {text for own in self._desk.expected().moves.values() for text in own}
+        misses_a_typed_end = str(draw.high) in typed and abs(own.high - draw.high) == 1
+        if is_a_die or (misses_a_typed_end and not self._is_fixed(draw)):
+            return True
+        if ends <= set(words(self._question.statement)):
             return True
         lines = ({n for turn in run.turns for n in turn.output.split("\n")} for run in runs)
         shown = {word for line in set.intersection(*lines) for word in words(line)}

@@ -28,13 +28,12 @@ def has_grounds(trial: Trial, *, has_assumptions: bool) -> bool:
     if has_typed and is_its_own_design and 2 * len(wrong) > len(runs) and not is_broken:
         return False  # what the grader chose may be what leads it astray
     is_unheard_of = not all(judgement.has_the_words(n) for n in judgement.turns if n.step.waits)
-    if _tells_rivals_apart(judgement):
-        return True
     if judgement.proves_a_result:
         # A message alone may be matched by luck, where nothing else ties a prompt to its question.
         values = judgement.results.quantities.values()
         has_no_value = bool(values) and not any(each.shown for each in values)
-        return not (is_unheard_of and has_no_value and len(wrong) == len(runs) and not is_broken)
+        is_luck = has_no_value and len(wrong) == len(runs) and not _tells_rivals_apart(judgement)
+        return is_broken or not (is_unheard_of and is_luck)
     has_forced = binding.free_lines or binding.links[1:]
     if has_typed or has_forced or binding.spellings or binding.unasked or has_assumptions:
         return False
