@@ -56,12 +56,19 @@ def with_fixes_made(text: str, fixes: Iterable[Fix]) -> str:
 
 
 def old_lines(old: str, new: str) -> list[int]:
-    """Indexed by a line of `new`, its number in `old`. An added line takes its neighbour's."""
-    numbers, last, done = [0], max(len(_lines(old)), 1), 0
-    for was, now in _changes(old, new, with_indents=False):
+    """Indexed by a line of `new`, its number in `old`.
+
+    One that has been moved keeps its own, and one that has been added takes its neighbour's.
+    """
+    before, after = _lines(old), _lines(new)
+    changes = _changes(old, new, with_indents=False)
+    gone = {before[at].strip(): at + 1 for was, _ in changes for at in was if before[at].strip()}
+    numbers, last, done = [0], max(len(before), 1), 0
+    for was, now in changes:
         numbers += range(done + 1, was.start + 1)
         end = was.stop if was else min(was.start + 1, last)
-        numbers += (min(was.start + 1 + at, end) for at in range(len(now)))
+        for offset, at in enumerate(now, start=1):
+            numbers.append(gone.get(after[at].strip(), min(was.start + offset, end)))
         done = was.stop
     return [*numbers, *range(done + 1, last + 1)]
 

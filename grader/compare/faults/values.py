@@ -30,7 +30,6 @@ class ValueFaults(Finder):
     def __init__(self, results: Results) -> None:
         super().__init__(results)
         self._is_scaled = cache(_has_a_rounded_constant)
-        self._only_repeats_another = cache(self._is_always_known)
         self._is_told_otherwise = cache(self._varies_in_its_place)
 
     def of(self, quantity: Quantity) -> Found:
@@ -187,20 +186,9 @@ class ValueFaults(Finder):
         )
         is_an_aside = is_revealed or is_only_here or self._is_an_operand(quantity, turn)
         is_an_aside = is_an_aside or self._is_one_bare_outcome(quantity, turn)
-        is_an_aside = is_an_aside or self._only_repeats_another(quantity)
         if (quantity.shown and is_known) or is_an_aside:
             return self._may_leave_out(found)
         return self._unless_optional(found, part, is_ever_shown=bool(quantity.shown))
-
-    def _is_always_known(self, quantity: Quantity) -> bool:
-        """Whether each time it has the values that the program has just shown as another result."""
-        others = (each for each in self._results.quantities.values() if each is not quantity)
-        due = {turn: texts_of(turn.due[quantity.part]) for turn in quantity.due}
-        return len(set(due.values())) > 1 and any(
-            not other.unproved
-            and all(texts_of(other.last_due_before(turn)) == own for turn, own in due.items())
-            for other in others
-        )
 
     def _is_one_bare_outcome(self, quantity: Quantity, turn: Turn) -> bool:
         """Whether a message never has its value, in a program that gives its rivals theirs."""

@@ -7,6 +7,7 @@ from grader.model.wording import counted, listed
 from grader.report.summary import (
     MEANING_OF_A_TICK,
     Fault,
+    lost_marks,
     numbered_faults,
     open_matters,
     qualification,
@@ -122,7 +123,9 @@ def _draw_question(
             canvas.say((words, QUIET), indent=INDENT + 2)
         is_elsewhere = point.id in numbered or point.charge or _has_own_section(point)
         is_left_out = question.status != "attempted" and point.outcome == "missed"
-        if not (is_elsewhere or is_left_out or point.decision):
+        # What a point with all its marks shows is another point's fault, and is told there.
+        is_anothers = bool(numbered) and point.is_followed_through and not lost_marks(point)
+        if not (is_elsewhere or is_left_out or is_anothers or point.decision):
             draw_explanation(canvas, point, INDENT + 2)
     if isolated := sum(point.isolated for point in question.points):
         canvas.say(
