@@ -15,6 +15,16 @@ class OwnCases:
         self._expected, self._screen = judgement.expected, judgement.screen
         self._alignment = judgement.alignment
 
+    def plays_the_last_move(self, script: Script) -> bool:
+        """Whether a figure that it keeps up has changed, as it would not for a move refused."""
+        turn = self._alignment.turns[script][-1]
+        for quantity in self._results.quantities.values():
+            is_kept_up = quantity.part.form == "number" and turn.previous in quantity.shown
+            is_shown = any(column in quantity.read(turn) for column in quantity.bound)
+            if is_kept_up and is_shown and quantity.part not in turn.due:
+                return not quantity.shown_again(turn)
+        return False
+
     def is_a_refusal(self, script: Script) -> bool:
         """Whether a run ends with a move refused in a way that the model answer has no rule for."""
         expected, turn = self._expected, self._alignment.turns[script][-1]

@@ -152,7 +152,10 @@ class OwnWays:
         return run.ending.normal and bool(said - usual - {()})
 
     def _refuses(self, script: Script, at: int) -> bool:
-        return self._own_cases.is_a_refusal(script) or self._own_cases.turns_down(script, at)
+        cases = self._own_cases
+        if cases.plays_the_last_move(script):
+            return False
+        return cases.is_a_refusal(script) or cases.turns_down(script, at)
 
     def _unless_another_way(self, script: Script, found: list[Difference]) -> list[Difference]:
         """A program that plays on past the end may have a way out that the run did not take."""
