@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from grader.authoring.draft_text import HELD_BACK_EVERY, Draft, DraftPoint
 from grader.authoring.run_points import for_looks, offered, requirements
 from grader.authoring.testgen.plays import Play
-from grader.authoring.testgen.selection import Choice
 from grader.authoring.watching.watch_list import given_text, shown_in
 from grader.compare.expected import Expected
 from grader.compare.refusals import refusals
@@ -24,7 +23,7 @@ def points_for_runs(
     model: Code,
     watching: Watching,
     tests: Sequence[Play],
-    choices: Sequence[Choice],
+    choices: Sequence[Play],
     offers: Sequence[Play],
     *,
     exact_words: bool,
@@ -34,7 +33,7 @@ def points_for_runs(
     if not tests:
         draft.watching = Watching()
         return []
-    made_up = sorted((each.play for each in choices), key=Play.rank)
+    made_up = sorted(choices, key=Play.rank)
     held = _held_back(made_up, tests)
     made_up = [each for each in made_up if each not in held]
     plays = [*tests, *made_up]

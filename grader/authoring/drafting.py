@@ -18,7 +18,7 @@ from grader.authoring.testgen.data import on_other_data
 from grader.authoring.testgen.mutation import Hunt, faulty_versions, foreign_lines, own_lines
 from grader.authoring.testgen.plays import Play
 from grader.authoring.testgen.runs import Explorer
-from grader.authoring.testgen.selection import MOST_OFFERS, Choice, for_coverage, for_variety
+from grader.authoring.testgen.selection import MOST_OFFERS, for_coverage, for_variety
 from grader.authoring.watching.watch_list import watching_for
 from grader.compare.expected import Expected
 from grader.marking.question import Settings
@@ -137,19 +137,16 @@ class _Drafter:
         watching = watching_for(model.outline, fair, may_add_a_board=is_new) if fair else Watching()
         everything = Expected(watching, {each.script: each.transcript for each in fair})
         choices, offers = for_coverage(explorer)
-        chosen = [*tests, *(each.play for each in choices)]
-        choices += for_variety(explorer, everything, chosen)[
-            : _MOST_ON_A_SKELETON if draft.changes else None
-        ]
+        varied = for_variety(explorer, everything, [*tests, *choices])
+        choices += varied[:_MOST_ON_A_SKELETON] if draft.changes else varied
         if not draft.changes:
-            chosen = [*tests, *(each.play for each in choices)]
-            choices += map(Choice, on_other_data(explorer, chosen, model.paper.program.data))
+            choices += on_other_data(explorer, [*tests, *choices], model.paper.program.data)
         faulty, possible = faulty_versions(model, lines, order.effort)
         search = CallSearch(model, self._driver, lines)
         search.find_procedures(order.calls)
-        seen = calls_seen(model, draft.changes, [*tests, *(c.play for c in choices)], self._driver)
+        seen = calls_seen(model, draft.changes, [*tests, *choices], self._driver)
         called, reached = call_points(search, order.calls, seen, faulty)
-        for play in (*tests, *offers, *(each.play for each in choices)):
+        for play in (*tests, *offers, *choices):
             reached |= play.covered.goals.keys()
         shows = any(step.shown or step.board for step in everything.all_steps)
         if tests and not shows and not self._files:
@@ -189,7 +186,7 @@ class _Drafter:
             offers += list(more.values())[: max(MOST_OFFERS - len(offers), 0)]
             if not exposing or is_in_vain or number + 1 == _MOST_ROUNDS:
                 break
-            choices += map(Choice, exposing.values())
+            choices += exposing.values()
         set_points()
         draft.untested_lines = [each.start for each in explorer.probed.unreached(reached, lines)]
         self._tie_to_the_change()

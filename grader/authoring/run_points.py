@@ -51,17 +51,6 @@ def _asking(expected: Expected) -> Iterator[DraftPoint]:
             nexts[question].add(expected.question_of(step.prompt))
     forks = [each for each in nexts if len(nexts[each]) > 1 and each in expected.prompts]
     chosen = _chosen_from_a_menu(nexts, expected)
-    straight = [each for each in expected.asking if each not in (*forks, *chosen)]
-    named = listed([_quoted(each) for each in straight if each in expected.prompts][:3])
-    if not expected.asking:
-        sentence = "Runs to its end"
-    elif named:
-        sentence = f"Asks {named}, and carries on from there"
-    elif forks:
-        sentence = "Starts, and carries on after an answer that is allowed"
-    else:
-        sentence = "Asks for input just when it should"
-    yield DraftPoint("asks", sentence, keys={"only": "prompts", "screen_capture": True})
     for question in expected.asking:
         if question in chosen:
             sentence = f"Asks {_quoted(question)} when that is chosen"
@@ -74,6 +63,13 @@ def _asking(expected: Expected) -> Iterator[DraftPoint]:
             yield DraftPoint(
                 _id("after", question), sentence, keys={k: v for k, v in keys.items() if v}
             )
+    if forks or chosen:
+        sentence = "Otherwise runs in the right order, without crashing"
+    elif expected.asking:
+        sentence = "Asks for each input in turn, and runs without crashing"
+    else:
+        sentence = "Runs to its end"
+    yield DraftPoint("asks", sentence, keys={"only": "prompts", "screen_capture": True})
 
 
 def _chosen_from_a_menu(nexts: Mapping[str, set[str | None]], expected: Expected) -> list[str]:
@@ -116,7 +112,10 @@ def _results(expected: Expected, taken: Collection[str]) -> Iterator[DraftPoint]
         groups = list(by_prompt.values())
     for group in groups:
         yield DraftPoint(
-            _id("shows", group[0]), _result_sentence(group), keys={"only": group}, weight=2
+            _id("shows", group[0]),
+            _result_sentence(group, expected),
+            keys={"only": group},
+            weight=2,
         )
 
 
@@ -128,9 +127,11 @@ def _place_of(label: str, expected: Expected) -> tuple[int, float]:
     return questions.index(expected.question_of(steps[0].answers)), mean(depths)
 
 
-def _result_sentence(labels: Sequence[str]) -> str:
+def _result_sentence(labels: Sequence[str], expected: Expected) -> str:
     if not words(labels[0]) and not labels[1:]:
-        return "Shows the right result"
+        shown = (each for step in expected.all_steps for each in step.shown)
+        example = next(each.line for each in shown if each.label == labels[0])
+        return f'Shows the right result, in a line such as "{shortened(example.strip(), 40)}"'
     named = listed([*map(_quoted, labels[:2]), *["the like"] * bool(labels[2:])])
     if "{}" in labels[0]:
         return f"Shows the right value{'s' * (labels[0].count('{}') > 1)} in {named}"

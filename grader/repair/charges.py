@@ -159,7 +159,11 @@ def referred(
     if is_a_fault and not is_paid:
         first = min(doubted, key=lambda each: each.untested)
         line = charge(
-            "An error that stops the program", first.reason, first.advice, first.cause, first.place
+            "Something keeps the program from doing its work",
+            first.reason,
+            first.advice,
+            first.cause,
+            first.place,
         )
         points.append(replace(line, evidence=first.evidence, held_back=first.held_back))
     return totalled(result, points)

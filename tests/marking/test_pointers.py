@@ -1,5 +1,7 @@
 """Where a report points when a result is wrong, whether or not a fix is found."""
 
+import re
+
 from programs import drafted, edited, points
 
 TALLY = """\
@@ -36,7 +38,6 @@ def test_a_message_that_is_written_but_not_reached_is_found(grader):
     mark = drafted(grader, TALLY, *TESTS)
     said = reasons(mark(edited(TALLY, ("total > 20", "total > 25"))))
     assert "Line 6 has such a message" in said
-    assert '"total > 25" on line 5 was false (total was 2' in said
 
 
 def test_a_wrong_value_is_traced_through_a_subroutine(grader):
@@ -78,7 +79,6 @@ def test_lines_are_those_of_the_file_as_it_was_handed_in(grader):
     mark = drafted(grader, model, *TESTS)
     said = reasons(mark(edited(model, ("import math\n", ""), ("4.5", "5.1"))))
     assert "Line 6 has such a message" in said
-    assert '"math.sqrt(total) > 5.1" on line 5 was false' in said
 
 
 def test_a_program_that_draws_nothing_is_told_so(grader):
@@ -107,7 +107,7 @@ print("Welcome,", name.upper())
     assert "your program had not made guests.txt" in said
 
 
-def test_a_game_that_plays_on_is_not_blamed_on_the_loop_that_checks_a_move(grader):
+def test_a_game_that_plays_on_names_the_line_to_change_and_no_sound_one(grader):
     model = """\
 left = 6
 while left > 0:
@@ -118,9 +118,10 @@ while left > 0:
     left -= take
     print(left, "left")
 """
-    mark = drafted(grader, model, "2 2 2", "1 5 1 2 2")
-    said = reasons(mark(edited(model, ("left > 0", "left >= 0"))))
-    assert '"left >= 0" on line 2 was true (left was 0, from line 7)' in said
+    drafted(grader, model, "2 2 2", "1 5 1 2 2")
+    wrong = grader.write("mine.py", edited(model, ("left > 0", "left >= 0")))
+    report = grader("mark", wrong, "--paper", "p.toml").stdout
+    assert set(re.findall(r"[Ll]ine (\d+)", report)) == {"2"}
 
 
 def test_a_secret_that_is_drawn_again_is_named_though_it_is_first_drawn_after_an_input(grader):

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import reduce
 from itertools import combinations, groupby, pairwise
 from operator import or_
-from typing import NamedTuple
 
 from grader.authoring.testgen.coverage import Goal
 from grader.authoring.testgen.plays import Asker, Play
@@ -23,17 +22,10 @@ _MANY = 10
 MOST_OFFERS = 4
 
 
-class Choice(NamedTuple):
-    play: Play
-    #: It was chosen because two numbers that the model compares are equal in it, or nearly.
-    is_a_boundary: bool = False
-
-
-def for_coverage(explorer: Explorer) -> tuple[list[Choice], list[Play]]:
+def for_coverage(explorer: Explorer) -> tuple[list[Play], list[Play]]:
     """Fair runs that between them reach every goal, and doubtful ones for the branches left."""
-    chosen = [Choice(each) for each in explorer.plays.values() if each.is_the_teachers]
+    chosen = [each for each in explorer.plays.values() if each.is_the_teachers]
     given, offers = len(chosen), list[Play]()
-    probes = explorer.probed.probes
     wanted = sorted(filter(explorer.is_wanted, explorer.best), key=lambda goal: goal.way != "B")
     for goal in wanted:
         best = explorer.best[goal]
@@ -41,15 +33,12 @@ def for_coverage(explorer: Explorer) -> tuple[list[Choice], list[Play]]:
         if best.standing.doubt:
             if goal.way in "BTF" and not any(goal in each.covered.goals for each in offers):
                 offers += [best] if goal.way == "B" or len(offers) < MOST_OFFERS else []
-        elif not any(each.play.covered.goals.get(goal, float("inf")) <= gap for each in chosen):
-            is_met = Goal(goal.probe, "=") in explorer.best
-            chosen.append(
-                Choice(best, probes[goal.probe].kind == "order" and goal.way in "<=>" and is_met)
-            )
+        elif not any(each.covered.goals.get(goal, float("inf")) <= gap for each in chosen):
+            chosen.append(best)
     return chosen[given:], offers
 
 
-def for_variety(explorer: Explorer, expected: Expected, chosen: Sequence[Play]) -> list[Choice]:
+def for_variety(explorer: Explorer, expected: Expected, chosen: Sequence[Play]) -> list[Play]:
     """For the mistakes that are more than one small change away from the model answer."""
     routes = Counter(_route(explorer, each) for each in explorer.plays.values())
     usual = [route for route, _ in routes.most_common(1)]
@@ -64,9 +53,9 @@ def for_variety(explorer: Explorer, expected: Expected, chosen: Sequence[Play]) 
     }
     first = [*_retyped(explorer, left, chosen), *_last_goes(explorer, left)]
     first += [explorer.plays[script] for script in _fullest_boards(expected, left)]
-    found = [Choice(explorer.plays[n]) for n in dict.fromkeys(each.script for each in first)]
-    found = [each for each in found if each.play not in chosen]
-    seen.update(*(left.pop(each.play.script) for each in found))
+    found = [explorer.plays[n] for n in dict.fromkeys(each.script for each in first)]
+    found = [each for each in found if each not in chosen]
+    seen.update(*(left.pop(each.script) for each in found))
     for play in chosen:
         left.pop(play.script, None)
     room = _MOST_INPUTS_FOR_VARIETY
@@ -79,7 +68,7 @@ def for_variety(explorer: Explorer, expected: Expected, chosen: Sequence[Play]) 
         seen = seen if left[best] - seen else set()
         seen |= left.pop(best)
         room -= min(len(best.inputs) ** 2, 10)
-        found.append(Choice(explorer.plays[best]))
+        found.append(explorer.plays[best])
     return found
 
 

@@ -206,8 +206,8 @@ class RunChecks:
         advice = point.hint or (
             "Check the list that you choose from."
             if theirs.options
-            else "Check both ends of the range. randint(a, b) includes b, but randrange(a, b) "
-            "stops just before it."
+            else "Check both ends of the range. randint(a, b) includes b, but range and randrange "
+            "stop just before it, and start at 0 unless you say otherwise."
         )
         cause = f"range {_range_fault(ours, theirs)}"
         return Finding("missed", reason, advice, cause, self._code.place(theirs.line))

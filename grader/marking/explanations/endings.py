@@ -22,7 +22,7 @@ class Stop(NamedTuple):
     outcome: Outcome = "missed"
 
 
-_LOOPS = "Look for a loop whose condition can never become false."
+_LOOPS = "Look for a loop that goes round and round with no new input, and nothing to end it."
 _BLOCKED = {
     "file": "tried to use a file outside its own folder",
     "network": "tried to use the network",

@@ -80,6 +80,8 @@ def explained(point: Point, failure: Failure) -> Finding:
         lack = "A part is missing, or is never reached" if is_cut_short else "A part is missing"
         reason = f"{lack}: your program never shows {part}. {reason}"
         cause = f"{UNWRITTEN} {cause}" if is_unwritten else cause
+    elif _never_asks(failure):
+        reason = f"A part is missing, or is never reached: no run asks for what is due. {reason}"
     else:
         pointer = _pointer(failure)
         reason, place = f"{reason} {pointer.sentences}".strip(), desk.code.place(pointer.line)
@@ -137,6 +139,14 @@ def _never_starts(failure: Failure) -> bool:
     asks = any(code.line_using(name, ()) for name in ("input", "raw_input"))
     asks = asks and bool(code.outline.definitions)
     return is_idle and asks and bool(judgement.expected.asking) and judgement.leaves_much_unshown
+
+
+def _never_asks(failure: Failure) -> bool:
+    """Whether it ends short of a question that it does not ask in any run."""
+    judgement, difference = failure.verdicts.judgement, failure.difference
+    due = judgement.expected.question_of(difference.label)
+    is_asked = any(due in own for own in judgement.alignment.questions.values())
+    return difference.kind == "ended" and not is_asked
 
 
 def _unshown(failure: Failure) -> list[str]:

@@ -1,6 +1,7 @@
 """Points to the lines behind a difference, by running the program again and tracing it.
 
-Every sentence is a fact about that run. None says that a line is wrong.
+Every sentence is a fact about that run. The conditions that steered it are left out: one that a
+small edit puts right is named by the search for a fix, and any other is usually sound.
 """
 
 from collections.abc import Sequence
@@ -13,21 +14,19 @@ import msgspec
 from grader.compare.difference import Difference
 from grader.compare.reading.meaning import likeness
 from grader.marking.binding.trial import Trial
-from grader.marking.explanations.sentences import quoted
 from grader.marking.running import Runner
 from grader.model.paper import Script
 from grader.model.transcript import ALWAYS_FAULTS, Draw
 from grader.model.wording import listed, printable, shortened, some_of
 from grader.python.analysis import facts
-from grader.python.analysis.dataflow import Statement, statements_by_line
+from grader.python.analysis.dataflow import statements_by_line
 from grader.python.analysis.hints import hint_for
 from grader.python.analysis.trace import Action, Event, Trace
 from grader.sandbox.job import TRACE, Tryout
 from grader.sandbox.screen import screen_text
 
 _MOST_LINES_TRACED = 20_000
-_MOST_LINES_NAMED = 5
-_MOST_VALUES_NAMED = _MOST_TESTS_NAMED = 3
+_MOST_LINES_NAMED = _MOST_VALUES_NAMED = 3
 
 
 class Pointer(NamedTuple):
@@ -69,7 +68,7 @@ class _Pointing:
             self._on_a_value,
             self._on_a_message_shown,
             self._on_a_message_not_shown,
-            self._on_the_course,
+            self._on_a_missing_loop,
         )
         return next(filter(None, (way() for way in ways)), Pointer())
 
@@ -146,7 +145,8 @@ class _Pointing:
             return Pointer(f"{said}. The model answer draws {_from_what(ours[0])}.", theirs[0].line)
         if {n.domain for n in ours} != {n.domain for n in theirs}:
             return None
-        again = [each.line for each in theirs if ours[0].turn < each.turn < step]
+        later = [each.line for each in theirs if ours[0].turn < each.turn < step]
+        again = [line for line in later if sum(each.line == line for each in made) > 1]
         line = [*again, theirs[-1].line][0]
         if again and len({each.turn for each in due}) == 1:
             return Pointer(f"Line {line} drew a new random value in the middle of the game.", line)
@@ -177,21 +177,12 @@ class _Pointing:
             text = self._judgement.told(self._script, difference.step)
         if not (showing := self._showing(text)):
             return None
-        action, decision = showing[-1], showing[-1].decision()
-        if action.statement.chooses and action.values:
-            return Pointer(f"Line {action.line} chose that ({_values_in(action)}).")
-        if chosen := [n for n in self._trace.workings(showing) if n.statement.condition]:
-            # The words were picked elsewhere, and this line only shows them.
-            decision = chosen[0] if not self._has_own_words(action, text) else decision
-        if decision and self._trace.is_recent(decision) and not decision.statement.is_a_loop:
-            return self._because(f"Line {action.line} showed that, as", decision)
-        said = f"Line {action.line} showed that, and nothing was tested first to see if it was due."
-        is_unguarded = not any(each.statement.condition for each in self._trace.actions)
-        return Pointer(said if is_unguarded else f"Line {action.line} showed that.", action.line)
-
-    def _has_own_words(self, action: Action, text: str) -> bool:
-        wording = self._judgement.screen.wording_in(text)
-        return action.line in facts.lines_showing(self._code.outline, wording)
+        line = showing[-1].line
+        if any(each.statement.condition for each in self._trace.actions):
+            return Pointer(f"Line {line} showed that, so look at what leads the program there.")
+        return Pointer(
+            f"Line {line} showed that, and nothing was tested first to see if it was due.", line
+        )
 
     def _on_a_message_not_shown(self) -> Pointer | None:
         """For a message that is missing, though the program has one like it."""
@@ -216,37 +207,23 @@ class _Pointing:
         if lines[1:]:
             named = some_of(list(map(str, lines)))
             opening = f"Lines {named} have such a message, but none was reached then"
-        reasons = {self._kept_from(each, opening) for each in statements}
-        return (reasons.pop() if len(reasons) == 1 else None) or Pointer(f"{opening}.")
+        names = {each.subroutine.name if each.subroutine else "" for each in statements}
+        name = names.pop()
+        if name and not (names or "__" in name or facts.is_called(self._code.outline, name)):
+            return Pointer(f"{opening}, as {name} is never called.")
+        return Pointer(f"{opening}.")
 
-    def _on_the_course(self) -> Pointer | None:
-        """For a question that is asked once too often, or too seldom."""
+    def _on_a_missing_loop(self) -> Pointer | None:
+        """For a question that is due again, and is in no loop."""
         difference, actions = self._difference, self._trace.actions
-        if difference.kind not in ("asked", "unending", "ended") or not (
-            actions and difference.step
-        ):
+        if difference.kind not in ("asked", "ended") or not (actions and difference.step):
             return None
         asked = actions[0]
         is_in_a_loop = any(n.is_a_loop for own in asked.stack() for n in own.statement.holders())
         is_ever_repeated = is_in_a_loop or asked.statement.is_a_loop or self._asks_in_a_loop()
-        if not is_ever_repeated and self._is_due_to_go_back():
-            return Pointer(f"Line {asked.line} asked for that input, and is in no loop.")
-        steering = self._trace.turning_points()
-        tests = [each for each in steering if each.statement.condition]
-        if not tests:
-            loops = (each.line for each in steering if each.statement.is_a_loop)
-            if difference.plays_on and (line := next(loops, None)):
-                return Pointer(f"Nothing ended the loop on line {line}, so it went round again.")
+        if is_ever_repeated or not self._is_due_to_go_back():
             return None
-        if len(tests) == 1:
-            return self._because("After that input,", tests[0])
-        passed = [each for each in tests if each.was_true or each.statement.is_a_loop]
-        tests = tests if len(tests) <= _MOST_TESTS_NAMED else passed[-_MOST_TESTS_NAMED:]
-        return (
-            Pointer(f"After that input, {'; then '.join(map(_outcome_of, tests))}.")
-            if tests
-            else None
-        )
+        return Pointer(f"Line {asked.line} asked for that input, and is in no loop.")
 
     def _asks_in_a_loop(self) -> bool:
         """Whether a loop that came after the input has a line that asks for the same variable."""
@@ -261,26 +238,6 @@ class _Pointing:
         expected = self._trial.expected
         answered = expected.questions_in(self._script)[: self._difference.step]
         return bool(self._turn and expected.question_of(self._turn.context[1]) in answered)
-
-    def _kept_from(self, statement: Statement, opening: str) -> Pointer | None:
-        name = statement.subroutine.name if statement.subroutine else ""
-        if name and "__" not in name and not facts.is_called(self._code.outline, name):
-            return Pointer(f"{opening}, as {name} is never called.")
-        if not (obstacle := self._trace.obstacle_to(statement)):
-            return None
-        if obstacle.statement.condition:
-            return self._because(f"{opening}, as", obstacle)
-        if not obstacle.statement.jump:
-            return Pointer(f"{opening}, as the loop on line {obstacle.line} was over.")
-        said = f"{opening}, because of the {obstacle.statement.jump} on line {obstacle.line}."
-        decision = obstacle.decision()
-        if decision and decision.caller is obstacle.caller and self._trace.is_recent(decision):
-            return self._because(f"{said} That ran as", decision)
-        return Pointer(said)
-
-    def _because(self, opening: str, decision: Action) -> Pointer:
-        """No line is shown, since a sound test may have been given the wrong values."""
-        return Pointer(f"{opening} {_outcome_of(decision)}.")
 
     def _origin_of(self, showing: Sequence[Action]) -> str:
         """A sentence on the lines that worked out what was shown, if they are few."""
@@ -310,12 +267,6 @@ class _Pointing:
 
 def _lines_of(actions: Sequence[Action]) -> list[int]:
     return sorted({each.line for each in actions})
-
-
-def _outcome_of(test: Action) -> str:
-    truth = "true" if test.was_true else "false"
-    values = f" ({_values_in(test)})" if test.values else ""
-    return f"{quoted(test.statement.condition)} on line {test.line} was {truth}{values}"
 
 
 def _values_in(action: Action) -> str:

@@ -120,7 +120,8 @@ def what_was_due(right: ExpectedStep, lacking: Collection[str]) -> str:
     shown = [f"shown {listed(lines[:3])}"] if lines else []
     if right.prompt is None:
         return listed([*shown, "ended"])
-    prompt = right.step.request
+    is_a_result = any(each.line.strip() == right.step.prompt for each in right.shown)
+    prompt = right.step.request or ("" if is_a_result or right.board else right.step.prompt)
     return listed([*shown, f"asked {quoted(prompt)}" if prompt else "waited for the next input"])
 
 

@@ -7,9 +7,6 @@ from functools import cached_property, lru_cache
 from grader.python.analysis.outline import Outline
 from grader.python.source.tree import called, is_read, is_text, last_line
 
-_ENDS_THE_PROGRAM = ("exit", "quit", "_exit")
-_JUMPS = (ast.Break, ast.Continue, ast.Return, ast.Raise)
-
 
 class Statement:
     """A simple statement, or the first line of one that has a block."""
@@ -47,18 +44,6 @@ class Statement:
         if not isinstance(node, ast.If | ast.While) or not (self.reads or self.calls):
             return ""
         return ast.unparse(node.test) if node.body[0].lineno > last_line(node.test) else ""
-
-    def has_in_its_block(self, other: "Statement") -> bool:
-        """Whether a statement is in its first block, and not under an `else` or after it."""
-        return other.node in getattr(self.node, "body", ())
-
-    @property
-    def jump(self) -> str:
-        """The word with which it leaves its block, if it does."""
-        if isinstance(self.node, _JUMPS):
-            return type(self.node).__name__.lower()
-        name = called(getattr(self.node, "value", None))
-        return f"{name}()" if name in _ENDS_THE_PROGRAM else ""
 
     @cached_property
     def _nodes(self) -> list[ast.AST]:
@@ -104,11 +89,6 @@ class Statement:
         """Whether it does a sum of its own. To join texts is none."""
         sums = (each for each in self._nodes if isinstance(each, ast.BinOp))
         return any(not any(map(is_text, ast.walk(each))) for each in sums)
-
-    @property
-    def chooses(self) -> bool:
-        """Whether it picks one of two values, as `a if test else b` does."""
-        return any(isinstance(each, ast.IfExp) for each in self._nodes)
 
     @property
     def gives_a_constant(self) -> bool:

@@ -17,8 +17,8 @@ _HINTS = {
         "the text if you meant to add."
     ),
     r"TypeError: unsupported operand type\(s\) for \+=?: '(int|float)' and 'str'": (
-        "A number and text cannot be joined with +. Use str(...) on the number to make a message, "
-        "or int(...) on the text if you meant to add."
+        "This adds text to a number. Use int(...) on the text if you meant to add, or str(...) on "
+        "the number to make a message."
     ),
     r"TypeError: (unsupported .*'str'|not all arg|'str' .* interpreted|can't multiply)": (
         "This does arithmetic on text. input() always gives text. Turn it into a number with "
@@ -50,10 +50,11 @@ _HINTS = {
         " this line; text needs quotation marks."
     ),
     r"IndexError: string": (
-        "The text is shorter than this index needs. It may be empty, so check it first."
+        "The text is shorter than this index needs. Look at where it came from, or check its "
+        "length first."
     ),
     r"IndexError": (
-        "The index is off the end of the list or the board. Either it was worked out wrongly, or "
+        "The index is off the end of the list. Either it was worked out wrongly, or "
         "it needs to be checked before it is used."
     ),
     r"KeyError": (

@@ -1,4 +1,4 @@
-"""One run, statement by statement: what fed each value, and what decided each branch."""
+"""One run, statement by statement: what fed each value."""
 
 import ast
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -43,11 +43,6 @@ class Action:
     @property
     def line(self) -> int:
         return self.statement.line
-
-    @property
-    def was_true(self) -> bool:
-        following = self.following
-        return following is not None and self.statement.has_in_its_block(following.statement)
 
     def earlier(self) -> Iterator["Action"]:
         """In the same call, the latest first."""
@@ -169,52 +164,3 @@ class Trace:
                 yield from (each for each in tests if self.is_recent(each))
             elif action.statement.gives_a_constant and (decision := action.decision()):
                 yield from [decision] if self.is_recent(decision) else []
-
-    def obstacle_to(self, statement: Statement) -> Action | None:
-        """The test or the jump that kept the program from a statement, on the turns in question."""
-        for target in self._ways_to(statement):
-            for holder in target.holders():
-                inside = [each for each in self.actions if holder.holds(each.statement)]
-                if not holder.is_a_loop:
-                    inside = [each for each in inside if each.line < target.line]
-                if inside:
-                    last = inside[-1]
-                    return last if last.statement is holder or last.statement.jump else None
-        return None
-
-    def _ways_to(self, statement: Statement) -> list[Statement]:
-        """A statement, the one call to its subroutine, the one call to that one's, and so on."""
-        found = [statement]
-        while len(callers := self._callers_of(found[-1])) == 1 and callers[0] not in found:
-            found += callers
-        return found
-
-    def _callers_of(self, statement: Statement) -> list[Statement]:
-        name = statement.subroutine.name if statement.subroutine else ""
-        others = (each for each in self._statements.values() if name in each.calls)
-        return list(dict.fromkeys(n for n in others if n.subroutine is not statement.subroutine))
-
-    def turning_points(self) -> list[Action]:
-        """The tests and loops that steered the program after the input, each as it last came out.
-
-        Those within a subroutine that has since returned only worked out its result.
-        """
-        if not self.actions:
-            return []
-        calls = {each.caller for n in (self.actions[0], self.actions[-1]) for each in n.stack()}
-        own = (each for each in self.actions if each.caller in calls)
-        tests = (each for each in own if each.statement.condition or each.statement.is_a_loop)
-        waiting = [each for each in self.actions[-1].stack() if "input" in each.statement.calls]
-        latest = {each.statement: each for each in tests if each not in waiting}
-        return [action for statement, action in latest.items() if self._steers(statement)]
-
-    def _steers(self, test: Statement) -> bool:
-        """Whether what is asked next can hang on it, and not only what is shown."""
-        statements = self._statements.values()
-        asking = {"input", *self._subroutines}
-        tested = {name for each in statements if each.condition for name in each.reads}
-        return test.is_a_loop or any(
-            each.jump or each.is_a_loop or each.calls & asking or each.sets & tested
-            for each in statements
-            if test.holds(each)
-        )

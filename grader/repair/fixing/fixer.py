@@ -13,6 +13,7 @@ from grader.marking.desk import NO_CHANCE, UNWRITTEN, Desk
 from grader.marking.question import Marked, Settings, mark_question
 from grader.model.paper import MAIN_BLOCK, Point
 from grader.model.result import Mistake, PointResult, QuestionResult
+from grader.python.analysis.dataflow import statements_by_line
 from grader.python.edits.catalogue import MOST_LINES, edits_of
 from grader.python.edits.chance import drawn_in_place_of_constants
 from grader.python.edits.passage import Patch
@@ -227,12 +228,16 @@ def _rewordings(text: str, desk: Desk, point: Point) -> Iterator[Patch]:
 def _prior(marked: Marked) -> Callable[[int], float | None]:
     """A fault is seldom in the skeleton's own lines, and never in what another question changes.
 
-    It is often in a line that the report points to.
+    It is often in a line that the report points to, or in the test that leads there.
     """
     result, desk = marked
     code, changes = desk.code, desk.question.changes
     missed = [each for each in result.points if each.outcome == "missed"]
     likely = {line for each in missed for line in lines_named(each, code.source.name)}
+    statements = statements_by_line(code.outline)
+    likely |= {
+        n.line for at in likely & statements.keys() for n in islice(statements[at].holders(), 1)
+    }
     given = {row.strip() for row in (desk.question.program.skeleton or "").split("\n")} - {""}
     rows = code.source.text.split("\n")
     others = {name for each in desk.key.beside(desk.question) for name in each.changes}
@@ -242,6 +247,7 @@ def _prior(marked: Marked) -> Callable[[int], float | None]:
         return {n for name in names for a, b in code.lines_of(name) for n in range(a, b + 1)}
 
     closed = lines(others) - lines(set(changes)) if changes else set()
+    closed |= {at for at, row in enumerate(rows, start=1) if row.split()[:1] == ["assert"]}
 
     def prior(line: int) -> float | None:
         is_given = "".join(rows[line - 1 : line]).strip() in given
