@@ -206,7 +206,21 @@ class Judgement:
                     known.add(turn.step.site)
                 if self.gives_a_result(turn):
                     known.update(each.step.site for each in self._leading_up_to(turn))
-        return known
+        return known - self.intruding_sites
+
+    @cached_property
+    def intruding_sites(self) -> set[str]:
+        """Those taken for a question that the run has asked before, in quite other words."""
+        found, question_of = set(), self.expected.question_of
+        for turn in (each for each in self.turns if each.step.request):
+            answered, due = map(question_of, turn.context)
+            if due == answered or due not in self.alignment.questions.get(turn.step.site, ()):
+                continue
+            before = [n.step.prompt for n in turn.earlier() if question_of(n.context[1]) == due]
+            own, usual = turn.step.prompt, [*before, turn.wanted[-1].step.prompt]
+            if before and own not in usual and all(likeness(own, n) < 0.3 for n in usual):
+                found.add(turn.step.site)
+        return found
 
     @cached_property
     def doubled_prompts(self) -> list[str]:

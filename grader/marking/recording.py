@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader.compare.expected import Expected
+from grader.compare.reading.numbers import numbers
 from grader.compare.reading.text import shape
 from grader.compare.values import shape_of
 from grader.marking.isolation import lent_by, model_isolations, own_for_calls
@@ -156,6 +157,7 @@ class _Recorder:
             spare=self._spare_calls(question, opened),
             data_words=self._data_words(opened),
             stored_inputs=self._stored_inputs(opened),
+            shown_constants=self._shown_constants(opened),
             has_a_set=self._model.line_using("a set", ()) is not None,
         )
 
@@ -167,7 +169,15 @@ class _Recorder:
         stored = {*own_words, *"".join(own_words), *map(str.casefold, stored_texts(outline))}
         stored |= set(map(str, facts.whole_numbers(outline)))
         typed = {text for script in question.scripts for text in script.inputs}
-        return tuple(sorted(text for text in typed if text.casefold() in stored))
+        runs = [{text.casefold() for text in script.inputs} for script in question.scripts]
+        spelt = {word for word in own_words if any(run >= set(word) for run in runs)}
+        return tuple(sorted(spelt.union(text for text in typed if text.casefold() in stored)))
+
+    def _shown_constants(self, question: Question) -> tuple[int, ...]:
+        runs = self._runner.run_all(self._model.build(), question.scripts).values()
+        outputs = {turn.output for run in runs for turn in run.turns}
+        shown = {each.value for output in outputs for each in numbers(output)}
+        return tuple(sorted(n for n in facts.whole_numbers(self._model.outline) if n in shown))
 
     def _data_words(self, question: Question) -> tuple[str, ...]:
         """What is drawn at random is left out, since a student's draws are made to match it."""

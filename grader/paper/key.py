@@ -39,8 +39,10 @@ class Recording(Struct, frozen=True):
     spare: dict[str, tuple[SpareCalls, ...]] = {}
     #: The words of the open runs that are data in the model answer's source.
     data_words: tuple[str, ...] = ()
-    #: The inputs of the open runs that its source holds, as it does a secret.
+    #: The inputs of the open runs that its source holds, and any word of it that they spell out.
     stored_inputs: tuple[str, ...] = ()
+    #: The whole numbers of its source that the open runs show.
+    shown_constants: tuple[int, ...] = ()
     has_a_set: bool = False
 
 

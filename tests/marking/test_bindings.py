@@ -157,3 +157,38 @@ def test_one_prompt_of_the_model_answers_may_retry_two_questions(grader):
     verdict = judging(grader, SEATS, "2 3", "9 0 4 7 8 1")
     assert verdict(SEATS_IN_A_LOOP) == "right"
     assert verdict(edited(SEATS_IN_A_LOOP, ("<= 6:", "<= 7:"))) == "wrong"
+
+
+GALLOWS = """\
+word = "banana"
+found, misses = "", 0
+while misses < 3 and not set(word) <= set(found):
+    letter = input("Letter: ")
+    found += letter
+    misses += letter not in word
+    print(" ".join(each if each in found else "_" for each in word))
+print("You win" if misses < 3 else "You lose")
+"""
+
+
+def test_a_stored_word_that_is_guessed_letter_by_letter_may_be_the_programs_own(grader):
+    verdict = judging(grader, GALLOWS, "b a n", "x z w", "a e b n")
+    own = edited(GALLOWS, ('"banana"', '"PYTHON".lower()'))
+    assert verdict(own) == "right"
+    assert verdict(edited(own, ("found += letter", "found = letter"))) == "wrong"
+
+
+ORACLE = """\
+import random
+answers = ["Signs point to yes", "My reply is no", "Ask again later", "It is certain"]
+while True:
+    input("Your question: ")
+    print(random.choice(answers))
+    if input("Another question? (yes/no) ") != "yes":
+        break
+"""
+
+
+def test_words_in_a_list_of_sentences_are_not_taken_for_replies_that_it_knows(grader):
+    verdict = judging(grader, ORACLE, "Why? no", "Who? yes When? yes How? no")
+    assert verdict(edited(ORACLE, ('(yes/no) ") != "yes"', 'Press 1 if so: ") != "1"'))) == "right"

@@ -92,3 +92,19 @@ def test_a_win_that_is_never_announced_does_not_pass(grader):
     verdict = judging(grader, SECRET, "1 2 3 4 5 6 7 8 9", "9 8 7 6 5 4 3 2 1")
     assert verdict(edited(SECRET, ("You have it", "Spot on!"))) == "right"
     assert verdict(edited(SECRET, ('print("You have it")', ""))) != "right"
+
+
+BASKET = """\
+items = []
+while (item := input("Item, or a full stop: ")) != ".":
+    items.append(item.upper())
+for item in sorted(items):
+    print(item)
+"""
+
+
+def test_a_list_that_is_shown_whole_for_each_of_its_items_does_not_pass(grader):
+    verdict = judging(grader, BASKET, "pear fig .", "plum date lime .")
+    whole = edited(BASKET, ("for item in sorted(items):\n    print(item)", "print(sorted(items))"))
+    assert verdict(whole) == "right"
+    assert verdict(edited(BASKET, ("print(item)", "print(sorted(items))"))) != "right"

@@ -221,3 +221,19 @@ def test_a_guard_against_a_crash_counts_only_once_a_test_shows_it(grader):
     assert judging(grader, SHARES, "20 5", "9 3", "14 2")(unguarded) == "asked"
     (grader.folder / "p.toml").unlink()
     assert judging(grader, SHARES, "20 5", "9 3", "14 1")(unguarded) == "wrong"
+
+
+TILL = """\
+balance = 1000
+while (choice := input("Show, add or quit: ")) != "quit":
+    if choice == "add":
+        balance += int(input("Amount: "))
+    else:
+        print("Balance:", balance)
+"""
+
+
+def test_an_opening_balance_may_be_the_programs_own(grader):
+    verdict = judging(grader, TILL, "show add 50 show quit", "add 20 add 5 show quit")
+    assert verdict(edited(TILL, ("1000", "0"))) == "asked"
+    assert verdict(edited(TILL, ("+=", "="))) == "wrong"

@@ -112,7 +112,8 @@ def test_a_drafted_paper_takes_one_mark_unless_it_turns_mending_off(grader):
 
 
 @pytest.mark.parametrize(
-    ("code", "advice"), [('3 + " cats"', "or str(...) on the number"), ('int("24.48")', "Use float(...)")]
+    ("code", "advice"),
+    [('3 + " cats"', "or str(...) on the number"), ('int("24.48")', "Use float(...)")],
 )
 def test_a_hint_names_the_conversion_that_is_needed(code, advice):
     with pytest.raises((TypeError, ValueError)) as raised:

@@ -100,7 +100,7 @@ def _unproven(trial: Trial, script: Script) -> list[Step]:
         step.site: step
         for step in reversed(steps or judgement.alignment.steps[script])
         if step.waits and (words(step.prompt) or step.prompt) not in prompts
-        if step.site not in proven
+        if step.site not in proven - judgement.intruding_sites
     }
     ordered = list(found.values())[::-1]
     return [*ordered[: _MOST_PLACES - 1], *ordered[_MOST_PLACES - 1 :][-1:]]

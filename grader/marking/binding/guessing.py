@@ -33,6 +33,18 @@ def secret_bindings(trial: Trial) -> Iterator[Binding]:
             yield from islice(_words_swapped(trial, question, secret), _MOST_CANDIDATES)
         elif not is_known(secret, trial):
             yield from islice(_guesses_fitted(trial, question, secret), _MOST_CANDIDATES)
+    for question, word in _spelt_out(trial):
+        yield from islice(_words_swapped(trial, question, word), 2 * _MOST_CANDIDATES)
+
+
+def _spelt_out(trial: Trial) -> Iterator[tuple[str, str]]:
+    """Each question at which a stored word is guessed letter by letter, and that word."""
+    for question, moves in trial.expected.moves.items():
+        typed = set(map(str.casefold, moves))
+        for word in trial.desk.recording.stored_inputs:
+            is_spelt = word.isalpha() and word not in typed and typed >= set(word)
+            if is_spelt and word[1:] and not is_stated(word, trial):
+                yield question, word
 
 
 def _guesses_fitted(trial: Trial, question: str, secret: str) -> Iterator[Binding]:

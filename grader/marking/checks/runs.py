@@ -193,9 +193,10 @@ class RunChecks:
             options = shortened(", ".join(map(str, ours.options)), 60)
             question = printable(f"May a random choice be from other things than {options}?")
         if self._question.mistake_cost:
-            is_allowed = self._desk.rulings.get(
-                question, False if self._is_stated(ours, theirs) else None
-            )
+            runs = verdicts.differences.values()
+            is_followed = not all(any(n.kind == "unbound" for n in found) for found in runs)
+            is_a_fault = self._is_stated(ours, theirs) and is_followed
+            is_allowed = self._desk.rulings.get(question, False if is_a_fault else None)
             if is_allowed is None:
                 reason += f" The grader cannot tell if the task fixes that, so it asks: {question}"
                 return Finding(

@@ -263,7 +263,11 @@ def stored_words(outline: Outline) -> list[tuple[str, ...]]:
         if isinstance(node, ast.List | ast.Tuple):
             groups[node] = node.elts
         elif isinstance(node, ast.Assign):
-            groups.setdefault(ast.dump(node.targets[0]), []).append(node.value)
+            # A word may be tidied as it is stored, as by `"word".upper()`.
+            is_tidied = isinstance(node.value, ast.Call) and not node.value.args
+            owner = getattr(getattr(node.value, "func", None), "value", None)
+            value = owner if is_tidied and owner else node.value
+            groups.setdefault(ast.dump(node.targets[0]), []).append(value)
         elif isinstance(node, ast.Compare):
             groups[node] = node.comparators
     found = []

@@ -57,12 +57,13 @@ def literals_of(*outlines: Outline) -> Literals:
     ]
     matches += [each for each in nodes if isinstance(each, ast.MatchValue)]
     matches += [key for each in nodes if isinstance(each, ast.Dict) for key in each.keys if key]
-    tables = [each for each in nodes if isinstance(each, ast.List | ast.Tuple | ast.Set)]
+    lists = (each for each in nodes if isinstance(each, ast.List | ast.Tuple | ast.Set))
+    tables = [each for each in lists if not _holds_phrases(each.elts)]
     methods = [
         argument
         for each in nodes
         if isinstance(each, ast.Call) and isinstance(each.func, ast.Attribute)
-        if each.func.attr not in ("format", "write")
+        if each.func.attr not in ("format", "write", "choice")
         for argument in each.args
     ]
     mentioned = {getattr(each, "id", None) or getattr(each, "attr", None) for each in nodes}
@@ -93,6 +94,12 @@ def literals_of(*outlines: Outline) -> Literals:
         or any(map(_SETS_A_FORM.search, texts)),
         leaves_order_open=has_a_set and mentioned.isdisjoint(["sort", "sorted"]),
     )
+
+
+def _holds_phrases(items: Sequence[ast.expr]) -> bool:
+    """Such a list is there to be shown, unless something is compared with it."""
+    texts = [str(each.value).strip() for each in items if isinstance(each, ast.Constant)]
+    return 2 * sum(" " in text for text in texts) > len(items) > 3
 
 
 def _could_be_typed(text: str) -> bool:

@@ -49,7 +49,7 @@ class Luck:
         if self._stands_for_odds() or self._spells_with_draws():
             return 3 * right >= 2 * len(runs)
         forced = [draw for _, own in self.trial.draws() for draw in own if draw.forced]
-        if forced and (is_plain or 3 * right >= len(runs) or self._has_as_many_outcomes()):
+        if forced and (is_plain or 3 * right >= len(runs) or self._has_as_many_outcomes(right)):
             return is_plain or not self._means_one_thing_or_the_other()
         return not forced and self._is_chance_inert()
 
@@ -99,11 +99,14 @@ class Luck:
         ]
         return further == failing or 2 * len(further) > len(failing) > len(found) / 4
 
-    def _has_as_many_outcomes(self) -> bool:
-        """Whether each link was chosen from among all that there could be."""
+    def _has_as_many_outcomes(self, right: int) -> bool:
+        """Whether each link was chosen from among all that there could be.
+
+        One outcome more or fewer is only a slip in the range if some runs are `right`.
+        """
         sizes = {draw.domain: len(draw.outcomes) for due, _ in self.trial.draws() for draw in due}
         return all(
-            abs(len(link.like.outcomes) - sizes.get(link.source, 0)) <= 1
+            abs(len(link.like.outcomes) - sizes.get(link.source, 0)) <= min(right, 1)
             and max(len(link.like.outcomes), sizes.get(link.source, 0)) <= _FEW_OUTCOMES
             for link in self.trial.binding.links
         )

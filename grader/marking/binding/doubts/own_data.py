@@ -63,14 +63,20 @@ def _lacking_secret(trial: Trial, given: Collection[Script]) -> str:
 
 
 def _lacking_number(trial: Trial) -> str:
-    """One that every game starts with, such as its lives, where the program stores another."""
-    runs = trial.judgement.differences.values()
-    starts = {next((n.values for n in found if not n.step), None) for found in runs}
-    if len(starts) != 1 or not (values := starts.pop()):
-        return ""
-    ours, theirs = (" ".join(each) for each in values)
-    are_constants = ours.isdecimal() and theirs.isdecimal() and is_known(theirs, trial)
-    return ours if are_constants and not is_known(ours, trial) else ""
+    """One that a figure starts from, such as lives or a balance, if the program has another."""
+    results = trial.judgement.results
+    for quantity in results.quantities.values() if trial.desk.recording.shown_constants else ():
+        given, starts = results.given(quantity), defaultdict(list)
+        for turn in {each.script: each for each in reversed(quantity.due)}.values():
+            due, shown = turn.due[quantity.part][0].number, given.get(turn, [None])[0]
+            if due and shown and shown.number and f"{due.value:.0f}" not in turn.script.inputs:
+                starts[due.value].append(shown.number.value)
+        for start in starts.keys() & trial.desk.recording.shown_constants:
+            own, number = starts[start], f"{start:.0f}"
+            is_another = len(set(own)) == 1 < len(own) and abs(own[0] - start) > 1
+            if is_another and not is_known(number, trial):
+                return number
+    return ""
 
 
 def is_stated(move: str, trial: Trial) -> bool:
