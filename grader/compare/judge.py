@@ -212,13 +212,15 @@ class Judgement:
     def intruding_sites(self) -> set[str]:
         """Those taken for a question that the run has asked before, in quite other words."""
         found, question_of = set(), self.expected.question_of
+        prompts = [step.prompt for step in self.expected.asking.values()]
         for turn in (each for each in self.turns if each.step.request):
             answered, due = map(question_of, turn.context)
             if due == answered or due not in self.alignment.questions.get(turn.step.site, ()):
                 continue
             before = [n.step.prompt for n in turn.earlier() if question_of(n.context[1]) == due]
             own, usual = turn.step.prompt, [*before, turn.wanted[-1].step.prompt]
-            if before and own not in usual and all(likeness(own, n) < 0.3 for n in usual):
+            is_unlike = all(likeness(own, each) < 0.3 for each in usual)
+            if before and is_unlike and own not in (*before, *prompts):
                 found.add(turn.step.site)
         return found
 
