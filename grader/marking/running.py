@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from msgspec.structs import replace
 
-from grader.marking.binding.binding import Binding
 from grader.marking.player import Plan, Player
 from grader.model.limits import Limits
 from grader.model.paper import Script
 from grader.model.transcript import CallResults, Ending, Transcript
 from grader.python.edits.constants import Swaps, with_strings_swapped
 from grader.sandbox.executor import Executor
-from grader.sandbox.job import ANY_DOMAIN, Build, CallBatch, Feed, Job, Tryout
+from grader.sandbox.job import ANY_DOMAIN, LINES, Build, CallBatch, Feed, Job, Tryout
+
+if TYPE_CHECKING:
+    from grader.marking.binding.trial import Trial
 
 Done = TypeVar("Done", Transcript, CallResults)
 
@@ -84,8 +86,8 @@ class Runner:
         self._builds: list[Build] = []  # so that no id in `_done` is ever reused
         self._endless: set[tuple[str, str, int]] = set()
         self.budget = budget or Budget()
-        #: For each build and recording, its binding and whether the search has nothing more to try.
-        self.bindings: dict[tuple[int, str], tuple[Binding, bool]] = {}
+        #: For each build and recording, its bound trial, and whether the search has no more to try.
+        self.bound: dict[tuple[int, str], tuple[Trial, bool]] = {}
 
     @property
     def is_for_a_search(self) -> bool:
@@ -116,7 +118,8 @@ class Runner:
             if inputs == script.inputs:
                 return transcript
         for inputs, transcript in done if is_in_order and not script.files else ():
-            if not transcript.notes and (known := _foreseen(script.inputs, inputs, transcript)):
+            is_divisible = transcript.notes.keys() <= {LINES}
+            if is_divisible and (known := _foreseen(script.inputs, inputs, transcript)):
                 return known
         job = Job(
             with_data(build, script),
@@ -190,6 +193,15 @@ def _foreseen(
     if len(wanted) < read and typed[: len(wanted)] == wanted:
         turns = transcript.turns[: starts[len(wanted)]]
         draws = tuple(each for each in transcript.draws if each.turn < len(turns))
-        return replace(transcript, turns=turns, ending=Ending("waiting"), draws=draws)
+        noted = transcript.notes_by_turn[: len(turns)]
+        notes = {LINES: [n for each in noted for n in each.get(LINES, ())]} if noted else {}
+        return replace(
+            transcript,
+            turns=turns,
+            ending=Ending("waiting"),
+            draws=draws,
+            notes=notes,
+            notes_by_turn=noted,
+        )
     over = transcript.ending.kind != "waiting" or len(wanted) == read
     return transcript if over and wanted[:read] == typed[:read] else None

@@ -34,12 +34,14 @@ def bound(trial: Trial) -> Trial:
 
     A build that is judged again, on more runs, keeps its binding unless that has had no fault yet.
     """
-    known, build = trial.desk.runner.bindings, (id(trial.build), trial.way)
-    binding, is_exhausted = known.get(build, (trial.binding, False))
-    trial = trial.under(binding) if binding != trial.binding else trial
+    known, build = trial.desk.runner.bound, (id(trial.build), trial.way)
+    earlier, is_exhausted = known.get(build, (trial, False))
+    if earlier is not trial and earlier.desk.question is trial.desk.question:
+        return earlier
+    trial = trial.under(earlier.binding) if earlier.binding != trial.binding else trial
     if not is_exhausted:
         trial = _searched(trial)
-        known[build] = trial.binding, any(_faults(trial, each) for each in trial.judgement.runs)
+        known[build] = trial, any(_faults(trial, each) for each in trial.judgement.runs)
     return trial
 
 

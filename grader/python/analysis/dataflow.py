@@ -32,6 +32,10 @@ class Statement:
     def is_a_loop(self) -> bool:
         return isinstance(self.node, ast.For | ast.While)
 
+    @property
+    def is_an_assertion(self) -> bool:
+        return isinstance(self.node, ast.Assert)
+
     @cached_property
     def subroutine(self) -> ast.FunctionDef | None:
         nodes = (each.node for each in self.holders())

@@ -247,7 +247,7 @@ def _prior(marked: Marked) -> Callable[[int], float | None]:
         return {n for name in names for a, b in code.lines_of(name) for n in range(a, b + 1)}
 
     closed = lines(others) - lines(set(changes)) if changes else set()
-    closed |= {at for at, row in enumerate(rows, start=1) if row.split()[:1] == ["assert"]}
+    closed |= {line for line, each in statements.items() if each.is_an_assertion}
 
     def prior(line: int) -> float | None:
         is_given = "".join(rows[line - 1 : line]).strip() in given

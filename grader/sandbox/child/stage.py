@@ -92,6 +92,8 @@ class Stage:
         self._own_parts = [
             (marshal.loads(each["code"]), each["optional"]) for each in self._build["parts"]
         ]
+        #: A tryout's parts, each loaded once so that the channel knows its places again.
+        self._edited: dict[bytes, Any] = {}
         self._channel = channel = self._habits.channel = Channel(self._folder, job)
         self._enter(self._folder)
         channel.times_drawn = self._chance.times_drawn
@@ -155,7 +157,9 @@ class Stage:
         self._probes = Probes(channel, settings["steps"], settings["tryout"])
         self._parts = list(self._own_parts)
         for at, code in settings["tryout"]["parts"].items() if settings["tryout"] else ():
-            self._parts[at] = marshal.loads(code), self._parts[at][1]
+            if code not in self._edited:
+                self._edited[code] = marshal.loads(code)
+            self._parts[at] = self._edited[code], self._parts[at][1]
         files = (*self._build["files"], *channel.watched_files)
         self._console.connect(channel, self._job["limits"]["output_kb"], files)
         self._chance.start(channel, settings)
