@@ -334,6 +334,16 @@ def test_a_grid_of_pieces_is_a_board_and_a_guess_keeps_to_the_secrets_range(grad
     assert losses(grader, barred, turned) == [set(), {"board"}]
 
 
+def test_a_board_may_have_numbered_rows_under_lettered_columns(grader):
+    rows = "print('   A   B   C')\n    for at, line in enumerate(grid, 1):"
+    labelled = edited(
+        DIG, ("for line in grid:", rows), ("print(*line)", "print(f'{at})', ' | '.join(line))")
+    )
+    drafted(grader, labelled, *typing("1 2 3 3", "2 1 1 3"))
+    turned = edited(DIG, ("grid[r - 1][c - 1]", "grid[c - 1][r - 1]"))
+    assert losses(grader, DIG, turned) == [set(), {"board"}]
+
+
 def test_points_that_are_joined_for_want_of_marks_are_still_needed(grader):
     folder = ROOT / "reference" / "frog-hop"
     options = "--skeleton", folder / "froghop_skeleton.py", "--changes", "get_hop", "--marks", 4

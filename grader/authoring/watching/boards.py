@@ -1,12 +1,11 @@
 """Finds a board among the lines that a model answer shows."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from math import gcd
 
 from grader.authoring.testgen.plays import Play
-from grader.compare.reading.grids import is_heading, spaced_cells
+from grader.compare.reading.grids import is_heading, spaced_cells, unlabelled
 from grader.compare.reading.steps import steps_of
 from grader.model.paper import BoardSize
 
@@ -15,11 +14,11 @@ _SMALLEST_BOARD = 3
 
 def board_in(plays: Sequence[Play], texts: set[str]) -> BoardSize | None:
     """Rows of cells are a board if they always make one grid of pieces that changes in play."""
-    grids: dict[tuple[int, int], list[tuple[str, ...]]] = defaultdict(list)
+    grids: dict[tuple[int, int], list[tuple[str, ...]]] = {}
     for run, play in enumerate(plays):
         for at, step in enumerate(steps_of(play.transcript)):
-            for cells in filter(None, map(_cells_in, step.lines)):
-                grids[run, at].append(cells)
+            if rows := _rows_in(step.lines):
+                grids[run, at] = rows
     widths = {len(row) for rows in grids.values() for row in rows}
     height = gcd(*map(len, grids.values()))
     marks = {cell for rows in grids.values() for row in rows for cell in row}
@@ -35,12 +34,21 @@ def board_in(plays: Sequence[Play], texts: set[str]) -> BoardSize | None:
     return BoardSize(height, widths.pop()) if height >= _SMALLEST_BOARD and len(used) > 1 else None
 
 
+def _rows_in(lines: Sequence[str]) -> list[tuple[str, ...]]:
+    """A screen's rows. They are all drawn alike, so a bare line over barred ones is a heading."""
+    rows = [line for line in lines if _cells_in(line)]
+    barred = [line for line in rows if "|" in line]
+    return [_cells_in(line) for line in barred or rows]
+
+
 def _cells_in(line: str) -> tuple[str, ...]:
     """A line's cells, of one character at most, if it could be a row of a board."""
     if "|" in line:
         cells = line.strip().removeprefix("|").removesuffix("|").split("|")
         cells = cells if len(cells) >= _SMALLEST_BOARD else line.split("|")
         cells = spaced_cells(line) or cells
+        if len(cells[0].strip()) > 1:
+            cells[0] = unlabelled(cells[0])
     else:
         cells = line.strip("[] ").split(",") if "," in line else line.split()
         is_unspaced = not (cells[1:] or re.search(r"[a-z]{2}|^[-=+_]+$|^[\d.]*\d", line))

@@ -189,10 +189,10 @@ def _splitters(size: BoardSize, lines: Sequence[str], *, guessing: bool) -> Iter
     yield lambda line: _BAR.split(line)[1:-1]
     yield lambda line: _BAR.split(line)[2:-1]
     yield lambda line: _BAR.split(line)[1:]
-    yield lambda line: _BAR.split(_unlabelled(line)) if _BAR.search(line) else ()
+    yield lambda line: _BAR.split(unlabelled(line)) if _BAR.search(line) else ()
     yield lambda line: _BAR.split(line)
-    yield lambda line: _BAR.split(_unlabelled(line))[:-1]
-    yield lambda line: _BAR.split(row[2]) if (row := _FRAMED.fullmatch(_unlabelled(line))) else ()
+    yield lambda line: _BAR.split(unlabelled(line))[:-1]
+    yield lambda line: _BAR.split(row[2]) if (row := _FRAMED.fullmatch(unlabelled(line))) else ()
     for heading in list(dict.fromkeys(line for line in lines if is_heading(line, size)))[:2]:
         starts = [match.start() for match in re.finditer(r"[^\W_]+", heading)][-size.columns :]
         yield partial(_at_columns, starts, False)
@@ -200,7 +200,7 @@ def _splitters(size: BoardSize, lines: Sequence[str], *, guessing: bool) -> Iter
     yield lambda line: re.findall(r"'([^']*)'", line)
     yield lambda line: line.strip("[]() ").split(",") if "," in line else ()
     yield spaced_cells
-    yield lambda line: _BAR.sub(" ", _unlabelled(line)).split()
+    yield lambda line: _BAR.sub(" ", unlabelled(line)).split()
     yield lambda line: _BAR.sub(" ", line).split()
     yield lambda line: list(line.strip()) if " " not in line.strip() else ()
     for stride, offset in product(range(1, 5), range(5)) if guessing else ():
@@ -213,7 +213,8 @@ def spaced_cells(line: str) -> list[str]:
     return list(row[1][1::2]) if row else []
 
 
-def _unlabelled(line: str) -> str:
+def unlabelled(line: str) -> str:
+    """A row without the number that stands in its margin."""
     label = _LABEL.match(line)
     return line[label.end() :] if label else line
 
