@@ -178,62 +178,49 @@ def test_a_hint_beside_the_right_guess_is_wrong(grader):
 
 
 LETTERS = """\
-tried = []
-while (letter := input("Letter, or a full stop: ")) != ".":
-    tried.append(letter)
-    print("So far:", " ".join(tried))
+seen = []
+while len(seen) < 3:
+    letter = input("Letter: ").lower()
+    print("You have had that" if letter in seen else "That is new")
+    seen += [] if letter in seen else [letter]
 """
 
 
-def test_the_order_of_a_set_is_asked_about_and_any_other_order_is_exact(grader):
-    verdict = judging(grader, LETTERS, "k b x d .", "q a m z c .")
-    assert verdict(edited(LETTERS, ("join(tried)", "join(set(tried))"))) == "asked"
-    assert verdict(edited(LETTERS, ("join(tried)", "join(tried[::-1])"))) == "wrong"
-
-
-ARROWS = """\
-arrows = 6
-while arrows > 0:
-    print("You have", arrows, "arrows")
-    arrows -= int(input("Shoot how many? "))
-print("The quiver is empty")
-"""
-
-
-def test_a_game_may_start_with_a_number_of_its_own(grader):
-    verdict = judging(grader, ARROWS, "2 2 2", "1 2 3")
-    assert verdict(edited(ARROWS, ("= 6", "= 10"))) == "asked"
-    assert verdict(edited(ARROWS, ('", arrows,', '", arrows - 1,'))) == "wrong"
-
-
-SHARES = """\
-sweets = int(input("Sweets: "))
-friends = int(input("Friends: "))
-if friends < 2:
-    print("Nobody to share with")
-else:
-    print("Each of the others gets", sweets // (friends - 1))
-"""
-
-
-def test_a_guard_against_a_crash_counts_only_once_a_test_shows_it(grader):
-    unguarded = edited(SHARES, ("friends < 2", "friends < 0"))
-    assert judging(grader, SHARES, "20 5", "9 3", "14 2")(unguarded) == "asked"
+def test_capitals_count_only_once_a_test_types_them(grader):
+    strict = edited(LETTERS, (".lower()", ""))
+    assert judging(grader, LETTERS, "c x c b", "e e b a")(strict) != "wrong"
     (grader.folder / "p.toml").unlink()
-    assert judging(grader, SHARES, "20 5", "9 3", "14 1")(unguarded) == "wrong"
+    assert judging(grader, LETTERS, "c x C b", "e e b a")(strict) == "wrong"
 
 
-TILL = """\
-balance = 1000
-while (choice := input("Show, add or quit: ")) != "quit":
-    if choice == "add":
-        balance += int(input("Amount: "))
-    else:
-        print("Balance:", balance)
+LOCKER = """\
+code, is_open = "red", False
+while True:
+    print("3 - Change the code\\n4 - Shut" if is_open else "1 - Open\\n2 - Rattle")
+    choice = input("Choice, or 9 to leave: ")
+    if choice == "9":
+        break
+    if choice == "1" and not is_open:
+        is_open = input("Code: ") == code
+        print("It swings open" if is_open else "It stays locked")
+    elif choice == "2" and not is_open:
+        print("Something rattles")
+    elif choice == "3" and is_open:
+        code = input("New code: ")
+    elif choice == "4" and is_open:
+        is_open = False
 """
 
 
-def test_an_opening_balance_may_be_the_programs_own(grader):
-    verdict = judging(grader, TILL, "show add 50 show quit", "add 20 add 5 show quit")
-    assert verdict(edited(TILL, ("1000", "0"))) == "asked"
-    assert verdict(edited(TILL, ("+=", "="))) == "wrong"
+def test_a_choice_from_another_menu_and_a_prompt_like_anothers_cost_nothing(grader):
+    verdict = judging(grader, LOCKER, "2 1 red 3 blue 4 1 red 1 blue 9", "1 tan 1 red 4 2 9")
+    assert verdict(edited(LOCKER, ('"3" and is_open', '"3"'))) != "wrong"
+    assert verdict(edited(LOCKER, ("New code", "Code"))) != "wrong"
+    assert verdict(edited(LOCKER, ('code = input("New code: ")', "pass"))) == "wrong"
+
+
+def test_a_tally_that_moves_as_the_player_leaves_is_asked_about(grader):
+    model = 'n = 0\nwhile input("More? ") == "yes":\n    n += 1\n    print("Sweets:", n)\n'
+    verdict = judging(grader, model, "yes yes no", "yes no")
+    assert verdict(model + 'print("Sweets:", n)\n') == "right"
+    assert verdict(model + 'print("Sweets:", n + 1)\n') == "asked"

@@ -48,17 +48,17 @@ class Finder:
         if not last:
             return False
         if step.prompt is None:
-            return part.form != "message" and self._is_a_last_standing(part, turn, last)
+            return part.form != "message" and self._is_a_last_standing(part, turn)
         remarks = step.labels - self._results.valued - {part.label}
         if not (remarks and self._expected.asks_again(step)):
             return False
         is_known = self._results.shown(part, last) or self._is_no_news(part, last)
         return bool(is_known) and texts_of(last.due[part]) == texts_of(turn.due[part])
 
-    def _is_a_last_standing(self, part: Part, turn: Turn, last: Turn) -> bool:
+    def _is_a_last_standing(self, part: Part, turn: Turn) -> bool:
         """Whether it has been kept up during play, and the ending has a message of its own."""
         quantity, step = self._results.quantities[part], turn.wanted[-1]
-        is_kept_up = last in quantity.shown and not any(n.context[1] for n in quantity.unproved)
+        is_kept_up = all(each in quantity.shown for each in turn.earlier() if part in each.due)
         has_drawn = any(n.turn == turn.at for n in self._expected.transcripts[turn.script].draws)
         endings = (n for n in step.labels if not any(to for _, to in self._expected.contexts[n]))
         return is_kept_up and not has_drawn and any(endings)

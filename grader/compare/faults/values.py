@@ -36,6 +36,7 @@ class ValueFaults(Finder):
         yield from self._wrong_values(quantity)
         yield from self._borrowed_values(quantity)
         yield from self._stray_values(quantity)
+        yield from self._changed_on_leaving(quantity)
         yield from self._wrong_forms(quantity)
         yield from self._shown_in_its_loop(quantity)
 
@@ -115,6 +116,8 @@ class ValueFaults(Finder):
         is_read = is_read and all(map(quantity.is_in_a_usual_line, theirs))
         has_rows = bool(due[1:] and (shown[1:] or part.form == "text"))
         is_read = is_read and not (has_rows and _is_passed_over(ours, shown, turn))
+        # Where text need not be said, the line in its place may be some other line.
+        is_read = is_read and not (part.form == "text" and self._is_no_news(part, turn))
         if suspect.is_sure and is_read and not _is_only_laid_out_differently(part, due, shown):
             return found
         line = (theirs or shown)[0].line
@@ -276,6 +279,16 @@ class ValueFaults(Finder):
                     turn,
                     found if is_sure else found.in_doubt(self._may_show(shown[0].line, turn)),
                 )
+
+    def _changed_on_leaving(self, quantity: Quantity) -> Found:
+        """A running figure that moves once more as the player leaves, when nothing is due."""
+        for turn in (each for each in self._turns if not (each.due or each.context[1])):
+            last, read = quantity.last_due_before(turn), quantity.read(turn)
+            for column in (each for each in quantity.bound if each.shape and each in read):
+                if last and not quantity.columns.match(turn, last, read[column]):
+                    line = read[column][0].line
+                    found = difference_in("unexpected", turn, quantity.part, line)
+                    yield turn, found.in_doubt(self._may_show(line, turn))
 
     def _shown_in_its_loop(self, quantity: Quantity) -> Found:
         """A list that is right on one line, but has such a line for each of its items."""

@@ -5,8 +5,8 @@ import re
 # The first pattern that fits "ErrorName: message" gives the hint.
 _HINTS = {
     r"TypeError: '[<>]=?' not supported (?=.*'str')(?=.*'(int|float)')": (
-        "This compares text with a number. input() always gives text. Turn it into a number "
-        "with int(...) or float(...) first."
+        "This compares text with a number. Find where that value became text, as it does from "
+        "input(), and turn it into a number with int(...) or float(...)."
     ),
     r"(TypeError|AttributeError): .*NoneType": (
         "A value here is None, which is what a subroutine gives when it returns nothing. Check "
@@ -21,8 +21,8 @@ _HINTS = {
         "the number to make a message."
     ),
     r"TypeError: (unsupported .*'str'|not all arg|'str' .* interpreted|can't multiply)": (
-        "This does arithmetic on text. input() always gives text. Turn it into a number with "
-        "int(...) or float(...) first."
+        "This does arithmetic on text. Find where that value became text, as it does from "
+        "input(), and turn it into a number with int(...) or float(...)."
     ),
     r"TypeError: .*indices must be integers": (
         "An index must be a whole number. Use int(...) on text, and // rather than / to divide."

@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from grader.compare.difference import Difference
 from grader.compare.expected import ExpectedStep
@@ -15,7 +16,7 @@ from grader.compare.faults.finder import quoted
 from grader.compare.reading.menus import menu_keys, tokens_in
 from grader.compare.reading.numbers import numbers
 from grader.compare.reading.screen import pattern_of
-from grader.compare.reading.text import shape
+from grader.compare.reading.text import shape, styled_as
 from grader.compare.refusals import is_refused, refusals
 from grader.marking.binding.trial import Trial
 from grader.model.paper import Script
@@ -68,6 +69,11 @@ class OpenCases:
         # A message too many contradicts nothing where the model answer only asks on.
         if fault.kind == "unexpected" and run[-1].prompt and not run[-1].due:
             return f'May the program treat a case apart, and say "{pattern_of(fault.actual)}"?'
+        if capitals := next(filter(self._has_untested_capitals, made_up), None):
+            return self._may_differ(capitals, "other capitals than those of the tests")
+        for before, step in pairwise(run):
+            if step in made_up and self._is_from_another_menu(step, before):
+                return f"{_MAY_DIFFER} a choice that is not on the menu at the time?"
         if bad := next((n for n in made_up if self._is_an_untested_bad_number(n)), None):
             return self._may_differ(bad, "a number beyond those of the tests")
         taken = (each for each in run[1:] if not is_refused(each, self._expected))
@@ -96,6 +102,20 @@ class OpenCases:
                 steps = (each.step for each in differences if each.kind == "stopped")
                 found.update(*(self._expected.runs[script][at].labels for at in steps))
         return found
+
+    def _has_untested_capitals(self, step: ExpectedStep) -> bool:
+        text, typed = step.typed[-1], self._typed[self._question(step)]
+        tested = [each for each in typed if any(map(str.isalpha, each))]
+        return bool(tested) and styled_as(tested, text) != text and not self._is_offered(step)
+
+    def _is_from_another_menu(self, step: ExpectedStep, before: ExpectedStep) -> bool:
+        """Whether an input is a key that its prompt offers only at other times."""
+        keys = menu_keys(before.step.lines)
+        return bool(keys) and step.typed[-1] not in keys and step.typed[-1] in self._menu_keys
+
+    @cached_property
+    def _menu_keys(self) -> set[str]:
+        return {key for each in self._expected.all_steps for key in menu_keys(each.step.lines)}
 
     def _is_an_untested_bad_number(self, step: ExpectedStep) -> bool:
         """Whether the model answer never plays a number, where it plays all that the tests type."""

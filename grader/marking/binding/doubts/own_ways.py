@@ -43,6 +43,7 @@ class OwnWays:
         found = [self._unless_from_a_set(each) for each in found]
         found = [self._unless_it_was_asked_for(script, each) for each in found]
         found = self._unless_it_was_typed(script, found)
+        found = self._unless_asked_in_other_words(script, found)
         found = self._unless_stricter(script, found)
         found = self._unless_checked_later(script, found)
         return self._unless_another_way(script, found)
@@ -80,6 +81,37 @@ class OwnWays:
                 question = f'May the program also ask "{pattern_of(role.prompt)}"?'
                 return _doubted_from(turn.at, found, question)
         return found
+
+    def _unless_asked_in_other_words(
+        self, script: Script, found: list[Difference]
+    ) -> list[Difference]:
+        """A question that is never asked may be a prompt there that plays no other question."""
+        first, alignment = next((n for n in found if not n.unsure), None), self.judgement.alignment
+        if not (first and first.kind == "asked" and first.label and alignment.turns[script]):
+            return found
+        due = self.trial.expected.question_of(first.label)
+        if any(due in each for each in alignment.questions.values()):
+            return found
+        step = alignment.turns[script][-1].step
+        roles = map(self.trial.binding.role_for, step.turns[:-1])
+        spare = [each.prompt for each in roles if each and not each.question]
+        if step.site not in self._sites_in_step:
+            spare.append(step.prompt)
+        if not spare:
+            return found
+        question = f'Does "{pattern_of(spare[0])}" mean {quoted(first.label)}?'
+        return _doubted_from(first.step, found, question)
+
+    @cached_property
+    def _sites_in_step(self) -> set[str]:
+        """Those of the prompts that come when due, in a test or in a run that is right."""
+        questions, question_of = self.judgement.alignment.questions, self.trial.expected.question_of
+        return {
+            turn.step.site
+            for turn in self.judgement.turns
+            if turn.script in self._given or not self.judgement.differences[turn.script]
+            if question_of(turn.context[1]) in questions.get(turn.step.site, ())
+        }
 
     def _extras_on(self, turn: Turn) -> set[Role]:
         """Those at which the grader typed something that could stand in for a move."""
