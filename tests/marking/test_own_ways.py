@@ -477,3 +477,12 @@ marks = [int(each) for each in input("Marks: ").split()]
 print(f"Total {sum(marks)}, least {min(marks)}, most {max(marks)}")
 """
     assert verdict(own) != "wrong"
+
+
+def test_a_way_out_that_wants_a_capital_is_not_docked(grader):
+    model = """\
+while (move := input("North, South or exit? ")) != "exit":
+    print("You climb a hill" if move == "North" else "You wade a river")
+"""
+    verdict = judging(grader, model, "North South exit", "South South North exit")
+    assert verdict(edited(model, ('!= "exit"', '!= "Exit"'), ("or exit?", "or Exit:"))) != "wrong"

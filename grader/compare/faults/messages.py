@@ -51,9 +51,7 @@ class MessageFaults(Finder):
                     found = _miscount(turn, part, message.shown(turn))
                     if len(words(found.actual)) <= 1 < len(words(message.label)):
                         found = found.in_doubt(self._may_show(found.actual, turn))
-                    elif not message.quotes(self._screen.line(found.actual)) and (
-                        others := self._could_stand_for(message, turn)
-                    ):
+                    elif others := self._could_make_up_the_count(message, turn, found.actual):
                         found = self._one_may_mean(found, others, part.label)
                     yield turn, self._unless_working(found, message, turn)
                 continue
@@ -82,6 +80,12 @@ class MessageFaults(Finder):
                 found = self._unless_optional(found, part, is_ever_shown=bool(contexts))
                 found = self._unless_working(found, message, turn)
                 yield turn, replace(found, is_never_shown=not message.bound)
+
+    def _could_make_up_the_count(self, message: Message, turn: Turn, line: str) -> list[Line]:
+        """Beside a line with a message's very words, only others that have them too."""
+        others = self._could_stand_for(message, turn)
+        is_quoted = message.quotes(self._screen.line(line))
+        return [each for each in others if message.quotes(each) or not is_quoted]
 
     def _lines_with_its_values(self, message: Message, turn: Turn) -> list[Line]:
         own = self._results.quantities_of(message.label)

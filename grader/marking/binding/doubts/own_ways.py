@@ -203,6 +203,7 @@ class OwnWays:
         ends = {n.typed[-1].casefold() for n in expected.all_steps if n.context == step.context}
         is_unknown = ends == {move.casefold()} and ends.isdisjoint(self.judgement.screen.wording)
         compared = self.trial.desk.code.compared
+        is_unknown = is_unknown or (move not in compared and move in map(str.lower, compared))
         offers = [n for n in self.trial.binding.roles if n.reply in compared and not n.question]
         if step.prompt is None and is_unknown and move.isalpha():
             question = f"May the program be ended in another way than by typing {move}?"
