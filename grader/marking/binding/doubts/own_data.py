@@ -68,6 +68,8 @@ def _lacking_number(trial: Trial) -> str:
     for quantity in results.quantities.values() if trial.desk.recording.shown_constants else ():
         given, starts = results.given(quantity), defaultdict(list)
         for turn in {each.script: each for each in reversed(quantity.due)}.values():
+            if quantity.is_drawn(turn, turn.due[quantity.part][0]):
+                continue
             due, shown = turn.due[quantity.part][0].number, given.get(turn, [None])[0]
             if due and shown and shown.number and f"{due.value:.0f}" not in turn.script.inputs:
                 starts[due.value].append(shown.number.value)
