@@ -10,7 +10,7 @@ from typing import NamedTuple
 from grader.python.edits.catalogue import MOST_LINES, edits_of
 from grader.python.edits.passage import Patch
 from grader.python.edits.pieces import Piece
-from grader.repair.fixing.trying import Bench, Score, Tests, allow_enough_lines
+from grader.repair.fixing.trying import Bench, Score, Tests
 from grader.repair.line_changes import fixes_between, lines_changed, old_lines, with_fixes_made
 
 #: Of an answer's budget, for the least that a try can cost.
@@ -92,9 +92,6 @@ class Search:
         self._effort = bench.desk.runner.budget.left / _TURNS_IN_A_TRY
         self._misshown = {pair for each in tests for pair in each.misshown()}
         self._root = Version(scores=self._scores({}, notes=True))
-        if any(each.never_ends for each in self._root.scores.values()):
-            allow_enough_lines(bench)
-            self._root = Version(scores=self._scores({}, notes=True))
         priors = (prior(line) or 0 for line in self._root.lines_run)
         self._least_prior = min([0, *priors])
 

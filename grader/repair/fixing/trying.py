@@ -44,7 +44,6 @@ class Score(NamedTuple):
     shown: Hashable = None
     lines: frozenset[int] = frozenset()
     crash_line: int = 0
-    never_ends: bool = False
 
 
 @dataclass
@@ -265,6 +264,7 @@ class _Calls(Tests):
 
 def tests_for(bench: Bench, left_out: Collection[Point]) -> list[Tests]:
     """Each point's tests, to be run in the way that suited the unedited program best."""
+    _allow_enough_lines(bench)
     desk = bench.desk._replace(traces=False)
     runs, calls = RunChecks(desk), CallChecks(desk)
     of_runs, of_calls = dict[Trial, _Runs](), dict[object, _Calls]()
@@ -308,7 +308,7 @@ def _spare_cases(spare: Iterable[SpareCalls]) -> Iterator[_Case]:
             yield _Case(case_of(each.call, at), each.call, CallResults([value]))
 
 
-def allow_enough_lines(bench: Bench) -> None:
+def _allow_enough_lines(bench: Bench) -> None:
     """A program that is slow, and not endless, is allowed more."""
     desk = bench.desk
 
@@ -354,6 +354,6 @@ def _looks(transcript: Transcript) -> Hashable:
 
 def _trace(
     notes: Mapping[str, Sequence[Iterable[int]]], ending: Ending
-) -> tuple[frozenset[int], int, bool]:
+) -> tuple[frozenset[int], int]:
     lines = frozenset[int]().union(*notes.get(LINES, ()))
-    return lines, ending.line if ending.kind == "crashed" else 0, _never_ends(ending)
+    return lines, ending.line if ending.kind == "crashed" else 0
