@@ -217,10 +217,3 @@ def test_a_choice_from_another_menu_and_a_prompt_like_anothers_cost_nothing(grad
     assert verdict(edited(LOCKER, ('"3" and is_open', '"3"'))) != "wrong"
     assert verdict(edited(LOCKER, ("New code", "Code"))) != "wrong"
     assert verdict(edited(LOCKER, ('code = input("New code: ")', "pass"))) == "wrong"
-
-
-def test_a_tally_that_moves_as_the_player_leaves_is_asked_about(grader):
-    model = 'n = 0\nwhile input("More? ") == "yes":\n    n += 1\n    print("Sweets:", n)\n'
-    verdict = judging(grader, model, "yes yes no", "yes no")
-    assert verdict(model + 'print("Sweets:", n)\n') == "right"
-    assert verdict(model + 'print("Sweets:", n + 1)\n') == "asked"

@@ -36,7 +36,6 @@ class ValueFaults(Finder):
         yield from self._wrong_values(quantity)
         yield from self._borrowed_values(quantity)
         yield from self._stray_values(quantity)
-        yield from self._changed_on_leaving(quantity)
         yield from self._wrong_forms(quantity)
         yield from self._shown_in_its_loop(quantity)
 
@@ -279,16 +278,6 @@ class ValueFaults(Finder):
                     turn,
                     found if is_sure else found.in_doubt(self._may_show(shown[0].line, turn)),
                 )
-
-    def _changed_on_leaving(self, quantity: Quantity) -> Found:
-        """A running figure that moves once more as the player leaves, when nothing is due."""
-        for turn in (each for each in self._turns if not (each.due or each.context[1])):
-            last, read = quantity.last_due_before(turn), quantity.read(turn)
-            for column in (each for each in quantity.bound if each.shape and each in read):
-                if last and not quantity.columns.match(turn, last, read[column]):
-                    line = read[column][0].line
-                    found = difference_in("unexpected", turn, quantity.part, line)
-                    yield turn, found.in_doubt(self._may_show(line, turn))
 
     def _shown_in_its_loop(self, quantity: Quantity) -> Found:
         """A list that is right on one line, but has such a line for each of its items."""
