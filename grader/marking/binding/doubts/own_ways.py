@@ -90,7 +90,7 @@ class OwnWays:
         if not (first and first.kind == "asked" and first.label and alignment.turns[script]):
             return found
         due = self.trial.expected.question_of(first.label)
-        if any(due in each for each in alignment.questions.values()):
+        if not self._is_drafted or any(due in each for each in alignment.questions.values()):
             return found
         step = alignment.turns[script][-1].step
         roles = map(self.trial.binding.role_for, step.turns[:-1])
