@@ -11,6 +11,7 @@ from grader.compare.parts import Due
 from grader.compare.reading.menus import menu_keys
 from grader.compare.reading.screen import Line
 from grader.compare.reading.steps import Step, steps_of
+from grader.compare.reading.text import words
 from grader.model.paper import Script
 from grader.model.transcript import Transcript
 
@@ -151,7 +152,13 @@ class Alignment:
                 self._asked_by[_line_and_words(turn.step)].add(self._question_due(turn))
 
     def _likeliest(self, votes: Counter[str], turn: Turn) -> str:
-        named = self.named(turn.step) if len(votes) > 1 else ()
+        named = self.named(turn.step)
+        if (
+            len(named) == 1
+            and all(map(self._is_asked, votes))
+            and self._has_only_those_words(turn.step)
+        ):
+            return named.pop()
         answered = self._expected.question_of(turn.context[0])
         return max(
             votes,
@@ -162,6 +169,9 @@ class Alignment:
                 votes[each],
             ),
         )
+
+    def _has_only_those_words(self, step: Step) -> bool:
+        return any(words(step.prompt) == words(each) for each in self._expected.prompts)
 
     def _is_asked(self, question: str) -> bool:
         return any(question in each for each in self.questions.values())

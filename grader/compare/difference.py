@@ -82,6 +82,10 @@ class Difference(Struct, frozen=True):
         return replace(self.in_doubt(question), is_of_meaning=True)
 
 
+def first_sure(differences: Iterable[Difference]) -> Difference | None:
+    return next((each for each in differences if not each.unsure), None)
+
+
 def first_fault(differences: Iterable[Difference]) -> float:
     """The step of the first sure one, or infinity if none is sure."""
     return min((each.step for each in differences if not each.unsure), default=float("inf"))

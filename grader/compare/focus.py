@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from grader.compare.difference import Difference
+from grader.compare.difference import Difference, first_sure
 from grader.compare.expected import UNWATCHED, Expected, ExpectedStep
 from grader.compare.refusals import is_a_check
 from grader.model.paper import Focus, Script
@@ -10,8 +10,7 @@ from grader.model.paper import Focus, Script
 
 def gravest(differences: Sequence[Difference]) -> Difference | None:
     """The first sure difference or, failing that, the first doubt."""
-    sure = (each for each in differences if not each.unsure)
-    return next(sure, differences[0] if differences else None)
+    return first_sure(differences) or next(iter(differences), None)
 
 
 def counted_against(

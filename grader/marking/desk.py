@@ -41,7 +41,7 @@ class Finding(Struct, frozen=True):
     out_of_reach: bool = False
     #: What the teacher is asked, each to be answered yes or no.
     questions: tuple[str, ...] = ()
-    #: Missed only because an earlier mistake kept every run from reaching it.
+    #: As a `PointResult` has it.
     untested: bool = False
     #: How much of its marks a missed point keeps.
     share: float = 0

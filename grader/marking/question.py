@@ -130,14 +130,14 @@ def _checked(point: Point, desk: Desk, runs: RunChecks, calls: CallChecks) -> Fi
     if desk.code.is_blank:
         return desk.unrunnable(None)
     try:
-        isolated = False
+        isolated = untested = False
         for finding in chain(
             runs.checks(point), calls.checks(point), source_checks(point, desk, runs)
         ):
             if finding.outcome != "earned":
                 return finding
-            isolated = isolated or finding.isolated
-        return replace(EARNED, isolated=isolated)
+            isolated, untested = isolated or finding.isolated, untested or finding.untested
+        return replace(EARNED, isolated=isolated, untested=untested)
     except GraderError:
         raise
     except Exception as error:  # one point's failure must not cost the student the others

@@ -118,7 +118,7 @@ class PointResult(Struct, frozen=True, kw_only=True):
     questions: tuple[str, ...] = ()
     #: The answers that it was marked with.
     rulings: tuple[Ruling, ...] = ()
-    #: Missed only because an earlier mistake kept every run from reaching it.
+    #: Another fault kept the runs from reaching it or, if it is earned, from showing all of it.
     untested: bool = False
     #: It is not the paper's, but takes off what a slip costs: its marks are negative, out of 0.
     charge: bool = False
@@ -151,7 +151,8 @@ class PointResult(Struct, frozen=True, kw_only=True):
     @property
     def is_followed_through(self) -> bool:
         """It fails through a mistake that is charged elsewhere, and so keeps some or all marks."""
-        return self.outcome == "missed" and self.marks > 0 and self.decision is None
+        is_spoilt = self.outcome == "missed" or self.untested
+        return is_spoilt and self.marks > 0 and self.decision is None
 
     @property
     def is_undecided(self) -> bool:

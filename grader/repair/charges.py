@@ -69,13 +69,25 @@ def charged_for_slips(
     if not slips:
         return list(mended)
     pairs = list(zip(mended, handed_in, strict=True))
-    points = [_as_captured(was, now, slips) if now.is_exam_capture else now for now, was in pairs]
+    points = [
+        _as_captured(was, now, slips) if now.is_exam_capture else _as_mended(now, was)
+        for now, was in pairs
+    ]
     won = sum(
         now.out_of
         for now, was in pairs
         if not now.is_exam_capture and credit([now]) > credit([was])
     )
     return [*points, *map(_charge_for, slips[:won])]
+
+
+def _as_mended(point: PointResult, handed_in: PointResult) -> PointResult:
+    """A tick or a run must not be taken for the work of the file as it was handed in."""
+    if point.outcome == "earned":
+        return replace(point, untested=point.untested or handed_in.outcome != "earned")
+    if point.evidence and point.evidence != handed_in.evidence:
+        return replace(point, reason=f"This was tried with your slip mended. {point.reason}")
+    return point
 
 
 def _as_captured(point: PointResult, mended: PointResult, slips: Sequence[Mistake]) -> PointResult:

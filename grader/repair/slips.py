@@ -61,6 +61,11 @@ class _Trial(NamedTuple):
         return 4 * self.worth.earned <= self.result.out_of
 
     @property
+    def asks(self) -> bool:
+        """Whether some run that went wrong had been given an input."""
+        return any(each.evidence and each.evidence.inputs for each in self.result.points)
+
+    @property
     def is_right(self) -> bool:
         return not self.crashes and all(each.outcome != "missed" for each in self.result.points)
 
@@ -198,6 +203,8 @@ def _crashes(desk: Desk, result: QuestionResult) -> tuple[Ending, ...]:
 
 def _shows_a_slip(parent: _Trial, trial: _Trial) -> bool:
     """Whether what the last mend gained is more than luck, or than confusing the judge."""
+    if trial.mending.made[-1].slip.kind == NEVER_CALLED and parent.asks and not trial.is_right:
+        return False  # the call belongs somewhere in what the program does already
     clears_a_crash = bool(_lines_of(parent) - _lines_of(trial))
     if trial.worth.earned > parent.worth.earned:
         return clears_a_crash or parent.is_idle or trial.is_right

@@ -54,9 +54,10 @@ def _without_guidance(point: PointResult) -> PointResult:
 
 def _hidden(point: PointResult, known: set[str]) -> PointResult:
     """Only what the point is for, and its marks. It stays with a cause that is `known`."""
+    is_unreached = point.untested and point.grader_outcome != "earned"
     return replace(
         point,
-        reason=_HELD_BACK.get("review" if point.untested else point.grader_outcome, ""),
+        reason=_HELD_BACK.get("review" if is_unreached else point.grader_outcome, ""),
         advice="",
         cause=point.cause if point.cause in known else "held back",
         place=None,

@@ -87,7 +87,7 @@ class Rules:
             len({self.question(asker) for asker, _ in test.plan}) < len(test.plan) for test in tests
         )
         self._has_negatives = any(map(_goes_below_zero, tests))
-        self._has_repeats = any(map(self._repeats_a_word, tests))
+        self._repeats = set[bool]().union(*map(self._repeats_in, tests))
         long = [each for each in tests if len(self._numbers_in(each)) > 2]
         #: The tests give several numbers, as a ticket has, and none of them twice.
         self._takes_distinct_numbers = len(long) > 1 and not any(map(self._repeats_a_number, long))
@@ -247,7 +247,7 @@ class Rules:
             doubt = doubt or "a range of chance has only one number in it, as in no test"
         if self._ties_in(play) - self._ties:
             doubt = doubt or A_TIE
-        if self._repeats_a_word(play) and not self._has_repeats:
+        if self._repeats_in(play) - self._repeats:
             doubt = doubt or A_REPEAT
         if self._repeats_a_number(play) and self._takes_distinct_numbers:
             doubt = doubt or A_REPEAT
@@ -361,9 +361,17 @@ class Rules:
             )
         }
 
-    def _repeats_a_word(self, play: Play) -> bool:
-        """Whether a name or a letter is typed twice. A wrong password may be."""
-        return any(count > 1 for count in Counter(self.free_words(play)).values())
+    def _repeats_in(self, play: Play) -> set[bool]:
+        """For each name or letter that is typed again, whether it is new to that prompt.
+
+        To look up a key that was put in earlier vouches for no second entry with that key.
+        """
+        found, typed_at = set(), defaultdict[str, set[str]](set)
+        for asker, word in self._free_words(play):
+            if typed_at[word]:
+                found.add(self.question(asker) not in typed_at[word])
+            typed_at[word].add(self.question(asker))
+        return found
 
     def _numbers_in(self, play: Play) -> list[str]:
         """The whole numbers, or pairs of them, that are typed at one prompt after another."""
@@ -374,12 +382,12 @@ class Rules:
         typed = self._numbers_in(play)
         return len(set(typed)) < len(typed)
 
-    def free_words(self, play: Play) -> Iterator[str]:
+    def _free_words(self, play: Play) -> Iterator[tuple[Asker, str]]:
         for asker, text in play.plan:
             is_a_word = text != END_OF_INPUT and any(map(str.isalpha, text))
             is_a_command = text in self.moves(asker).options and text in self._commands
             if self.is_free(asker) and is_a_word and not is_a_command:
-                yield text.casefold()
+                yield asker, text.casefold()
 
     def is_free(self, asker: Asker) -> bool:
         """Whether a prompt takes any word, and does more than check it against its own."""

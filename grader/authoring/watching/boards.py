@@ -36,9 +36,9 @@ def board_in(plays: Sequence[Play], texts: set[str]) -> BoardSize | None:
 
 def _rows_in(lines: Sequence[str]) -> list[tuple[str, ...]]:
     """A screen's rows. They are all drawn alike, so a bare line over barred ones is a heading."""
-    rows = [line for line in lines if _cells_in(line)]
-    barred = [line for line in rows if "|" in line]
-    return [_cells_in(line) for line in barred or rows]
+    rows = [(line, cells) for line in lines if (cells := _cells_in(line))]
+    barred = [cells for line, cells in rows if "|" in line]
+    return barred or [cells for _, cells in rows]
 
 
 def _cells_in(line: str) -> tuple[str, ...]:

@@ -1,20 +1,64 @@
-"""Parts a template into several, where what fills it is wording and not a value."""
+"""Makes one template for each result, where the source has several in one or one in several."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import permutations
 
 from grader.authoring.watching.results import ENOUGH_RUNS, RULE, is_one_to_one, names_the_pick
 from grader.authoring.watching.showings import Showing, fillings_by_step
+from grader.compare.reading.meaning import stems
 from grader.compare.reading.numbers import numbers
-from grader.compare.reading.text import shape, words
+from grader.compare.reading.text import shape, with_digits, words
 from grader.python.analysis.literals import (
     SLOT,
 )
 
+#: In a template, a word that varies and is no value.
+ANY = "\x01"
 _MOST_VERDICTS_IN_A_SLOT = 6
 # A grade, a price or an identifier is a value to be matched, and cannot be reworded.
 CODE = re.compile(r"\S$|[^\W_]\W$|[\W\d_]+$|\S*[^\W_][/_]\S+$|\S*\d\S*$")
+
+
+def with_singulars_joined(showings: Mapping[str, list[Showing]]) -> dict[str, list[Showing]]:
+    """ "There is 1 stick" is the same result as "There are {} sticks", and joins its showings."""
+    joined = dict(showings)
+    for singular, plural in permutations(showings, 2):
+        if singular in joined and plural in joined and (found := _shared_by(singular, plural)):
+            template, slot = found
+            own = joined[singular]
+            if singular.count(SLOT) < plural.count(SLOT):
+                own = [
+                    n._replace(fillings=(*n.fillings[:slot], "1", *n.fillings[slot:])) for n in own
+                ]
+            counts = [{each.fillings[slot] for each in them} for them in (own, joined[plural])]
+            if counts[0] == {"1"} and "1" not in counts[1]:
+                joined[template] = [*own, *joined.pop(plural)]
+                del joined[singular]
+    return joined
+
+
+def _shared_by(singular: str, plural: str) -> tuple[str, int] | None:
+    """A template for both, and which of its slots has the count, if they differ only by that."""
+    ours, theirs = singular.split(), plural.split()
+    if len(ours) != len(theirs):
+        return None
+    for at in (each for each in range(len(ours) - 1) if not each or words(ours[each - 1])):
+        is_a_count = theirs[at] == SLOT and with_digits(ours[at]) in ("1", SLOT)
+        if (
+            is_a_count
+            and ours[at + 1] != theirs[at + 1]
+            and stems(ours[at + 1]) == stems(theirs[at + 1])
+        ):
+            shared = [
+                b if a == b or n == at else ANY
+                for n, (a, b) in enumerate(zip(ours, theirs, strict=True))
+            ]
+            is_alike = shared.count(ANY) < 3 and shared.count(SLOT) == plural.count(SLOT)
+            if is_alike and words(" ".join(shared)):
+                return " ".join(shared), shared[:at].count(SLOT)
+    return None
 
 
 def fixed_lines(template: str, own: list[Showing], runs: int) -> dict[str, list[Showing]]:

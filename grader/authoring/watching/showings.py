@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from grader.authoring.testgen.plays import Play
@@ -45,20 +45,18 @@ def showings_in(
     known = {each for each in known if SLOT in each or len(each) > 2 or each.isalpha()}
     known |= picture_lines(model)
     ordered = sorted(known, key=lambda text: (-len(text.replace(SLOT, "")), text))
-    patterns = [
-        (text, re.compile("(.*?)".join(map(re.escape, text.split(SLOT))))) for text in ordered
-    ]
+    # A message with a value may go on from where a row of items has left off.
+    worded = (each for each in ordered if len(words(each)) > 1 and each.find(SLOT) > 0)
+    patterns, following = _patterns(ordered), _patterns(f"{SLOT} {each}" for each in worded)
     sentences = sorted(loose_sentences(model), key=lambda text: (-len(text), text))
     fitted: dict[str, tuple[str, tuple[str, ...]]] = {}
 
     def fit(line: str) -> tuple[str, tuple[str, ...]]:
         if line not in fitted:
-            found = (
-                (text, match.groups()) for text, each in patterns if (match := each.fullmatch(line))
-            )
-            fitted[line] = next(found, (SLOT, (line,)))
+            fitted[line] = _first_fit(line, patterns) or (SLOT, (line,))
             if not words(fitted[line][0]):
-                fitted[line] = _beside_a_sentence(line, sentences) or fitted[line]
+                worded = _beside_a_sentence(line, sentences) or _first_fit(line, following)
+                fitted[line] = worded or fitted[line]
         return fitted[line]
 
     prompts: dict[str, list[Showing]] = defaultdict(list)
@@ -82,6 +80,9 @@ def showings_in(
                     fillings = (*fillings[:-1], "")
                 showings[template].append(steps[-1]._replace(fillings=fillings))
             after, offered = before, step.lines
+    for template in (each for each in following if each in showings):
+        alone = showings.pop(template.removeprefix(f"{SLOT} "), [])
+        showings[template] += [each._replace(fillings=("", *each.fillings)) for each in alone]
     # An input, or a word that is also shown among others, is a value though the source has it.
     bare = (own for text, own in showings.items() if SLOT in text and not words(text))
     items = {text for own in bare for each in own for text in each.fillings if shape(text)}
@@ -102,6 +103,17 @@ def showings_in(
         {text: own for text, own in showings.items() if text not in prompts or text == SLOT},
         steps,
     )
+
+
+def _patterns(templates: Iterable[str]) -> dict[str, re.Pattern[str]]:
+    return {n: re.compile("(.*?)".join(map(re.escape, n.split(SLOT)))) for n in templates}
+
+
+def _first_fit(
+    line: str, patterns: dict[str, re.Pattern[str]]
+) -> tuple[str, tuple[str, ...]] | None:
+    matches = ((template, each.fullmatch(line)) for template, each in patterns.items())
+    return next(((template, match.groups()) for template, match in matches if match), None)
 
 
 def _listed_with_inputs(stored: Sequence[str], showings: dict[str, list[Showing]]) -> set[str]:

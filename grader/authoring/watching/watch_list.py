@@ -7,7 +7,14 @@ from msgspec.structs import replace
 
 from grader.authoring.testgen.plays import Play
 from grader.authoring.watching.boards import board_in
-from grader.authoring.watching.messages import CODE, fixed_lines, keyed_rows, verdicts_apart
+from grader.authoring.watching.messages import (
+    ANY,
+    CODE,
+    fixed_lines,
+    keyed_rows,
+    verdicts_apart,
+    with_singulars_joined,
+)
 from grader.authoring.watching.results import checked_slots, confirmations, results_among
 from grader.authoring.watching.showings import Showing, always_comes, has_figures, showings_in
 from grader.authoring.watching.strictness import with_strictness
@@ -44,6 +51,7 @@ def watching_for(model: Outline, plays: Sequence[Play], *, may_add_a_board: bool
             whole = [each._replace(fillings=(" ".join(each.fillings),)) for each in own]
             showings[SLOT] = [*showings.get(SLOT, ()), *whole]
             del showings[template]
+    showings = with_singulars_joined(showings)
     checked = {template: checked_slots(template, own) for template, own in showings.items()}
     telling = results_among(showings, checked, steps) or list(showings)
     confirming = confirmations(showings, telling, steps)
@@ -73,7 +81,9 @@ def watching_for(model: Outline, plays: Sequence[Play], *, may_add_a_board: bool
     ]
     labels = list(dict.fromkeys(filter(None, labels)))
     ignored = [
-        each.replace(SLOT, "{}") for each in showings if each not in telling and each != SLOT
+        each.replace(SLOT, "{}").replace(ANY, "{}")
+        for each in showings
+        if each not in telling and each != SLOT
     ]
     watching = Watching(tuple(labels), board=board)
     transcripts = {each.script: each.transcript for each in plays}
@@ -122,6 +132,7 @@ def _label(text: str, checked: Sequence[bool]) -> str:
     first, *rest = (
         text.replace("*", "\N{ASTERISK OPERATOR}" if ", *" in text else " ")
         .replace("{}", " ")
+        .replace(ANY, "*")
         .split(SLOT)
     )
     slots = ["{}" if each else "*" for each in checked] or ["*"] * len(rest)

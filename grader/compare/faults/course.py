@@ -23,6 +23,10 @@ def _turns_down(step: ExpectedStep, expected: Expected) -> bool:
     return step.labels <= refusals(expected) or any(not each.has_no_values for each in replies)
 
 
+def _refusal_on(turn: Turn) -> str:
+    return pattern_of(turn.wanted[-1].shown[0].line)
+
+
 class CourseFaults:
     def __init__(
         self, expected: Expected, runs: Mapping[Script, Played], alignment: Alignment
@@ -39,6 +43,8 @@ class CourseFaults:
         turns = self._alignment.turns[script]
         if difference.kind == "ended" and turns and self._only_pauses_after(turns[-1]):
             return None
+        if difference.kind == "ended" and turns and is_finished and self._gives_up(turns[-1]):
+            return difference.in_doubt(f'May the program end after "{_refusal_on(turns[-1])}"?')
         if difference.kind != "asked" or not turns:
             return difference
         turn = turns[-1]
@@ -49,11 +55,9 @@ class CourseFaults:
         if self._gives_another_try(turn):
             if self._is_not_a_number(turn):
                 return None
-            refusal = pattern_of(turn.wanted[-1].shown[0].line)
-            return difference.in_doubt(f'May the program ask again after "{refusal}"?')
+            return difference.in_doubt(f'May the program ask again after "{_refusal_on(turn)}"?')
         if is_finished and (earlier := self._goes_back_to(turn)):
-            refusal = pattern_of(turn.wanted[-1].shown[0].line)
-            prompt = pattern_of(self._expected.asking[earlier].prompt)
+            prompt, refusal = pattern_of(self._expected.asking[earlier].prompt), _refusal_on(turn)
             return difference.in_doubt(f'May the program go back to "{prompt}" after "{refusal}"?')
         if self._skips_the_way_out(turn):
             return None
@@ -68,6 +72,12 @@ class CourseFaults:
         replies = self._expected.replies_to(self._expected.question_of(turn.context[1]))
         is_a_pause = any(not step.typed[-1] for step in replies)
         return is_a_pause and not any(step.prompt or step.due for step in replies)
+
+    def _gives_up(self, turn: Turn) -> bool:
+        """Whether it too refuses a word in place of a number, and only does not ask again."""
+        right = turn.wanted[-1]
+        is_refused = self._expected.asks_again(right) and has_only_messages(right)
+        return is_refused and bool(turn.step.lines) and self._is_not_a_number(turn)
 
     def _goes_back_to(self, turn: Turn) -> str:
         """The earlier question from which it takes things up, having refused a move too.

@@ -104,12 +104,14 @@ class Finder:
         shown = (self._results.shown(part, each) for each in turns for part in each.due)
         return bool(turn.context[1]) and any(shown)
 
-    def _means(self, line: str, label: str) -> str:
-        has_numerals = any(map(str.isdigit, with_digits(label)))
+    def _means(self, line: str, due: str) -> str:
+        """What is `due` is a label, or one of the model answer's lines."""
+        has_numerals = any(map(str.isdigit, with_digits(due)))
         own = self._screen.pattern(line, with_numbers=has_numerals)
-        if shape(line) and shape(line) in map(shape, self._expected.rivals.get(label, ())):
-            return f'May "{own}" be shown in place of {quoted(label)}?'
-        return f'Does "{own}" mean {quoted(label)}?'
+        ours = self._named(due) if due in self._expected.watches.by_label else f'"{due.strip()}"'
+        if shape(line) and shape(line) in map(shape, self._expected.rivals.get(due, ())):
+            return f'May "{own}" be shown in place of {ours}?'
+        return f'Does "{own}" mean {ours}?'
 
     def _may_show(self, line: str, turn: Turn) -> str:
         labels = sorted(turn.wanted[-1].labels)

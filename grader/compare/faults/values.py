@@ -121,7 +121,7 @@ class ValueFaults(Finder):
             return found
         line = (theirs or shown)[0].line
         return found.of_unsure_meaning(
-            f'Is "{self._screen.pattern(line)}" a right way to show {quoted(part.label)}?'
+            f'Is "{self._screen.pattern(line)}" a right way to show {self._named(part.label)}?'
         )
 
     def _holding(self, due: Value, column: Values, turn: Turn) -> list[Line]:
@@ -187,17 +187,22 @@ class ValueFaults(Finder):
             and all(quantity.is_drawn(turn, each) for each in due)
         )
         is_an_aside = is_revealed or is_only_here or self._is_an_operand(quantity, turn)
-        is_an_aside = is_an_aside or self._is_one_bare_outcome(quantity, turn)
+        is_an_aside = is_an_aside or self._has_the_rest(quantity, turn)
         if (quantity.shown and is_known) or is_an_aside:
             return self._may_leave_out(found)
         return self._unless_optional(found, part, is_ever_shown=bool(quantity.shown))
 
-    def _is_one_bare_outcome(self, quantity: Quantity, turn: Turn) -> bool:
-        """Whether a message never has its value, in a program that gives its rivals theirs."""
+    def _has_the_rest(self, quantity: Quantity, turn: Turn) -> bool:
+        """Whether a message is there without its value, which the program gives at other times.
+
+        That is text which it has on other turns, or any value if its rivals have theirs.
+        """
         results, label = self._results, quantity.part.label
         message = results.messages.get(label)
-        if quantity.shown or not (message and message.shown(turn)):
+        if not (message and message.shown(turn)):
             return False
+        if quantity.shown:
+            return quantity.part.form == "text"
         rivals = self._expected.rivals[label]
         return any(own.shown for part, own in results.quantities.items() if part.label in rivals)
 

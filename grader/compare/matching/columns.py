@@ -156,6 +156,7 @@ def _numbers_in(
             for hole, value in zip(line.holes, values, strict=True):
                 found[Column(line.shape, f"run {hole}")].append(value)
             if line.text not in asking:
+                found[Column(None, "first")].append(values[0])
                 found[Column(None, "last")].append(values[-1])
                 found[Column(None, "all")] += values
                 # The first or the last of a sequence often has a `print` of its own.

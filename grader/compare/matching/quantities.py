@@ -176,7 +176,9 @@ class Quantity:
         if not columns:
             return None
         best = max(columns, key=self._likelihood)
-        if self.is_mostly_right(best) or self._is_always_as_far_out(best):
+        if self._keeps_step(best, -1) and not self.quotes(best):
+            return Suspect(best, is_sure=False)  # as goes that are used are to goes that are left
+        if self.is_mostly_right(best) or self._keeps_step(best, 1):
             return Suspect(best, is_sure=True)
         is_bare = not shape(self.part.label) and len({each.shape for each in columns} - {None}) == 1
         is_meant = is_bare or self._is_named(best)
@@ -215,7 +217,7 @@ class Quantity:
             self.has_the_words(column),
             is_mostly_right and not self._is_refuted(column),
             not self._only_repeats_inputs(column),
-            self._is_always_as_far_out(column),
+            self._keeps_step(column, 1),
             len(self._right[column]),
             len(self._present[column]),
             -sizes,
@@ -256,14 +258,17 @@ class Quantity:
         others = (turn for turn in self._turns if self.part not in turn.due)
         return {line.text for turn in others for line in turn.lines}
 
-    def _is_always_as_far_out(self, column: Column) -> bool:
-        gaps = set()
+    def _keeps_step(self, column: Column, sign: int) -> bool:
+        """Whether it is always as far out or, with a `sign` of -1, counts the other way."""
+        gaps, values = set(), set()
         for turn in self._present[column]:
             due, shown = turn.due[self.part][-1].number, self.read(turn)[column][-1].number
             if not (due and shown):
                 return False
-            gaps.add(shown.value - due.value)
-        return len(gaps) == 1 and len(self._present[column]) > 1
+            gaps.add(shown.value - sign * due.value)
+            values.add(due.value)
+        is_varied = len(self._present[column]) > 1 if sign > 0 else len(values) > 2
+        return len(gaps) == 1 and is_varied
 
     def _is_anothers(self, column: Column, taken: Taken) -> bool:
         """Whether it holds another result or, unlike this one, is the same in every run."""
@@ -276,6 +281,8 @@ class Quantity:
         others = self._other_labels
         if others.issuperset(map(shape, lines)) and not self.is_mostly_right(column):
             return True  # it has the very words of another result
+        if self._other_messages.issuperset(map(shape, lines)) and self._only_repeats_inputs(column):
+            return True
         is_the_only_turn = len(self.due) == 1 and not self.has_the_words(column)
         if (len(shown) == 1 < len(due) or is_the_only_turn) and lines <= self._lines_elsewhere:
             return True  # as a menu's line is
@@ -293,6 +300,10 @@ class Quantity:
             shape(each.label) for each in self._expected.values if each.form == self.part.form
         }
         return shapes - {shape(self.part.label), ()}
+
+    @cached_property
+    def _other_messages(self) -> set[Words]:
+        return set(map(shape, self._expected.watching.labels)) - {shape(self.part.label), ()}
 
     def _is_explained(self, column: Column) -> bool:
         """Whether a column only repeats an input, a draw or the source."""

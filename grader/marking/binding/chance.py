@@ -213,12 +213,20 @@ def _variants(link: Link, pairs: Sequence[Pair]) -> Iterator[Link]:
     ]
     if any(theirs > ours > 0 for ours, theirs in counts):
         yield link._replace(is_wasteful=True)
+    if any(theirs > ours > 0 for ours, theirs in counts) or _skips_some_turns(pairs):
         yield link._replace(is_by_turn=True)
     ratios = {theirs / ours for ours, theirs in counts if ours and theirs}
     if len(ratios) == 1 and (ratio := ratios.pop()) > 1 and ratio.is_integer():
         yield link._replace(repeats=int(ratio))
     if link.domains == (link.source,) and not link.like.options and link.source != ANY_DOMAIN:
         yield from _tables(link, link.like)
+
+
+def _skips_some_turns(pairs: Sequence[Pair]) -> bool:
+    """Whether it draws when the model answer does, but for a few moves, such as refused ones."""
+    turns = [({n.turn for n in due}, {n.turn for n in own}) for due, own in pairs]
+    is_in_step = any(ours == theirs and len(ours) > 1 for ours, theirs in turns)
+    return is_in_step and any(theirs < ours for ours, theirs in turns)
 
 
 def flipped(link: Link, due: Draw) -> Link:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from grader.compare.expected import Expected
 from grader.compare.reading.menus import descriptions, menu_keys, tokens_in
@@ -100,6 +101,8 @@ def evident_spellings(trial: Trial) -> Iterator[Binding]:
             if any(move != spelt for move, spelt in table.items()):
                 yield trial.binding.respelt(question, table)
     for question, step in _asking_steps(trial).items():
+        if table := _with_a_verb(trial.expected.moves[question], trial):
+            yield trial.binding.respelt(question, table)
         if (binding := by_place(trial, trial.binding, question, step)) != trial.binding:
             yield binding
 
@@ -196,6 +199,14 @@ def _by_kinship(moves: Sequence[str], known: Sequence[str]) -> Iterator[dict[str
         is_only_capitals = all(move.casefold() == spelt.casefold() for move, spelt in changed)
         if any(spelt in known for _, spelt in changed) and (is_uniform or not is_only_capitals):
             yield table
+
+
+def _with_a_verb(moves: Sequence[str], trial: Trial) -> dict[str, str]:
+    """As the program's own text gives them, such as "go north" for "north"."""
+    code = trial.desk.code
+    pairs = (pair for text in code.strings() for pair in pairwise(words(text)))
+    verbs = {word: verb for verb, word in pairs if verb in code.compared}
+    return {n: f"{verbs[n.casefold()]} {n}" for n in moves if n.isalpha() and n.casefold() in verbs}
 
 
 def _telling_word(move: str, moves: Sequence[str], known: Sequence[str]) -> str:

@@ -6,6 +6,7 @@ from msgspec import structs
 
 from grader.compare.difference import Difference
 from grader.compare.drawn import names_of_draws
+from grader.compare.expected import ExpectedStep
 from grader.compare.focus import counted_against, follows, gravest, is_about
 from grader.compare.parts import texts_of
 from grader.marking.binding.doubts.luck import WITHOUT_CHANCE
@@ -39,6 +40,33 @@ class Verdicts:
             found = [(script, self._cause_of(script, each)) for script, each in found]
             found.sort(key=lambda n: (n[1].is_in_the_way, n[0] not in point.tests, n[1].step))
         return next((each for each in found if not each[1].unsure), found[0] if found else None)
+
+    def is_shown_in_full(self, point: Point) -> bool:
+        """Whether runs took every way on that a requirement speaks of, and none went astray there.
+
+        One that is not keeps its marks, since another point pays for the fault, but gets no tick.
+        """
+        focus, expected = point.focus, self.trial.expected
+        astray = {
+            (script, each.step): each
+            for script, found in self.differences.items()
+            for each in found
+            if each.derails and not each.unsure
+        }
+        if not (astray and focus.is_lenient):
+            return True
+        if "" in focus.after and any(each.kind == "stopped" for each in astray.values()):
+            return False
+
+        def way(step: ExpectedStep) -> object:
+            is_its_own = follows(focus.after, step.answers, expected) or step.prompt in focus.only
+            return is_its_own and tuple(map(expected.question_of, step.context))
+
+        reached = [(turn, way(turn.wanted[-1])) for turn in self.judgement.turns]
+        if any(own and (turn.script, turn.at) in astray for turn, own in reached):
+            return False
+        due = {way(step) for step in expected.all_steps}
+        return {own for _, own in reached} >= due - {False}
 
     def _cause_of(self, script: Script, difference: Difference) -> Difference:
         """Itself, or an earlier wrong result after which the two are playing different games."""

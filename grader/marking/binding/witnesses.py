@@ -147,7 +147,8 @@ class Witnesses:
     ) -> dict[Script, list[Difference]]:
         """A made-up run is no witness alone until the teacher's own have been followed through."""
         tested = [each for script in found if script in self._given for each in found[script]]
-        doubts = [each for each in tested if each.kind != "wording"]
+        # Words in doubt, or a line that is only left out, do not keep a test from being followed.
+        doubts = [n for n in tested if n.kind != "wording" and (n.actual or n.kind != "missing")]
         if not doubts or not all(each.unsure for each in tested):
             return found
 

@@ -99,7 +99,9 @@ class RunChecks:
         for verdicts in self.builds(point):
             if not (failure := verdicts.failure(point)):
                 self._judged_on[point.id] = verdicts
-                return Finding("earned", isolated=verdicts.trial.isolation is not None)
+                isolated = verdicts.trial.isolation is not None
+                untested = not verdicts.is_shown_in_full(point)
+                return Finding("earned", isolated=isolated, untested=untested)
             failures.append(Failure(verdicts, *failure))
         if not failures:
             return self._desk.unrunnable(self._code.source.problem)

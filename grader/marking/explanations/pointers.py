@@ -161,13 +161,18 @@ class _Pointing:
         if not (showing := self._showing(self._difference.actual)):
             return None
         line = showing[-1].line
-        lines = _lines_of(self._workings(showing))
+        workings = self._workings(showing)
+        lines = _lines_of(workings)
         if showing[-1].statement.calculates:
             values = f" ({_values_in(showing[-1])})" if showing[-1].values else ""
             return Pointer(f"Line {line} worked it out and showed it{values}.", line)
-        said = f"Line {line} showed it. {self._origin_of(showing)}"
         # What was set on an earlier turn may be right, and only never have been changed.
-        is_recent = all(map(self._trace.is_recent, self._workings(showing)))
+        is_recent = all(map(self._trace.is_recent, workings))
+        if len(lines) == 1 and (workings[0].statement.gives_a_constant or not is_recent):
+            return Pointer(
+                f"Line {line} showed it, and nothing had changed it since line {lines[0]}."
+            )
+        said = f"Line {line} showed it. {self._origin_of(showing)}"
         return Pointer(said, [*lines, line][0] if is_recent and not lines[1:] else None)
 
     def _on_a_message_shown(self) -> Pointer | None:
@@ -218,10 +223,16 @@ class _Pointing:
         difference, actions = self._difference, self._trace.actions
         if difference.kind not in ("asked", "ended") or not (actions and difference.step):
             return None
-        asked = actions[0]
+        if not self._is_due_to_go_back() or self._code.line_using("recursion", ()):
+            return None
+        if not any(each.is_a_loop for each in self._statements.values()):
+            return Pointer("Your program has no loop, so it cannot go back to that question.")
+        asked, expected = actions[0], self._trial.expected
         is_in_a_loop = any(n.is_a_loop for own in asked.stack() for n in own.statement.holders())
         is_ever_repeated = is_in_a_loop or asked.statement.is_a_loop or self._asks_in_a_loop()
-        if is_ever_repeated or not self._is_due_to_go_back():
+        if is_ever_repeated or not expected.asks_again(
+            expected.runs[self._script][difference.step]
+        ):
             return None
         return Pointer(f"Line {asked.line} asked for that input, and is in no loop.")
 

@@ -18,6 +18,7 @@ from grader.report.summary.faults import (
 from grader.report.summary.lessons import absences, reteach
 from grader.report.summary.verdicts import (
     MEANING_OF_A_TICK,
+    MEANING_OF_FOLLOW_THROUGH,
     Verdict,
     answered,
     decided,
@@ -30,6 +31,7 @@ from grader.report.summary.verdicts import (
 
 __all__ = [
     "MEANING_OF_A_TICK",
+    "MEANING_OF_FOLLOW_THROUGH",
     "Fault",
     "Verdict",
     "abridged",

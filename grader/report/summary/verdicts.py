@@ -21,6 +21,7 @@ Verdict = Literal[
 ]
 
 MEANING_OF_A_TICK = "means right in every test that was run. Other inputs were not tried."
+MEANING_OF_FOLLOW_THROUGH = "means that a fault which is charged elsewhere spoils or hides this."
 
 CHECKS: dict[CheckKind, str] = {
     "work": "check that this is the right work",
@@ -61,7 +62,7 @@ def qualification(question: QuestionResult, point: PointResult) -> str:
     found = verdict(question, point)
     if found == "followed through":
         kept = "its marks" if point.marks == point.out_of else counted(point.marks, "mark")
-        what = "was not tested, because of" if point.untested else "fails through"
+        what = "was not fully tested, because of" if point.untested else "fails through"
         return f"Follow-through: this {what} a mistake that is charged once, and keeps {kept}."
     if found == "not tested":
         return "Not tested: no run got far enough."

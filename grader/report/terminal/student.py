@@ -6,6 +6,7 @@ from grader.model.result import PointResult, QuestionResult, Screen, StudentResu
 from grader.model.wording import counted, listed
 from grader.report.summary import (
     MEANING_OF_A_TICK,
+    MEANING_OF_FOLLOW_THROUGH,
     Fault,
     lost_marks,
     numbered_faults,
@@ -48,6 +49,8 @@ def draw_student(canvas: Canvas, title: str, student: StudentResult, transcripts
     if any(point.outcome == "earned" for point in student.points):
         canvas.blank()
         canvas.say((f"{canvas.signs.earned} {MEANING_OF_A_TICK}", QUIET))
+    if any(point.is_followed_through for point in student.points):
+        canvas.say((f"f {MEANING_OF_FOLLOW_THROUGH}", QUIET))
 
 
 def draw_glance(canvas: Canvas, title: str, student: StudentResult) -> None:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from msgspec import structs
 
-from grader.compare.difference import Difference, first_fault
+from grader.compare.difference import Difference, first_fault, first_sure
 from grader.compare.drawn import names_of_draws
 from grader.compare.reading.text import shape, words
 from grader.marking.binding.binding import Link
@@ -133,7 +133,7 @@ class Luck:
                 return Difference("unbound", due[0].turn, "results").in_doubt()
             return None
         draws = transcript.draws
-        if _crashes_on_its_own_draws(transcript, found) or self._never_ends(script, found):
+        if _crashes_on_its_own_draws(transcript, found):
             return Difference("unbound", found[0].step + 1, "chance").in_doubt()
         if not self.is_lined_up:
             doubt = self._chance_doubt(script, draws[0] if draws else None)
@@ -176,15 +176,9 @@ class Luck:
             return self._chance_doubt(script, loose)
         return None
 
-    def _never_ends(self, script: Script, found: list[Difference]) -> bool:
-        """Whether it plays on, whatever it draws, where the model answer ends without a draw."""
-        if self.is_lined_up or not found[0].plays_on or self.trial.draws_due(script):
-            return False
-        return self._is_inert_in(script, found)
-
     def _one_draw_for_another(self, script: Script, found: list[Difference]) -> Difference | None:
         """The doubt, if the first fault is to show a later draw than the one that is due."""
-        first = next((each for each in found if not each.unsure), None)
+        first = first_sure(found)
         if not (first and first.values and first.kind == "value"):
             return None
         every = self.trial.draws_due(script), self.judgement.runs[script].transcript.draws

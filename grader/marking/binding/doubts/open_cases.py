@@ -18,6 +18,7 @@ from grader.compare.reading.numbers import numbers
 from grader.compare.reading.screen import pattern_of
 from grader.compare.reading.text import shape, styled_as
 from grader.compare.refusals import is_refused, refusals
+from grader.marking.binding.doubts.own_data import is_known
 from grader.marking.binding.trial import Trial
 from grader.model.paper import Script
 
@@ -27,6 +28,7 @@ _MAY_DIFFER = "May a program differ from the model answer when it is given"
 class OpenCases:
     def __init__(self, trial: Trial, given: Collection[Script]) -> None:
         """`given` are the teacher's own runs."""
+        self._trial = trial
         expected = self._expected = trial.expected
         self._given, self._files = given, set(trial.desk.question.program.data)
         self._differences, self._runs = trial.judgement.differences, trial.judgement.runs
@@ -55,6 +57,8 @@ class OpenCases:
             return "May a program differ from the model answer when two draws are equal?"
         if script in self._given or not self._given:
             return ""
+        if untold := next(filter(self._is_untold, run[1:]), None):
+            return self._may_differ(untold, "a word that it does not offer")
         if untested := sorted(run[-1].labels - self._tested):
             question = f"May a program do without the check that says {quoted(untested[0])}?"
             is_a_guard = untested[0] in self._in_place_of_a_crash
@@ -182,6 +186,22 @@ class OpenCases:
         text = step.typed[-1]
         is_new = text not in self._typed[self._question(step)] and not self._is_offered(step)
         return is_new and text.isalpha()
+
+    def _is_untold(self, step: ExpectedStep) -> bool:
+        """Whether a reply is a word of the model answer's own, which no student could know."""
+        text = step.typed[-1]
+        if text not in self._trial.desk.recording.stored_inputs or not text[1:]:
+            return False
+        is_tested = any(text.casefold() in map(str.casefold, n) for n in self._typed.values())
+        is_drawn = text.casefold() in self._drawn
+        return self._is_a_new_word(step) and not (
+            is_tested or is_drawn or is_known(text, self._trial)
+        )
+
+    @cached_property
+    def _drawn(self) -> set[str]:
+        runs = self._expected.transcripts.values()
+        return {str(draw.value).casefold() for run in runs for draw in run.draws}
 
     def _is_a_word_of_no_choice(self, step: ExpectedStep) -> bool:
         """Names and other data can clash with what was typed before, or be put in another order."""

@@ -8,19 +8,21 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from grader.compare.alignment import Turn
-from grader.compare.difference import Difference
+from grader.compare.difference import Difference, first_sure
 from grader.compare.faults.finder import quoted
 from grader.compare.reading.grids import Board
+from grader.compare.reading.meaning import is_telling
 from grader.compare.reading.numbers import numbers
 from grader.compare.reading.screen import pattern_of
 from grader.compare.reading.steps import steps_of
+from grader.compare.reading.text import shape, words
 from grader.compare.refusals import is_refused
 from grader.marking.binding.binding import Role
 from grader.marking.binding.doubts.goes import question_about_goes
 from grader.marking.binding.doubts.own_cases import OwnCases
 from grader.marking.binding.trial import Trial
 from grader.model.paper import Script
-from grader.python.analysis.literals import file_names
+from grader.python.analysis.literals import file_names, stored_texts
 
 
 class OwnWays:
@@ -42,6 +44,7 @@ class OwnWays:
         found = [self._unless_saved_elsewhere(each) for each in found]
         found = [self._unless_from_a_set(each) for each in found]
         found = [self._unless_it_was_asked_for(script, each) for each in found]
+        found = self._unless_its_own_entries(found)
         found = self._unless_it_was_typed(script, found)
         found = self._unless_asked_in_other_words(script, found)
         found = self._unless_stricter(script, found)
@@ -63,6 +66,25 @@ class OwnWays:
         if desk.recording.has_a_set or desk.code.line_using("a set", ()):
             return found.in_doubt(f"May the items of {quoted(found.label)} be in another order?")
         return found
+
+    def _unless_its_own_entries(self, found: list[Difference]) -> list[Difference]:
+        """A program may start with some data in a table, where the model answer has none of it."""
+        first = first_sure(found)
+        if not (first and first.kind == "value" and self._is_drafted):
+            return found
+        if len(self._own_entries.intersection(words(first.actual))) < 2:
+            return found
+        return _doubted_from(first.step, found, "May the program start with data of its own?")
+
+    @cached_property
+    def _own_entries(self) -> set[str]:
+        """The words of the program's tables that the model answer never shows or takes."""
+        steps = self.trial.expected.all_steps
+        known = {word for n in steps for line in n.step.lines for word in words(line)}
+        stored = {
+            word for text in stored_texts(self.trial.desk.code.outline) for word in shape(text)
+        }
+        return set(filter(is_telling, stored - known - self.trial.expected.typed_words))
 
     def _unless_it_was_asked_for(self, script: Script, found: Difference) -> Difference:
         """A line too many is no fault if it is the reply to something that the grader typed."""
@@ -86,7 +108,7 @@ class OwnWays:
         self, script: Script, found: list[Difference]
     ) -> list[Difference]:
         """A question that is never asked may be a prompt there that plays no other question."""
-        first, alignment = next((n for n in found if not n.unsure), None), self.judgement.alignment
+        first, alignment = first_sure(found), self.judgement.alignment
         if not (first and first.kind == "asked" and first.label and alignment.turns[script]):
             return found
         due = self.trial.expected.question_of(first.label)
@@ -136,7 +158,7 @@ class OwnWays:
 
     def _unless_stricter(self, script: Script, found: list[Difference]) -> list[Difference]:
         """A program may refuse a made-up move for a reason of its own, which the task may give."""
-        first = next((each for each in found if not each.unsure), None)
+        first = first_sure(found)
         if not first or not first.step:
             return found
         # It may turn a test's choice down before the question after which the model answer does.
@@ -158,7 +180,7 @@ class OwnWays:
 
     def _unless_checked_later(self, script: Script, found: list[Difference]) -> list[Difference]:
         """A program may take all of a move's answers before it turns down the first."""
-        first, expected = next((n for n in found if not n.unsure), None), self.trial.expected
+        first, expected = first_sure(found), self.trial.expected
         if not (first and first.kind == "asked" and self._is_drafted):
             return found
         right, turn = expected.runs[script][first.step], self.judgement.alignment.turns[script][-1]
@@ -191,7 +213,7 @@ class OwnWays:
 
     def _unless_another_way(self, script: Script, found: list[Difference]) -> list[Difference]:
         """A program that plays on past the end may have a way out that the run did not take."""
-        first, expected = next((n for n in found if not n.unsure), None), self.trial.expected
+        first, expected = first_sure(found), self.trial.expected
         is_endless = all(each.ending.kind == "waiting" for each in expected.transcripts.values())
         if first and first.kind == "ended" and is_endless and first.step > 2:
             question = "May the program end by itself, though the model answer goes on?"
