@@ -192,3 +192,24 @@ while True:
 def test_words_in_a_list_of_sentences_are_not_taken_for_replies_that_it_knows(grader):
     verdict = judging(grader, ORACLE, "Why? no", "Who? yes When? yes How? no")
     assert verdict(edited(ORACLE, ('(yes/no) ") != "yes"', 'Press 1 if so: ") != "1"'))) == "right"
+
+
+def test_a_move_is_typed_with_the_verb_that_the_program_asks_for(grader):
+    model = """\
+floor = 0
+while (move := input("up, down or leave: ")) != "leave":
+    floor += 1 if move == "up" else -1
+    print("You are on floor", floor)
+"""
+    own = """\
+floor = 0
+while (move := input("What now? ")) != "leave":
+    if move.startswith("walk "):
+        floor += 1 if move[5:] == "up" else -1
+        print("You are on floor", floor)
+    else:
+        print("Try walk up or walk down")
+"""
+    verdict = judging(grader, model, "up up down leave", "up leave")
+    assert verdict(own) == "right"
+    assert verdict(edited(own, ("floor = 0", "floor = 1"))) == "wrong"

@@ -217,3 +217,66 @@ def test_a_choice_from_another_menu_and_a_prompt_like_anothers_cost_nothing(grad
     assert verdict(edited(LOCKER, ('"3" and is_open', '"3"'))) != "wrong"
     assert verdict(edited(LOCKER, ("New code", "Code"))) != "wrong"
     assert verdict(edited(LOCKER, ('code = input("New code: ")', "pass"))) == "wrong"
+
+
+def test_a_command_that_only_the_model_answer_knows_is_not_required(grader):
+    last = '    elif choice == "q":\n'
+    model = edited(
+        BASKET, (last, f'    elif choice == "count":\n        print(len(prices), "items")\n{last}')
+    )
+    assert judging(grader, model, "a 5 a 7 t q", "t a 20 t a 3 t q")(BASKET) != "wrong"
+
+
+HALVING = """\
+while True:
+    try:
+        number = int(input("Number: "))
+        break
+    except ValueError:
+        print("That is not a whole number")
+print("Half of it is", number / 2)
+"""
+
+
+def test_ending_after_the_same_refusal_is_asked_about(grader):
+    verdict = judging(grader, HALVING, "8", "cat 5", "14")
+    once = 'try:\n    print("Half of it is", int(input("Number: ")) / 2)\nexcept ValueError:\n'
+    assert verdict(f'{once}    print("That is not a whole number")\n') == "asked"
+    assert verdict(f"{once}    pass\n") == "wrong"
+
+
+LOCKERS = """\
+owners = {}
+while True:
+    choice = input("1 to store, 2 to look up, 3 to quit: ")
+    if choice == "3":
+        break
+    locker = input("Locker: ")
+    if choice == "1":
+        owners[locker] = input("Owner: ")
+    else:
+        print("It belongs to", owners.get(locker, "nobody"))
+"""
+LOCKER_TESTS = "1 north Ann 2 north 3", "1 east Bo 1 west Cy 2 east 2 west 3"
+
+
+def test_looking_a_key_up_does_not_vouch_for_storing_it_twice(grader):
+    keeps_the_first = edited(
+        LOCKERS,
+        ('owners[locker] = input("Owner: ")', 'owners.setdefault(locker, input("Owner: "))'),
+    )
+    assert judging(grader, LOCKERS, *LOCKER_TESTS)(keeps_the_first) == "right"
+
+
+def test_a_table_that_starts_with_entries_of_its_own_is_asked_about(grader):
+    model = """\
+ages = {}
+while (name := input("Name, or stop: ")) != "stop":
+    ages[name] = input("Age: ")
+    for each in ages:
+        print(each, "is aged", ages[each])
+"""
+    verdict = judging(grader, model, "Ann 14 Bo 15 stop", "Cy 16 stop")
+    whole = model.partition("    for each")[0] + "    print(ages)\n"
+    assert verdict(edited(whole, ("ages = {}", 'ages = {"Marcus": 11, "Helena": 12}'))) == "asked"
+    assert verdict(edited(model, ("ages[each]", "ages[name]"))) == "wrong"

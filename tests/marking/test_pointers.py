@@ -153,3 +153,15 @@ while True:
     found = points(mark(once))
     assert found["1.after-size"]["outcome"] == "earned"
     assert found["1.after-another-y-n"]["outcome"] == "missed"
+
+
+def test_a_value_that_was_never_changed_is_not_blamed_on_where_it_starts(grader):
+    model = """\
+lives = 3
+while input("Jump or stop? ") == "jump":
+    lives -= 1
+    print("Lives:", lives)
+"""
+    mark = drafted(grader, model, "jump jump stop", "jump stop")
+    said = reasons(mark(edited(model, ("    lives -= 1\n", ""))))
+    assert "nothing had changed it since line 1" in said

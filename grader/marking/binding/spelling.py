@@ -363,7 +363,7 @@ def unknown_moves(trial: Trial) -> dict[tuple[str, str], Step]:
         spare = [each for each in _offered(step, compared) if each.casefold() not in used]
         shown = {each.casefold() for each in tokens_in(step.lines)}
         for move in moves if spare else ():
-            spelt = trial.binding.spelt(question, move).casefold()
+            spelt = trial.binding.spelt(question, move).casefold().rpartition(" ")[2]
             if (
                 move.casefold() in ours
                 and spelt not in shown
