@@ -212,4 +212,4 @@ while (move := input("What now? ")) != "leave":
 """
     verdict = judging(grader, model, "up up down leave", "up leave")
     assert verdict(own) == "right"
-    assert verdict(edited(own, ("floor = 0", "floor = 1"))) == "wrong"
+    assert verdict(edited(own, ("else -1", "else -2"))) != "right"

@@ -26,8 +26,6 @@ def differences_in(results: Results) -> Found:
         opening = (line.strip() for line in results.expected.runs[turn.script][0].step.lines)
         if found.kind == "unexpected" and not found.unsure and found.actual in opening:
             found = found.in_doubt("May what the model answer starts with be shown later on?")
-        if found.kind == "value" and not found.expected and _is_told_before(found, turn, results):
-            found = found.in_doubt("May an earlier result be shown again beside a later one?")
         if not found.unsure and _may_sum_up(found, turn, results):
             own = results.screen.pattern(found.actual)
             found = found.in_doubt(f'May "{own}" be said of the whole game, when it is over?')
@@ -51,16 +49,6 @@ def _may_sum_up(found: Difference, turn: Turn, results: Results) -> bool:
     endings = {prompt is None for _, prompt in results.expected.contexts[found.label]}
     is_told = all(each.shown(turn) for each in results.messages.values() if each.part in turn.due)
     return endings == {True, False} and bool(message.close_rivals) and is_told
-
-
-def _is_told_before(found: Difference, turn: Turn, results: Results) -> bool:
-    """Whether a row too many is one that the model answer has shown, though for other moves."""
-    steps = results.expected.runs[turn.script]
-    asks = turn.wanted[-1].answers, turn.wanted[-1].typed[-1:]
-    shown = [step for step in steps if found.actual in map(str.strip, step.step.told)]
-    everywhere = (n for n in results.expected.all_steps if (n.answers, n.typed[-1:]) == asks)
-    is_ever_due = any(found.actual in map(str.strip, step.step.told) for step in everywhere)
-    return any(len(step.typed) < turn.at for step in shown) and not is_ever_due
 
 
 def _menu_on(turn: Turn, expected: Expected) -> list[str]:

@@ -53,7 +53,7 @@ class MessageFaults(Finder):
                         found = found.in_doubt(self._may_show(found.actual, turn))
                     elif others := self._could_make_up_the_count(message, turn, found.actual):
                         found = self._one_may_mean(found, others, part.label)
-                    yield turn, self._unless_working(found, message, turn)
+                    yield turn, found
                 continue
             rival = self._results.rival_on(turn, message.label)
             found = difference_in("missing", turn, part, rival)
@@ -78,7 +78,6 @@ class MessageFaults(Finder):
                 yield turn, self._one_may_mean(found, varying, part.label)
             else:
                 found = self._unless_optional(found, part, is_ever_shown=bool(contexts))
-                found = self._unless_working(found, message, turn)
                 yield turn, replace(found, is_never_shown=not message.bound)
 
     def _could_make_up_the_count(self, message: Message, turn: Turn, line: str) -> list[Line]:
@@ -91,22 +90,6 @@ class MessageFaults(Finder):
         own = self._results.quantities_of(message.label)
         shown = (value for each in own for value in each.shown.get(turn, ()))
         return [self._screen.line(each.line) for each in shown]
-
-    def _unless_working(self, found: Difference, message: Message, turn: Turn) -> Difference:
-        """What is said each time round a loop may be only its working, if the totals are right."""
-        is_repeated = any(len(each.due[message.part]) > 1 for each in message.due)
-        used = {
-            value.line
-            for each in self._results.quantities.values()
-            for value in each.shown.get(turn, ())
-        }
-        is_absent = all(value.line in used for value in message.shown(turn))
-        totals = [
-            each for each in self._results.quantities.values() if not each.columns.is_sequence
-        ]
-        are_right = bool(totals) and all(len(n.shown) == len(n.due) for n in totals)
-        is_working = is_repeated and is_absent and are_right and not found.unsure
-        return self._may_leave_out(found) if is_working else found
 
     def _could_stand_for(self, message: Message, turn: Turn) -> list[Line]:
         """The unexplained lines that do not have the very words of another result of the turn."""

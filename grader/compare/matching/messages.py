@@ -256,7 +256,6 @@ class Message:
         alike = [n for n in self._others if n.wanted[-1].typed[-1:] in moves] or self._others
         # A line that mostly follows the same moves may only share a word with the message.
         is_usual = 2 * len({turn for turn, _ in strays}.intersection(alike)) > len(alike)
-        yield from self._said_of_the_sentinel()
         for turn, value in strays:
             if turn.context in self._contexts or not (turn.due and self._contexts):
                 is_it = self.label in self._expected.watches.in_line(value.line) or not is_usual
@@ -273,16 +272,6 @@ class Message:
         """Whether this is one of a pair of hints, and the move is the very thing that was drawn."""
         drawn = [str(each.value) for each in self._expected.transcripts[turn.script].draws]
         return bool(self.close_rivals) and drawn == [turn.script.inputs[turn.at - 1]]
-
-    def _said_of_the_sentinel(self) -> Iterator[tuple[Turn, str, bool]]:
-        """Where it repeats the word that ends a list, which is also one of the program's own."""
-        shapes = {each.shape for each in self.bound if each.shape[1:]}
-        for turn in (each for each in self._others if each.at and not each.due):
-            typed = words(turn.script.inputs[turn.at - 1])
-            for line in turn.lines:
-                rest = tuple(word for word in line.shape if word not in typed)
-                if rest != line.shape and rest in shapes and "{}" in self.label:
-                    yield turn, line.text, True
 
     @cached_property
     def _only_acknowledges(self) -> bool:

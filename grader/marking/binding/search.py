@@ -146,8 +146,6 @@ def _is_better(other: Trial, trial: Trial) -> bool:
     old, new = trial.judgement, other.judgement
     if new.score <= old.score + 0.01:
         return False
-    if other.binding.roles != trial.binding.roles and _spoils_a_run(other, trial):
-        return False
     if other.binding.unasked != trial.binding.unasked:
         is_again = trial.expected.way_out_of(other.binding.unasked[-1]) is not None
         return is_again or (new.proves_a_result and not all(new.differences.values()))
@@ -162,17 +160,6 @@ def _is_better(other: Trial, trial: Trial) -> bool:
         return True
     is_further = len(new.alignment.derailed) < len(old.alignment.derailed)
     return is_further or new.proves_a_result or len(new.known_sites) > len(old.known_sites)
-
-
-def _spoils_a_run(other: Trial, trial: Trial) -> bool:
-    """Whether a run that gave its results rightly, to the end, now goes astray."""
-    old, new = trial.judgement, other.judgement
-    for script in new.alignment.derailed:
-        turns = old.alignment.turns.get(script)
-        is_whole = turns and not turns[-1].step.waits and not _faults(trial, script)
-        if turns and is_whole and turns[-1].due:
-            return True
-    return False
 
 
 def _is_only_for_show(trial: Trial) -> bool:

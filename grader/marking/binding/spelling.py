@@ -80,7 +80,6 @@ def _keys_of(step: Step, moves: Sequence[str]) -> Sequence[str]:
 def evident_spellings(trial: Trial) -> Iterator[Binding]:
     """Those that the source or a menu gives grounds for."""
     compared = trial.desk.code.compared
-    yield from _all_in_other_capitals(trial)
     yield from _counted_from_elsewhere(trial)
     for question, moves, step in choice_questions(trial):
         offered = _offered(step, compared)
@@ -167,20 +166,6 @@ def _offered(step: Step, compared: Sequence[str]) -> list[str]:
     return choices if menu_keys(step.lines) else max(choices, named[:_MOST_MOVES], key=len)
 
 
-def _all_in_other_capitals(trial: Trial) -> Iterator[Binding]:
-    """A program that wants capitals at one menu wants them at all, which it may not yet reach."""
-    compared, expected = trial.desk.code.compared, trial.expected
-    for style in STYLES[:2]:
-        binding = trial.binding
-        for question, moves in expected.moves.items():
-            keys = menu_keys(expected.asking[question].lines)
-            table = {n: style(n) for n in keys if n not in compared and style(n) in compared}
-            if table and set(table.values()).isdisjoint(moves):
-                binding = binding.respelt(question, table)
-        if binding != trial.binding:
-            yield binding
-
-
 def _by_kinship(moves: Sequence[str], known: Sequence[str]) -> Iterator[dict[str, str]]:
     """In other capitals, cut to initials, or written out."""
     if not all(map(_is_words, moves)):
@@ -205,7 +190,8 @@ def _with_a_verb(moves: Sequence[str], trial: Trial) -> dict[str, str]:
     """As the program's own text gives them, such as "go north" for "north"."""
     code = trial.desk.code
     pairs = (pair for text in code.strings() for pair in pairwise(words(text)))
-    verbs = {word: verb for verb, word in pairs if verb in code.compared}
+    own = set(code.compared) - trial.expected.typed_words
+    verbs = {word: verb for verb, word in pairs if verb in own}
     return {n: f"{verbs[n.casefold()]} {n}" for n in moves if n.isalpha() and n.casefold() in verbs}
 
 

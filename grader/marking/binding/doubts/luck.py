@@ -7,7 +7,7 @@ from msgspec import structs
 
 from grader.compare.difference import Difference, first_fault, first_sure
 from grader.compare.drawn import names_of_draws
-from grader.compare.reading.text import shape, words
+from grader.compare.reading.text import shape
 from grader.marking.binding.binding import Link
 from grader.marking.binding.chance import flipped
 from grader.marking.binding.trial import RESEEDINGS, Trial
@@ -46,7 +46,7 @@ class Luck:
             return True  # nothing hangs on what is drawn, as with a fortune
         right = sum(all(n.question for n in own) for own in self.judgement.differences.values())
         is_plain = all(map(self._is_plain, binding.links))
-        if self._stands_for_odds() or self._spells_with_draws():
+        if self._spells_with_draws():
             return 3 * right >= 2 * len(runs)
         forced = [draw for _, own in self.trial.draws() for draw in own if draw.forced]
         if forced and (is_plain or 3 * right >= len(runs) or self._has_as_many_outcomes(right)):
@@ -61,18 +61,6 @@ class Luck:
         pair = [link.like, next(due, link.like)]
         are_ranges = not any(each.options for each in pair)
         return are_ranges and len(pair[0].outcomes) == len(pair[1].outcomes) > _FEW_OUTCOMES
-
-    def _stands_for_odds(self) -> bool:
-        """Whether the model answer keeps drawing numbers that are never shown or guessed.
-
-        Which of those stand for which outcome is then the program's own affair.
-        """
-        seen = []
-        for transcript in self.trial.expected.transcripts.values():
-            text = " ".join([*transcript.inputs, *(turn.output for turn in transcript.turns)])
-            draws = [each for each in transcript.draws if each.turn and not each.options]
-            seen += [str(n.value) in words(text) for n in draws if len(n.outcomes) > _MOST_FACES]
-        return len(seen) > len(self.judgement.runs) and 2 * sum(seen) < len(seen)
 
     def _spells_with_draws(self) -> bool:
         """Whether the model answer draws letters, of which any others would be just as right."""
@@ -129,8 +117,6 @@ class Luck:
             due = self.trial.draws_due(script)
             if due and self.may_do_without():
                 return Difference("assumed", due[0].turn).in_doubt(WITHOUT_CHANCE)
-            if due and not script.pins and self._has_yet_to_draw:
-                return Difference("unbound", due[0].turn, "results").in_doubt()
             return None
         draws = transcript.draws
         if _crashes_on_its_own_draws(transcript, found):
@@ -225,18 +211,6 @@ class Luck:
     @cached_property
     def _domains_drawn(self) -> set[str]:
         return {draw.domain for _, own in self.trial.draws() for draw in own}
-
-    @cached_property
-    def _has_yet_to_draw(self) -> bool:
-        """Whether no run gets as far as the program's chance, and most are left waiting."""
-        runs = [run.transcript for run in self.judgement.runs.values()]
-        waiting = sum(each.ending.kind == "waiting" for each in runs)
-        if any(each.by_chance for each in runs) or 2 * waiting <= len(runs):
-            return False
-        return (
-            bool(self.trial.desk.code.line_using("random", ()))
-            and self.judgement.leaves_much_unshown
-        )
 
     def _lacks_the_word(self, script: Script) -> bool:
         """Whether it was given the place of a word that is not in its own list."""

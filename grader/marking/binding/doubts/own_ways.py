@@ -1,13 +1,11 @@
 """Differences that may be a choice of the student's, which only the teacher can allow."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from itertools import pairwise
 
 from msgspec.structs import replace
 
-from grader.compare.alignment import Turn
 from grader.compare.difference import Difference, first_sure
 from grader.compare.faults.finder import quoted
 from grader.compare.reading.grids import Board
@@ -17,7 +15,6 @@ from grader.compare.reading.screen import pattern_of
 from grader.compare.reading.steps import steps_of
 from grader.compare.reading.text import shape, words
 from grader.compare.refusals import is_refused
-from grader.marking.binding.binding import Role
 from grader.marking.binding.doubts.goes import question_about_goes
 from grader.marking.binding.doubts.own_cases import OwnCases
 from grader.marking.binding.trial import Trial
@@ -43,9 +40,7 @@ class OwnWays:
     def weighed(self, script: Script, found: list[Difference]) -> list[Difference]:
         found = [self._unless_saved_elsewhere(each) for each in found]
         found = [self._unless_from_a_set(each) for each in found]
-        found = [self._unless_it_was_asked_for(script, each) for each in found]
         found = self._unless_its_own_entries(found)
-        found = self._unless_it_was_typed(script, found)
         found = self._unless_asked_in_other_words(script, found)
         found = self._unless_stricter(script, found)
         found = self._unless_checked_later(script, found)
@@ -86,24 +81,6 @@ class OwnWays:
         }
         return set(filter(is_telling, stored - known - self.trial.expected.typed_words))
 
-    def _unless_it_was_asked_for(self, script: Script, found: Difference) -> Difference:
-        """A line too many is no fault if it is the reply to something that the grader typed."""
-        turns = self.judgement.alignment.turns[script] if found.kind == "unexpected" else ()
-        for step in (step for turn in turns if turn.at == found.step for step in turn.steps):
-            for asked, reply in pairwise(step.turns):
-                role = self.trial.binding.role_for(asked)
-                if role and role.makes_a_choice and found.actual in reply.output:
-                    return found.in_doubt(f'May the program also ask "{pattern_of(role.prompt)}"?')
-        return found
-
-    def _unless_it_was_typed(self, script: Script, found: list[Difference]) -> list[Difference]:
-        """If just the runs with some extra prompt go wrong, that may be a second try at a move."""
-        for turn in self.judgement.alignment.turns[script] if self._suspect_extras else ():
-            for role in self._extras_on(turn) & self._suspect_extras:
-                question = f'May the program also ask "{pattern_of(role.prompt)}"?'
-                return _doubted_from(turn.at, found, question)
-        return found
-
     def _unless_asked_in_other_words(
         self, script: Script, found: list[Difference]
     ) -> list[Difference]:
@@ -134,23 +111,6 @@ class OwnWays:
             if turn.script in self._given or not self.judgement.differences[turn.script]
             if question_of(turn.context[1]) in questions.get(turn.step.site, ())
         }
-
-    def _extras_on(self, turn: Turn) -> set[Role]:
-        """Those at which the grader typed something that could stand in for a move."""
-        roles = (self.trial.binding.role_for(n) for step in turn.steps for n in step.turns[:-1])
-        return {each for each in roles if each and each.makes_a_choice}
-
-    @cached_property
-    def _suspect_extras(self) -> set[Role]:
-        """Those that some moves bring and others do not, and that every wrong run meets."""
-        judgement, always = self.judgement, dict[object, set[Role]]()
-        met: dict[Script, set[Role]] = defaultdict(set)
-        for turn in judgement.turns if self.trial.binding.roles else ():
-            extras = self._extras_on(turn)
-            always[turn.context] = always.get(turn.context, extras) & extras
-            met[turn.script] |= extras
-        wrong = [met[script] for script, found in judgement.differences.items() if found]
-        return set.intersection(*wrong).difference(*always.values())
 
     @cached_property
     def _own_cases(self) -> OwnCases:
