@@ -16,6 +16,7 @@ from grader.model.result import (
     with_points,
 )
 
+_ONCE_MENDED = "This was tried with your mistake put right."
 _STOPS = ("crash ", "limit ", NEVER_RUNS)
 
 
@@ -128,14 +129,22 @@ def charged_for_mistakes(
     return max(totalled(result, points), result, key=lambda each: each.marks)
 
 
-def with_doubts_of(mended: QuestionResult, result: QuestionResult) -> QuestionResult:
-    """A point that a mistake kept back is asked about, if the mended program leaves it in doubt."""
-    doubts = {each.id: each for each in mended.points if each.outcome == "review"}
+def with_what_it_hid(
+    result: QuestionResult, mended: Sequence[PointResult], causes: Collection[str]
+) -> QuestionResult:
+    """The points that a mistake kept back are judged on the mended program, if that fails them too.
+
+    `causes` are how the mistake showed itself. Any point that is left in doubt is asked about.
+    """
     points = []
     for point in result.points:
-        if point.outcome == "missed" and (doubt := doubts.get(point.id)):
-            reason = f"This was tried with your mistake put right. {doubt.reason}"
-            point = replace(doubt, reason=reason, place=None)
+        now = next((each for each in mended if each.id == point.id), point)
+        is_hidden = point.cause in causes and now.cause != point.cause and now.outcome == "missed"
+        is_open = point.outcome == "missed" and not point.is_exam_capture
+        if point.outcome == "missed" and now.outcome == "review":
+            point = replace(now, reason=f"{_ONCE_MENDED} {now.reason}", place=None)
+        elif is_open and is_hidden and now.marks >= point.marks:
+            point = replace(now, reason=f"{_ONCE_MENDED} {now.reason}")
         points.append(point)
     return totalled(result, points)
 

@@ -17,7 +17,7 @@ from grader.repair.charges import (
     is_stopped,
     referred,
     totalled,
-    with_doubts_of,
+    with_what_it_hid,
 )
 
 if TYPE_CHECKING:  # the searches are imported on use, as a right answer needs none of them
@@ -96,10 +96,11 @@ def _fix_for(marked: Marked, handed_in: SourceText, settings: Settings) -> "Draf
 
 def _charged(marked: Marked, fix: "Draft", handed_in: SourceText) -> QuestionResult:
     from grader.repair.fixing.fixer import with_fix
+    from grader.repair.line_changes import renumbered
 
     result, question = with_fix(marked, fix, handed_in), marked.desk.question
     logic = {each.id for each in question.points if each.tests_logic}
-    logic |= {each.id for each in marked.result.points if each.cause == NO_CHANCE}
+    logic |= {each.id for each in marked.result.points if each.cause == NO_CHANCE or each.untested}
     lost = (n.id for n in result.points if n.outcome != "earned" and not n.is_exam_capture)
     won = logic.intersection(fix.earned, lost)
     for_looks = {each.cause for each in result.points if each.id not in logic}
@@ -107,7 +108,13 @@ def _charged(marked: Marked, fix: "Draft", handed_in: SourceText) -> QuestionRes
     if not causes or _is_the_task(result, marked.desk):
         return result
     result = charged_for_mistakes(result, won, list(dict.fromkeys(causes)), question.mistake_cost)
-    return with_doubts_of(fix.marked.result, result) if won else result
+    if not won:
+        return result
+    mended = [
+        renumbered(n, handed_in.name, handed_in.text, fix.text) for n in fix.marked.result.points
+    ]
+    symptoms = {each.cause for each in marked.result.points if each.id in won}
+    return with_what_it_hid(result, mended, symptoms)
 
 
 def _is_the_task(result: QuestionResult, desk: Desk) -> bool:
@@ -135,6 +142,13 @@ def _with_held_back(shown: QuestionResult, whole: Marked, fix: "Draft | None") -
         elif point.outcome != "earned" and point.id in won:
             point = followed_through(replace(point, cause=mistakes[0].cause), point.out_of)
         elif point.outcome == "missed":
+            if (
+                fixed
+                and is_paid
+                and is_stopped(point)
+                and not any(map(is_stopped, fixed.marked.result.points))
+            ):
+                point = replace(point, cause=mistakes[0].cause)
             point = _like_the_open_points(point, shown, whole.desk.question)
         points.append(replace(point, held_back=point.id not in seen))
     points += [each for each in shown.points if each.charge]

@@ -119,10 +119,10 @@ class ValueFaults(Finder):
         is_read = is_read and not (part.form == "text" and self._is_no_news(part, turn))
         if suspect.is_sure and is_read and not _is_only_laid_out_differently(part, due, shown):
             return found
-        line = (theirs or shown)[0].line
-        return found.of_unsure_meaning(
-            f'Is "{self._screen.pattern(line)}" a right way to show {self._named(part.label)}?'
-        )
+        own, named = self._screen.pattern((theirs or shown)[0].line), self._named(part.label)
+        if words(own) == words(named):
+            return found.in_doubt()  # only its value is in doubt, and no yes could vouch for that
+        return found.of_unsure_meaning(f'Is "{own}" a right way to show {named}?')
 
     def _holding(self, due: Value, column: Values, turn: Turn) -> list[Line]:
         """The lines outside a column, and no other result's, that have a number which it lacks."""

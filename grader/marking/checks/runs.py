@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from grader.compare.difference import first_sure
 from grader.compare.looks import first_misformed
 from grader.compare.reading.text import words
 from grader.marking.binding.binding import Binding
@@ -185,7 +186,7 @@ class RunChecks:
             return explained(point, Failure(verdicts, *doubt))
         unlike = wrong_range(trial.binding.links, trial.draws())
         if not unlike or (isinstance(unlike[0].value, str) and not point.draws):
-            return EARNED
+            return replace(EARNED, untested=point.draws and _goes_wrong_on_its_own_draws(verdicts))
         ours, theirs = unlike
         reason = printable(f"In your random choice, {_range_fault(ours, theirs)}.")
         question = f"May a random number come from another range than {ours.low} to {ours.high}?"
@@ -214,6 +215,13 @@ class RunChecks:
         )
         cause = f"range {_range_fault(ours, theirs)}"
         return Finding("missed", reason, advice, cause, self._code.place(theirs.line))
+
+
+def _goes_wrong_on_its_own_draws(verdicts: Verdicts) -> bool:
+    """Whether a wrong run has draws, none of which could be made the model answer's."""
+    runs, found = verdicts.judgement.runs, verdicts.differences
+    draws = (runs[script].transcript.draws for script in found if first_sure(found[script]))
+    return any(own and not any(each.forced for each in own) for own in draws)
 
 
 def _all_end_well(verdicts: Verdicts) -> bool:

@@ -86,6 +86,7 @@ def explained(point: Point, failure: Failure) -> Finding:
     else:
         pointer = _pointer(failure)
         reason, place = f"{reason} {pointer.sentences}".strip(), desk.code.place(pointer.line)
+        cause = f"{desk.question.id} {pointer.cause}" if pointer.cause else cause
     untested = difference.is_in_the_way
     return Finding("missed", reason, advice, printable(cause), place, evidence, untested=untested)
 

@@ -33,11 +33,13 @@ class Pointer(NamedTuple):
     sentences: str = ""
     #: The line to show, if one stands out.
     line: int | None = None
+    #: It is the fault itself, and so is the same for every point that it costs.
+    cause: str = ""
 
 
 def pointer_for(trial: Trial, script: Script, difference: Difference) -> Pointer:
-    sentences, line = _Pointing(trial, script, difference).pointer()
-    return Pointer(printable(sentences.strip()), line)
+    pointer = _Pointing(trial, script, difference).pointer()
+    return pointer._replace(sentences=printable(pointer.sentences.strip()))
 
 
 @lru_cache(maxsize=1)
@@ -122,7 +124,8 @@ class _Pointing:
             if action.error and action.error[0] in ALWAYS_FAULTS:
                 error = ": ".join(action.error)
                 said = f"Line {action.line} failed with {shortened(error, 150)}"
-                return Pointer(f"{said}, and an except hid that. {hint_for(error)}", action.line)
+                said += f", and an except hid that. {hint_for(error)}"
+                return Pointer(said, action.line, f"hidden {action.error[0]}")
         return None
 
     def _on_the_draws(self) -> Pointer | None:
@@ -142,17 +145,19 @@ class _Pointing:
             return None
         if not any(each.forced for each in theirs) and len(ours) == len(theirs) == 1:
             said = f"Line {theirs[0].line} drew {theirs[0].value}, {_from_what(theirs[0])}"
-            return Pointer(f"{said}. The model answer draws {_from_what(ours[0])}.", theirs[0].line)
+            said += f". The model answer draws {_from_what(ours[0])}."
+            return Pointer(said, theirs[0].line, "draws from other things")
         if {n.domain for n in ours} != {n.domain for n in theirs}:
             return None
         later = [each.line for each in theirs if ours[0].turn < each.turn < step]
         again = [line for line in later if sum(each.line == line for each in made) > 1]
         line = [*again, theirs[-1].line][0]
         if again and len({each.turn for each in due}) == 1:
-            return Pointer(f"Line {line} drew a new random value in the middle of the game.", line)
+            said = f"Line {line} drew a new random value in the middle of the game."
+            return Pointer(said, line, "draws again")
         if not any(each.turn for each in made) and len(ours) > len(theirs):
             said = f"A new random value was due, but line {line} drew only at the start."
-            return Pointer(said, line)
+            return Pointer(said, line, "draws only once")
         return None
 
     def _on_a_value(self) -> Pointer | None:
@@ -251,11 +256,13 @@ class _Pointing:
         return bool(self._turn and expected.question_of(self._turn.context[1]) in answered)
 
     def _origin_of(self, showing: Sequence[Action]) -> str:
-        """A sentence on the lines that worked out what was shown, if they are few."""
-        lines = [n for n in _lines_of(self._workings(showing)) if n not in _lines_of(showing)]
-        if not 0 < len(lines) <= _MOST_LINES_NAMED:
-            return ""
-        return f"That was worked out on line{'s' * (len(lines) > 1)} {listed(map(str, lines))}."
+        """A sentence on the lines that worked out what was shown or, of many, the last."""
+        workings = [each for each in self._workings(showing) if each not in showing]
+        lines = [each for each in _lines_of(workings) if each not in _lines_of(showing)]
+        if len(lines) > _MOST_LINES_NAMED:
+            return f"The last step in working it out was on line {workings[0].line}."
+        plural = "s" * (len(lines) > 1)
+        return f"That was worked out on line{plural} {listed(map(str, lines))}." if lines else ""
 
     def _workings(self, actions: Sequence[Action]) -> list[Action]:
         """Of a line that shows several values, those of the wrong one."""

@@ -117,7 +117,8 @@ def what_happened(difference: Difference, due: str, told: str, *, in_own_words: 
 def what_was_due(right: ExpectedStep, lacking: Collection[str]) -> str:
     """Follows "it should have". It names only the results that are `lacking`."""
     lines = [quoted(each.line) for each in right.shown if each.label in lacking]
-    shown = [f"shown {listed(lines[:3])}"] if lines else []
+    more = [counted(len(lines) - 3, "more line")] if lines[3:] else []
+    shown = [f"shown {listed([*lines[:3], *more])}"] if lines else []
     if right.prompt is None:
         return listed([*shown, "ended"])
     is_a_result = any(each.line.strip() == right.step.prompt for each in right.shown)

@@ -136,7 +136,9 @@ def _causes(
     slips = {each.cause for each in result.mistakes}
     lost = {n.id for n in result.paper_points if n.outcome == "missed" and n.cause not in slips}
     won = [n.id for n in draft.marked.desk.question.points if n.id in lost and n.tests_logic]
-    won += [each.id for each in result.paper_points if each.cause == NO_CHANCE]
+    won += [
+        n.id for n in result.paper_points if n.cause == NO_CHANCE or (n.untested and n.id in lost)
+    ]
     won = [each for each in won if each not in {point.id for point in draft.lost}]
     # One that was made for a single point has that point's cause already.
     taken = {each.cause for each in result.points}

@@ -26,7 +26,7 @@ _SAYS = {
     "missing check": "Line {} needs a check: it should not always go ahead as it does.",
     "missing limit": "Line {} checks only one end of a range.",
     "missing try": "Line {} can fail on some inputs, and nothing catches the error.",
-    "missing step": "Something is missing just after line {}.",
+    "missing step": "One more line, just after line {}, would put this right.",
     "order": "Line {} happens at the wrong time. Look at where it belongs.",
     "reached": "Line {} is sometimes reached when it should not be.",
     "result": "Look at what line {} returns.",

@@ -128,7 +128,7 @@ def _fault(found: list[tuple[QuestionResult, PointResult]]) -> Fault:
 
     def unfitness(point: PointResult) -> tuple[bool, ...]:
         shows_it = bool(point.evidence or point.charge)
-        return not lost_marks(point), point.untested, not shows_it, point.held_back
+        return not lost_marks(point), point.held_back, point.untested, not shows_it
 
     first = min((point for question, point in found if question is home), key=unfitness)
     rest = (point for _, point in found if point is not first)
@@ -183,8 +183,10 @@ def uncharged_changes(question: QuestionResult) -> list[Mistake]:
 def _unshown(question: QuestionResult) -> list[Mistake]:
     if not question.mistakes:
         return []
-    shown = {fault.cause for fault in faults([question])}
-    return [each for each in question.mistakes if each.cause not in shown]
+    found = faults([question])
+    causes, places = {each.cause for each in found}, {each.shown.place for each in found}
+    unshown = (each for each in question.mistakes if each.cause not in causes)
+    return [each for each in unshown if each.mended or each.place not in places]
 
 
 def mistakes_heading(mistakes: Sequence[Mistake]) -> str:
