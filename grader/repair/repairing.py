@@ -109,7 +109,7 @@ def _charged(marked: Marked, fix: "Draft", handed_in: SourceText) -> QuestionRes
         return result
     result = charged_for_mistakes(result, won, list(dict.fromkeys(causes)), question.mistake_cost)
     if not won:
-        return result
+        return _unless_it_stops(result, marked.desk)
     mended = [
         renumbered(n, handed_in.name, handed_in.text, fix.text) for n in fix.marked.result.points
     ]

@@ -53,8 +53,7 @@ def has_grounds(trial: Trial, *, has_assumptions: bool) -> bool:
     is_due_to_end = any(END_OF_INPUT not in turn.script.inputs for turn in last_turns)
     if has_own_prompts and is_due_to_end and not over:
         return False  # it may only want more inputs than the tests have
-    is_cut_off = has_own_prompts and 2 * len(over) < len(runs)
-    return not ((is_unheard_of or is_cut_off) and judgement.leaves_much_unshown)
+    return not (has_own_prompts and judgement.leaves_much_unshown)
 
 
 def _tells_rivals_apart(judgement: Judgement) -> bool:
