@@ -98,6 +98,8 @@ class Binding(NamedTuple):
     #: The lines whose draws are only for show.
     free_lines: tuple[int, ...] = ()
     secret: Secret | None = None
+    #: Where the model answer draws until it gets something that will do, only that is fed.
+    skips_retries: bool = False
 
     def role_for(self, turn: Turn) -> Role | None:
         return next((role for role in self.roles if role.is_for(turn)), None)

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby, permutations
+from itertools import chain, groupby, permutations
 
 from msgspec.structs import replace
 
@@ -35,6 +35,19 @@ def feeds_for(due: Sequence[Draw], links: Sequence[Link], asked: Sequence[str]) 
         by_domain[draw.domain].append(draw.value)
     feeds += [Feed((name,), tuple(own)) for name, own in by_domain.items() if name not in taken]
     return tuple(feeds)
+
+
+def without_retries(draws: Sequence[Draw]) -> tuple[Draw, ...]:
+    """Of those that one line makes one after another, on one turn, only the last."""
+    groups = groupby(draws, lambda draw: (draw.turn, draw.line))
+    return tuple([*group][-1] for _, group in groups)
+
+
+def _has_retries(runs: Iterable[Sequence[Draw]]) -> bool:
+    """Whether some line draws once on some turns, and more often on others."""
+    places = (groupby(draws, lambda draw: (draw.turn, draw.line)) for draws in runs)
+    counts = {(line, len([*own]) > 1) for groups in places for (_, line), own in groups}
+    return len(counts) > len({line for line, _ in counts})
 
 
 def _with_spares(due: Sequence[Draw], asked: Sequence[str]) -> list[Draw]:
@@ -117,6 +130,14 @@ def _by_plain_text(options: tuple[Drawn, ...]) -> dict[str, Drawn]:
 
 def chance_bindings(binding: Binding, pairs: Sequence[Pair]) -> Iterator[Binding]:
     """The other ways of lining up chance that these runs' draws suggest, the fairest first."""
+    may_skip = not binding.skips_retries and _has_retries(due for due, _ in pairs)
+    for other in chain([binding] * may_skip, _relinked(binding, pairs)):
+        yield other
+        if may_skip:
+            yield other._replace(skips_retries=True)
+
+
+def _relinked(binding: Binding, pairs: Sequence[Pair]) -> Iterator[Binding]:
     ours = examples_of(draw for due, _ in pairs for draw in due)
     theirs = examples_of(draw for _, own in pairs for draw in own)
     orphans = [draw for name, draw in ours.items() if name not in theirs]

@@ -149,7 +149,7 @@ def _is_better(other: Trial, trial: Trial) -> bool:
     if other.binding.unasked != trial.binding.unasked:
         is_again = trial.expected.way_out_of(other.binding.unasked[-1]) is not None
         return is_again or (new.proves_a_result and not all(new.differences.values()))
-    chance = [(each.binding.links, each.binding.free_lines) for each in (other, trial)]
+    chance = [(n.links, n.free_lines, n.skips_retries) for n in (other.binding, trial.binding)]
     if other.binding.free_lines != trial.binding.free_lines and not _is_only_for_show(other):
         return False
     if chance[0] != chance[1] and not has_loose_draws(trial):

@@ -12,7 +12,7 @@ from grader.compare.reading.meaning import terms
 from grader.compare.reading.screen import Screen
 from grader.compare.reading.steps import steps_of
 from grader.marking.binding.binding import A_NAME, Binding
-from grader.marking.binding.chance import Pair, feeds_for
+from grader.marking.binding.chance import Pair, feeds_for, without_retries
 from grader.marking.desk import Desk
 from grader.marking.player import Plan, Player
 from grader.model.paper import Script
@@ -103,6 +103,7 @@ class Trial:
     def draws_due(self, script: Script) -> tuple[Draw, ...]:
         """The model answer's. A pinned subroutine's result counts as one, for those who lack it."""
         draws = self.expected.transcripts[script].draws
+        draws = without_retries(draws) if self.binding.skips_retries else draws
         for name, value in script.pins:
             pinned = (dict(each.pins).get(name) for each in self.desk.question.scripts)
             options = tuple(dict.fromkeys(n for n in pinned if isinstance(n, str | int)))

@@ -33,7 +33,7 @@ def has_grounds(trial: Trial, *, has_assumptions: bool) -> bool:
         values = judgement.results.quantities.values()
         has_no_value = bool(values) and not any(each.shown for each in values)
         is_luck = has_no_value and len(wrong) == len(runs) and not _tells_rivals_apart(judgement)
-        return is_broken or not (is_unheard_of and is_luck)
+        return is_broken or _keeps_in_step(judgement) or not (is_unheard_of and is_luck)
     has_forced = binding.free_lines or binding.links[1:]
     if has_typed or has_forced or binding.spellings or binding.unasked or has_assumptions:
         return False
@@ -54,6 +54,12 @@ def has_grounds(trial: Trial, *, has_assumptions: bool) -> bool:
     if has_own_prompts and is_due_to_end and not over:
         return False  # it may only want more inputs than the tests have
     return not (has_own_prompts and judgement.leaves_much_unshown)
+
+
+def _keeps_in_step(judgement: Judgement) -> bool:
+    """Whether it ends just when the model answer does, though that is after more or fewer turns."""
+    last_turns = {turn.at for turn in judgement.turns if not turn.context[1]}
+    return len(last_turns) > 2 and not judgement.alignment.derailed
 
 
 def _tells_rivals_apart(judgement: Judgement) -> bool:
