@@ -213,3 +213,42 @@ while (move := input("What now? ")) != "leave":
     verdict = judging(grader, model, "up up down leave", "up leave")
     assert verdict(own) == "right"
     assert verdict(edited(own, ("else -1", "else -2"))) != "right"
+
+
+def test_only_the_draw_that_the_model_answer_keeps_is_fed(grader):
+    model = """\
+import random
+taken = int(input("Your seat (1 to 4): "))
+seat = taken
+while seat == taken:
+    seat = random.randint(1, 4)
+print("Your friend has seat", seat)
+print("Seats apart:", abs(seat - taken))
+"""
+    picking = "seat = random.choice([n for n in range(1, 5) if n != taken])\n"
+    own = edited(
+        model, ("seat = taken\nwhile seat == taken:\n    seat = random.randint(1, 4)\n", picking)
+    )
+    verdict = judging(grader, model, "1", "2", "4")
+    assert verdict(own) == "right"
+    assert verdict(edited(own, ("abs(seat - taken)", "seat + taken"))) == "wrong"
+
+
+def test_a_pick_by_index_from_a_list_that_shrinks_is_lined_up(grader):
+    model = """\
+import random
+bag, total = [2, 3, 5, 8, 13, 21], 0
+while len(bag) > 2 and input("Take one? ") == "y":
+    ball = random.choice(bag)
+    bag.remove(ball)
+    total += ball
+    print("Your total is", total)
+"""
+    own = edited(
+        model,
+        ("random.choice(bag)", "bag[random.randint(1, len(bag)) - 1]"),
+        ("import random\n", "import random\nrandom.seed(99)\n"),
+    )
+    verdict = judging(grader, model, "y y y n", "y n", "y y y y")
+    assert verdict(own) == "right"
+    assert verdict(edited(own, ("total += ball", "total = ball"))) == "wrong"

@@ -93,7 +93,8 @@ class Finder:
         if words(label):
             return quoted(label)
         shown = (each for step in self._expected.all_steps for each in step.shown)
-        return f"a result such as {quoted(next(n.line for n in shown if n.label == label))}"
+        example = next(each.line for each in shown if each.label == label)
+        return f'a result such as "{example.strip()}"'
 
     def _goes_on_rightly(self, turn: Turn) -> bool:
         """Whether a turn is not the last, and the program gives some result on it as it should.

@@ -76,7 +76,9 @@ class Link(NamedTuple):
     domains: tuple[str, ...]
     #: One of the student's draws, to show what it can give.
     like: Draw
-    way: Literal["value", "shifted", "place", "table", "named", "digits", "whole"] = "value"
+    way: Literal["value", "shifted", "index", "place", "table", "named", "digits", "whole"] = (
+        "value"
+    )
     table: tuple[tuple[Drawn, Drawn], ...] = ()
     #: The student's order for the draws of one turn, and how many they make for each.
     order: tuple[int, ...] = ()

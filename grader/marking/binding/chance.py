@@ -17,6 +17,7 @@ Pair = tuple[Sequence[Draw], Sequence[Draw]]
 
 _MOST_DOMAINS = 3
 _MOST_IN_A_TABLE = 3
+_MOST_MOVES = 5
 
 
 def feeds_for(due: Sequence[Draw], links: Sequence[Link], asked: Sequence[str]) -> tuple[Feed, ...]:
@@ -89,6 +90,8 @@ def _as_drawn(draw: Draw, link: Link) -> list[Drawn]:
     if link.way == "place":
         share, outcomes = _share(draw), like.outcomes
         return [outcomes[int(share * len(outcomes))] if outcomes else share]
+    if link.way == "index" and draw.value in draw.outcomes:
+        return [draw.outcomes.index(draw.value) + like.low]
     if link.way == "shifted":
         return [draw.value - draw.low + like.low if type(draw.value) is int else draw.value]
     return [_spelt_as(like, draw.value, may_shorten=_are_the_same_words(draw.options, like))]
@@ -142,6 +145,8 @@ def _relinked(binding: Binding, pairs: Sequence[Pair]) -> Iterator[Binding]:
     theirs = examples_of(draw for _, own in pairs for draw in own)
     orphans = [draw for name, draw in ours.items() if name not in theirs]
     strangers = [draw for name, draw in theirs.items() if name not in ours]
+    if orphans[1:] and all(n.options for n in orphans) and _are_indexes(strangers):
+        yield binding._replace(links=(Link(ANY_DOMAIN, (ANY_DOMAIN,), strangers[0], "index"),))
     for due in orphans[:_MOST_DOMAINS]:
         as_many = [each for each in strangers if len(each.outcomes) == len(due.outcomes)]
         for own in (as_many or strangers)[:_MOST_DOMAINS]:
@@ -180,6 +185,11 @@ def examples_of(draws: Iterable[Draw]) -> dict[str, Draw]:
     return found
 
 
+def _are_indexes(draws: Sequence[Draw]) -> bool:
+    """Whether ranges differ only at the top, as they do for picks from a list that shrinks."""
+    return len(draws) > 1 and len({n.low for n in draws}) == 1 and not any(n.options for n in draws)
+
+
 def _is_a_digit(draw: Draw) -> bool:
     outcomes = draw.outcomes
     return 1 < len(outcomes) <= 10 and all(str(each) in set("0123456789") for each in outcomes)
@@ -189,7 +199,8 @@ def _are_word_lists(due: Draw, own: Draw) -> bool:
     """Whether each program picks a secret from words of its own, and not a move."""
     are_long = all(len(each.options) > _MOST_IN_A_TABLE for each in (due, own))
     are_words = all(str(each.options[-1])[1:].isalpha() for each in (due, own) if each.options)
-    return are_long and are_words and len(due.options) != len(own.options)
+    may_be_moves = len(due.options) == len(own.options) <= _MOST_MOVES
+    return are_long and are_words and not may_be_moves
 
 
 def _links_between(due: Draw, own: Draw) -> Iterator[Link]:

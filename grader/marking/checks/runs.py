@@ -188,6 +188,8 @@ class RunChecks:
         if not unlike or (isinstance(unlike[0].value, str) and not point.draws):
             return replace(EARNED, untested=point.draws and _goes_wrong_on_its_own_draws(verdicts))
         ours, theirs = unlike
+        if trial.binding.skips_retries and strays(ours, theirs)[1] is None:
+            return EARNED  # it may only leave out what the model answer throws away
         reason = printable(f"In your random choice, {_range_fault(ours, theirs)}.")
         question = f"May a random number come from another range than {ours.low} to {ours.high}?"
         if not self._is_fixed(ours):

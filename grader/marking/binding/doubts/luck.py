@@ -56,7 +56,7 @@ class Luck:
     def _is_plain(self, link: Link) -> bool:
         """Whether it keeps each number or name, or only moves a long range along."""
         if link.way != "place":
-            return link.way in ("value", "shifted", "named", "digits", "whole")
+            return link.way != "table"
         due = (n for own, _ in self.trial.draws() for n in own if n.domain == link.source)
         pair = [link.like, next(due, link.like)]
         are_ranges = not any(each.options for each in pair)
