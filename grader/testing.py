@@ -51,9 +51,10 @@ def mark_points(
         if point.outcome == "review":
             pytest.skip(f"for the teacher: {point.for_}")
         found = verdict(question, point)
+        if point.outcome == "earned":
+            return
         if found == "not tested" or (found == "followed through" and not lost_marks(point)):
             pytest.skip(f"{found}, because of another mistake: {point.for_}")
-        if point.outcome != "earned":
-            pytest.fail(f"{point.for_}\n{explain(question, point)}", pytrace=False)
+        pytest.fail(f"{point.for_}\n{explain(question, point)}", pytrace=False)
 
     return test_point
