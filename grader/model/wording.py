@@ -53,3 +53,8 @@ def as_typed(text: str) -> str:
     if re.search(r"[\s,]", text) and text.strip():
         return f'"{shortened(text, 40)}"'
     return shortened(text, 30) if text.strip() else "an empty line"
+
+
+def uncoloured(text: str) -> str:
+    """A program's string as it appears on a screen that has no colours."""
+    return re.sub("\x1b\\[[\\d;]*m", "", text)

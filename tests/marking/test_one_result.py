@@ -1,5 +1,6 @@
 """One result may come from several `print`s of either program, or be counted another way."""
 
+import pytest
 from programs import edited, judging
 
 MATCHES = """\
@@ -62,3 +63,19 @@ def test_counting_up_where_the_model_answer_counts_down_is_asked_about(grader):
     verdict = judging(grader, PIN, "1111 4071", "1111 2222 3333 5555 6666", "4071")
     assert verdict(edited(PIN, ('Tries remaining:", 5 - used', 'That was try", used'))) == "asked"
     assert verdict(edited(PIN, ("5 - used", "used"))) == "wrong"
+
+
+PARITY = (
+    'if int(input("Number: ")) % 2:\n    print("That is odd")\nelse:\n    print("That is even")\n'
+)
+
+
+@pytest.mark.parametrize(
+    "showing",
+    [r'"\033[1;35mThat is {}\033[0m"', 'RED + "That is {}" + RED', "f\"{{'That is {}':^20}}\""],
+)
+def test_a_message_is_the_same_in_a_model_answer_that_colours_or_pads_it(grader, showing):
+    swaps = ((f'"That is {each}"', showing.format(each)) for each in ("odd", "even"))
+    verdict = judging(grader, 'RED = "\\033[31m"\n' + edited(PARITY, *swaps), "3", "8")
+    assert verdict(edited(PARITY, ("That is odd", "Odd!"), ("That is even", "Even!"))) == "right"
+    assert verdict(edited(PARITY, ("% 2", "% 3"))) == "wrong"

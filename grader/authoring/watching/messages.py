@@ -7,7 +7,6 @@ from itertools import permutations
 
 from grader.authoring.watching.results import ENOUGH_RUNS, RULE, is_one_to_one, names_the_pick
 from grader.authoring.watching.showings import Showing, fillings_by_step
-from grader.compare.reading.meaning import stems
 from grader.compare.reading.numbers import numbers
 from grader.compare.reading.text import shape, with_digits, words
 from grader.python.analysis.literals import (
@@ -46,11 +45,8 @@ def _shared_by(singular: str, plural: str) -> tuple[str, int] | None:
         return None
     for at in (each for each in range(len(ours) - 1) if not each or words(ours[each - 1])):
         is_a_count = theirs[at] == SLOT and with_digits(ours[at]) in ("1", SLOT)
-        if (
-            is_a_count
-            and ours[at + 1] != theirs[at + 1]
-            and stems(ours[at + 1]) == stems(theirs[at + 1])
-        ):
+        one, many = ("".join(words(each[at + 1])) for each in (ours, theirs))
+        if is_a_count and len(many) > len(one) > 1 and many.startswith(one[:-1]):
             shared = [
                 b if a == b or n == at else ANY
                 for n, (a, b) in enumerate(zip(ours, theirs, strict=True))

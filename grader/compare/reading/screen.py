@@ -8,6 +8,7 @@ from functools import cached_property
 from grader.compare.reading.grids import BoardReader
 from grader.compare.reading.numbers import Number, numbers
 from grader.compare.reading.text import Words, with_digits, words
+from grader.model.wording import uncoloured
 
 #: In a shape, one or more numbers.
 NUMBERS = "#"
@@ -17,7 +18,6 @@ NAMES = ("Sam", "Kim", "Lee", "Max", "Jo")
 _WORD = re.compile(r"[^\W\d_]+")
 _WORD_OR_EMOJI = re.compile(r"[^\W\d_]+|[\u2600-\u27bf\U0001f300-\U0001faff]")
 _NAME = re.compile(rf"\b(?:{'|'.join(NAMES)})\b", re.IGNORECASE)
-_COLOUR = re.compile("\x1b\\[[\\d;]*m")
 _LONGEST_LINE = 2000
 
 
@@ -43,8 +43,8 @@ class Screen:
         self, literals: Iterable[str], lent: Iterable[str] = (), *, has_names: bool = False
     ) -> None:
         """The paper's code may have `lent` it strings. `has_names` if some `NAMES` were typed."""
-        self.own_literals = frozenset(_COLOUR.sub("", text) for text in literals)
-        self.literals = self.own_literals.union(_COLOUR.sub("", text) for text in lent)
+        self.own_literals = frozenset(map(uncoloured, literals))
+        self.literals = self.own_literals.union(map(uncoloured, lent))
         self.wording = frozenset(word for text in self.literals for word in _words(text))
         self._has_names = has_names
         #: How it draws the board, once that has been found.

@@ -44,7 +44,7 @@ def without_retries(draws: Sequence[Draw]) -> tuple[Draw, ...]:
     return tuple([*group][-1] for _, group in groups)
 
 
-def _has_retries(runs: Iterable[Sequence[Draw]]) -> bool:
+def has_retries(runs: Iterable[Sequence[Draw]]) -> bool:
     """Whether some line draws once on some turns, and more often on others."""
     places = (groupby(draws, lambda draw: (draw.turn, draw.line)) for draws in runs)
     counts = {(line, len([*own]) > 1) for groups in places for (_, line), own in groups}
@@ -133,7 +133,7 @@ def _by_plain_text(options: tuple[Drawn, ...]) -> dict[str, Drawn]:
 
 def chance_bindings(binding: Binding, pairs: Sequence[Pair]) -> Iterator[Binding]:
     """The other ways of lining up chance that these runs' draws suggest, the fairest first."""
-    may_skip = not binding.skips_retries and _has_retries(due for due, _ in pairs)
+    may_skip = not binding.skips_retries and has_retries(due for due, _ in pairs)
     for other in chain([binding] * may_skip, _relinked(binding, pairs)):
         yield other
         if may_skip:
@@ -274,7 +274,9 @@ def wrong_range(links: Sequence[Link], pairs: Sequence[Pair]) -> tuple[Draw, Dra
             ours = [n for n in due if link.source in (ANY_DOMAIN, n.domain)]
             theirs = [n for n in own if n.forced and link.domains[0] in (ANY_DOMAIN, n.domain)]
             for draw, other in zip(ours, theirs, strict=False):
-                if link.way != "value":
+                if link.way != "value" or type(draw.value) is not type(
+                    _spelt_as(draw, other.value)
+                ):
                     if abs(len(draw.outcomes) - len(other.outcomes)) == 1:
                         return draw, other
                 elif any(each is not None for each in strays(draw, other)):

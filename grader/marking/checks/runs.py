@@ -8,7 +8,7 @@ from grader.compare.difference import first_sure
 from grader.compare.looks import first_misformed
 from grader.compare.reading.text import words
 from grader.marking.binding.binding import Binding
-from grader.marking.binding.chance import strays, wrong_range
+from grader.marking.binding.chance import has_retries, strays, wrong_range
 from grader.marking.binding.doubts.assumptions import remarks_on
 from grader.marking.binding.search import bound, has_loose_draws
 from grader.marking.binding.trial import Trial
@@ -188,7 +188,10 @@ class RunChecks:
         if not unlike or (isinstance(unlike[0].value, str) and not point.draws):
             return replace(EARNED, untested=point.draws and _goes_wrong_on_its_own_draws(verdicts))
         ours, theirs = unlike
-        if trial.binding.skips_retries and strays(ours, theirs)[1] is None:
+        if (
+            has_retries(n.draws for n in trial.expected.transcripts.values())
+            and strays(ours, theirs)[1] is None
+        ):
             return EARNED  # it may only leave out what the model answer throws away
         reason = printable(f"In your random choice, {_range_fault(ours, theirs)}.")
         question = f"May a random number come from another range than {ours.low} to {ours.high}?"

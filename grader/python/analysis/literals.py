@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from grader.model.wording import uncoloured
 from grader.python.analysis.outline import Outline
 
 #: In a template, a part that varies.
@@ -184,7 +185,14 @@ def _printed(node: ast.AST) -> Iterator[str]:
 
 def _text(node: ast.AST) -> str:
     if isinstance(node, ast.Constant) and isinstance(node.value, str):
-        return node.value
+        return uncoloured(node.value)
+    if isinstance(node, ast.FormattedValue) and isinstance(node.value, ast.Constant):
+        # A heading that is only padded, as by f"{'Name':<10}".
+        padding = _text(node.format_spec) if node.format_spec else ""
+        is_padded_text = isinstance(node.value.value, str) and re.fullmatch(
+            r"(.?[<^>])?\d{0,3}", padding
+        )
+        return format(node.value.value, padding) if is_padded_text else SLOT
     if isinstance(node, ast.JoinedStr):
         return re.sub(f"{SLOT}+", SLOT, "".join(map(_text, node.values)))
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
