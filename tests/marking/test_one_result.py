@@ -79,3 +79,18 @@ def test_a_message_is_the_same_in_a_model_answer_that_colours_or_pads_it(grader,
     verdict = judging(grader, 'RED = "\\033[31m"\n' + edited(PARITY, *swaps), "3", "8")
     assert verdict(edited(PARITY, ("That is odd", "Odd!"), ("That is even", "Even!"))) == "right"
     assert verdict(edited(PARITY, ("% 2", "% 3"))) == "wrong"
+
+
+def test_the_operands_that_a_menu_repeats_may_be_left_out(grader):
+    model = """\
+first, second = int(input("First: ")), int(input("Second: "))
+while (choice := input("1 for the larger, 2 for new numbers, 3 to stop: ")) != "3":
+    if choice == "1":
+        print("The larger of", first, "and", second, "is", max(first, second))
+    else:
+        first, second = int(input("First: ")), int(input("Second: "))
+"""
+    verdict = judging(grader, model, "7 3 1 3", "2 9 1 2 12 5 1 1 3")
+    bare = edited(model, ('of", first, "and", second, "is"', 'is"'))
+    assert verdict(bare) != "wrong"
+    assert verdict(edited(bare, ("max(first, second)", "first + second"))) != "right"

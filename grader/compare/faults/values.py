@@ -63,10 +63,19 @@ class ValueFaults(Finder):
         for turn in uncovered:
             if suspect and (right := quantity.is_right_in(suspect.column, turn)):
                 quantity.shown[turn] = right
-            elif suspect and suspect.column in quantity.read(turn):
+            elif suspect and self._has_a_value_in(suspect.column, quantity, turn):
                 yield turn, self._wrong_value(quantity, suspect, turn)
             elif not self._is_no_news(part, turn):
                 yield turn, self._missing_value(quantity, turn)
+
+    def _has_a_value_in(self, column: Column, quantity: Quantity, turn: Turn) -> bool:
+        """Not if an operand is left out, and all that the column has is the result it leads to."""
+        shown = quantity.read(turn).get(column, ())
+        if shown and self._is_an_operand(quantity, turn):
+            beside = self._results.quantities_of(quantity.part.label)
+            taken = {value.at for each in beside for value in each.shown.get(turn, ())}
+            return not taken.issuperset(each.at for each in shown)
+        return bool(shown)
 
     def _is_rearranged(
         self, quantity: Quantity, suspect: Suspect | None, turns: Sequence[Turn]

@@ -274,9 +274,7 @@ def wrong_range(links: Sequence[Link], pairs: Sequence[Pair]) -> tuple[Draw, Dra
             ours = [n for n in due if link.source in (ANY_DOMAIN, n.domain)]
             theirs = [n for n in own if n.forced and link.domains[0] in (ANY_DOMAIN, n.domain)]
             for draw, other in zip(ours, theirs, strict=False):
-                if link.way != "value" or type(draw.value) is not type(
-                    _spelt_as(draw, other.value)
-                ):
+                if link.way != "value" or type(draw.value) is not type(other.value):
                     if abs(len(draw.outcomes) - len(other.outcomes)) == 1:
                         return draw, other
                 elif any(each is not None for each in strays(draw, other)):

@@ -110,9 +110,6 @@ class OpenCases:
     def _has_untested_capitals(self, step: ExpectedStep) -> bool:
         text, typed = step.typed[-1], self._typed[self._question(step)]
         tested = [each for each in typed if any(map(str.isalpha, each))]
-        # Other replies there, such as questions, say nothing of how a command is typed.
-        stored = self._trial.desk.recording.stored_inputs
-        tested = [each for each in tested if each in stored and text in stored] or tested
         return bool(tested) and styled_as(tested, text) != text and not self._is_offered(step)
 
     def _is_from_another_menu(self, step: ExpectedStep, before: ExpectedStep) -> bool:
