@@ -150,6 +150,7 @@ class MessageFaults(Finder):
             ]
             is_shared = any(line == v.line for each in rivals for v in each.shown(turn))
             is_unlike = not message.is_like(own)
+            is_its_own = message.is_exactly(own) or shares_a_word(line, message.label)
             # The rival is never given, so this line may be meant for either.
             is_all_that_it_has = bool(rivals) and not any(n.lines() or n.written for n in rivals)
             found = difference_in("unexpected", turn, message.part, line)
@@ -157,7 +158,7 @@ class MessageFaults(Finder):
                 continue
             if is_shared and not message.quotes(own):
                 yield turn, found.of_unsure_meaning(self._means(line, rivals[0].label))
-            elif is_unlike or (is_all_that_it_has and not shares_a_word(line, message.label)):
+            elif is_unlike or (is_all_that_it_has and not is_its_own):
                 yield turn, found.of_unsure_meaning(self._means(line, message.label))
             elif not all(each.shown(turn) for each in rivals):
                 continue  # the message that was due bears it

@@ -9,11 +9,10 @@ from msgspec.structs import replace
 from grader.compare.difference import Difference, first_sure
 from grader.compare.faults.finder import quoted
 from grader.compare.reading.grids import Board
-from grader.compare.reading.meaning import is_telling
 from grader.compare.reading.numbers import numbers
 from grader.compare.reading.screen import pattern_of
 from grader.compare.reading.steps import steps_of
-from grader.compare.reading.text import shape, words
+from grader.compare.reading.text import words
 from grader.compare.refusals import is_refused
 from grader.marking.binding.doubts.goes import question_about_goes
 from grader.marking.binding.doubts.own_cases import OwnCases
@@ -77,9 +76,9 @@ class OwnWays:
         steps = self.trial.expected.all_steps
         known = {word for n in steps for line in n.step.lines for word in words(line)}
         stored = {
-            word for text in stored_texts(self.trial.desk.code.outline) for word in shape(text)
+            word for text in stored_texts(self.trial.desk.code.outline) for word in words(text)
         }
-        return set(filter(is_telling, stored - known - self.trial.expected.typed_words))
+        return {each for each in stored - known - self.trial.expected.typed_words if each[2:]}
 
     def _unless_asked_in_other_words(
         self, script: Script, found: list[Difference]
