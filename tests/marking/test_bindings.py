@@ -252,3 +252,19 @@ while len(bag) > 2 and input("Take one? ") == "y":
     verdict = judging(grader, model, "y y y n", "y n", "y y y y")
     assert verdict(own) == "right"
     assert verdict(edited(own, ("total += ball", "total = ball"))) == "wrong"
+
+
+def test_a_throw_that_is_shown_must_be_the_one_that_counts(grader):
+    model = """\
+import random
+def throw():
+    return random.randint(1, 6)
+while input("Throw? ") == "y":
+    spots = throw()
+    print("It landed on", spots)
+    print("You move", spots * 2, "squares")
+"""
+    verdict = judging(grader, model, "y y y n", "y n")
+    assert verdict(edited(model, ("spots * 2", "throw() * 2"))) != "right"
+    unused = "    random.randint(1, 6)\n    spots = throw()"
+    assert verdict(edited(model, ("    spots = throw()", unused))) == "right"

@@ -48,7 +48,9 @@ def explained(point: Point, failure: Failure) -> Finding:
         wanted = listed(f"{name} gave {value}" for name, value in script.pins)
         reason = f"Every run of your program goes the same way, and never as if {wanted}."
         reason = reason if wanted else "Your program draws no random numbers in any of the runs."
-        return Finding("missed", reason, point.hint or "Choose at random.", NO_CHANCE)
+        line = None if wanted else desk.code.line_using("random", ())
+        advice = "No run reaches your use of random." if line else "Choose at random."
+        return Finding("missed", reason, point.hint or advice, NO_CHANCE)
     evidence = _evidence(failure)
     if difference.kind == "unbound":
         is_by_chance = any(each.by_chance for each in verdicts.trial.expected.transcripts.values())

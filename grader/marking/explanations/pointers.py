@@ -260,7 +260,8 @@ class _Pointing:
         workings = [each for each in self._workings(showing) if each not in showing]
         lines = [each for each in _lines_of(workings) if each not in _lines_of(showing)]
         if len(lines) > _MOST_LINES_NAMED:
-            return f"The last step in working it out was on line {workings[0].line}."
+            last = max(workings, key=lambda each: each.turn)
+            return f"The last step in working it out was on line {last.line}."
         plural = "s" * (len(lines) > 1)
         return f"That was worked out on line{plural} {listed(map(str, lines))}." if lines else ""
 

@@ -1,5 +1,6 @@
 """What a binding takes for granted, and what it has the grader do beyond the tests."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -34,6 +35,8 @@ def assumptions_of(trial: Trial) -> Iterator[Difference]:
         yield found.in_doubt(f'May the right answer to "{prompt}" be a word of the student\'s own?')
     if _draws_only_once(trial):
         yield found.in_doubt("May the program keep its first random choice for every round?")
+    if _is_fed_twice(trial):
+        yield found.in_doubt("May the program draw again where the model answer uses what it drew?")
     if role := unsupported_order(trial):
         wanted = pattern_of(asking[role.question].prompt)
         yield found.in_doubt(f'Does "{pattern_of(role.prompt)}" ask for "{wanted}"?')
@@ -50,6 +53,21 @@ def _draws_only_once(trial: Trial) -> bool:
     rounds = (n for n in judgement.runs if len({each.turn for each in trial.draws_due(n)}) > 2)
     right = [script for script in rounds if not judgement.differences[script]]
     return bool(right) and all(judgement.runs[n].transcript.times_drawn == 1 for n in right)
+
+
+def _is_fed_twice(trial: Trial) -> bool:
+    """Whether it is right only because two draws of one turn are given the same value."""
+    binding = trial.binding
+    if not any(link.is_by_turn or link.repeats > 1 for link in binding.links):
+        return False
+    first_spares, last_spares = set[int](), set[int]()
+    for due, own in trial.draws():
+        for turn, needed in Counter(each.turn for each in due).items():
+            lines = [each.line for each in own if each.forced and each.turn == turn]
+            first_spares.update(lines[:-needed])
+            last_spares.update(lines[needed:])
+    freed = (binding._replace(free_lines=tuple(sorted(n))) for n in (first_spares, last_spares))
+    return bool(last_spares) and all(_course(trial.under(n)) != _course(trial) for n in freed)
 
 
 def _is_a_password(secret: Secret, expected: Expected) -> bool:
