@@ -153,12 +153,9 @@ class Alignment:
 
     def _likeliest(self, votes: Counter[str], turn: Turn) -> str:
         named = self.named(turn.step)
-        if (
-            len(named) == 1
-            and all(map(self._is_asked, votes))
-            and self._has_only_those_words(turn.step)
-        ):
-            return named.pop()
+        is_exact = any(words(turn.step.prompt) == words(each) for each in self._expected.prompts)
+        if len(named) == 1 and is_exact and all(map(self._is_asked, votes)):
+            return named.pop()  # it asks that question out of turn, and not the one that is due
         answered = self._expected.question_of(turn.context[0])
         return max(
             votes,
@@ -169,9 +166,6 @@ class Alignment:
                 votes[each],
             ),
         )
-
-    def _has_only_those_words(self, step: Step) -> bool:
-        return any(words(step.prompt) == words(each) for each in self._expected.prompts)
 
     def _is_asked(self, question: str) -> bool:
         return any(question in each for each in self.questions.values())

@@ -222,10 +222,9 @@ class Moves:
         """Whether a reply is the very value that the model answer had worked out for it."""
         met = compared_with(Reply(reply.text, reply.at_once), self.sides)
         targets = {_as_typed(each) for each in met if each not in self.limits}
-        is_like_the_tests = (
-            reply.text in targets or styled_as(self.examples, reply.text) == reply.text
-        )
-        return is_like_the_tests and reply.text.casefold() in map(str.casefold, targets)
+        if styled_as(self.examples, reply.text) != reply.text:
+            return reply.text in targets  # to ignore capitals may be no part of the task
+        return reply.text.casefold() in map(str.casefold, targets)
 
     def rule_broken_by(self, text: str) -> str:
         """Something that holds for all the teacher's codes, and so may be the task's rule."""

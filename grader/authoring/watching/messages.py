@@ -21,40 +21,50 @@ CODE = re.compile(r"\S$|[^\W_]\W$|[\W\d_]+$|\S*[^\W_][/_]\S+$|\S*\d\S*$")
 
 
 def with_singulars_joined(showings: Mapping[str, list[Showing]]) -> dict[str, list[Showing]]:
-    """ "There is 1 stick" is the same result as "There are {} sticks", and joins its showings."""
+    """With one template for both forms of a count, such as "1 go left" and "{} goes left"."""
     joined = dict(showings)
     for singular, plural in permutations(showings, 2):
-        if singular in joined and plural in joined and (found := _shared_by(singular, plural)):
-            template, slot = found
-            own = joined[singular]
-            if singular.count(SLOT) < plural.count(SLOT):
-                own = [
-                    n._replace(fillings=(*n.fillings[:slot], "1", *n.fillings[slot:])) for n in own
-                ]
-            counts = [{each.fillings[slot] for each in them} for them in (own, joined[plural])]
-            if counts[0] == {"1"} and "1" not in counts[1]:
-                joined[template] = [*own, *joined.pop(plural)]
-                del joined[singular]
+        if not (
+            singular in joined and plural in joined and (found := _shared_by(singular, plural))
+        ):
+            continue
+        template, slot = found
+        ones, others = joined[singular], joined[plural]
+        if singular.count(SLOT) < plural.count(SLOT):
+            ones = [_with_a_one(each, slot) for each in ones]
+        counts = [{each.fillings[slot] for each in own} for own in (ones, others)]
+        if counts[0] == {"1"} and "1" not in counts[1]:
+            del joined[singular], joined[plural]
+            joined[template] = [*ones, *others]
     return joined
+
+
+def _with_a_one(showing: Showing, slot: int) -> Showing:
+    fillings = showing.fillings
+    return showing._replace(fillings=(*fillings[:slot], "1", *fillings[slot:]))
 
 
 def _shared_by(singular: str, plural: str) -> tuple[str, int] | None:
     """A template for both, and which of its slots has the count, if they differ only by that."""
     ours, theirs = singular.split(), plural.split()
-    if len(ours) != len(theirs):
+    places = range(len(ours) - 1) if len(ours) == len(theirs) else ()
+    at = next((each for each in places if _is_a_count(each, ours, theirs)), None)
+    if at is None:
         return None
-    for at in (each for each in range(len(ours) - 1) if not each or words(ours[each - 1])):
-        is_a_count = theirs[at] == SLOT and with_digits(ours[at]) in ("1", SLOT)
-        one, many = ("".join(words(each[at + 1])) for each in (ours, theirs))
-        if is_a_count and len(many) > len(one) > 1 and many.startswith(one[:-1]):
-            shared = [
-                b if a == b or n == at else ANY
-                for n, (a, b) in enumerate(zip(ours, theirs, strict=True))
-            ]
-            is_alike = shared.count(ANY) < 3 and shared.count(SLOT) == plural.count(SLOT)
-            if is_alike and words(" ".join(shared)):
-                return " ".join(shared), shared[:at].count(SLOT)
-    return None
+    shared = [one if one == other else ANY for one, other in zip(ours, theirs, strict=True)]
+    shared[at] = SLOT
+    template = " ".join(shared)
+    is_alike = shared.count(ANY) < 3 and shared.count(SLOT) == plural.count(SLOT)
+    return (template, shared[:at].count(SLOT)) if is_alike and words(template) else None
+
+
+def _is_a_count(at: int, singular: Sequence[str], plural: Sequence[str]) -> bool:
+    """Whether a word is a number before a noun that has an ending in the plural."""
+    one, many = ("".join(words(each[at + 1])) for each in (singular, plural))
+    is_a_number = plural[at] == SLOT and with_digits(singular[at]) in ("1", SLOT)
+    # After a symbol, a label could not show where the number begins.
+    is_placed = not at or bool(words(singular[at - 1]))
+    return is_a_number and is_placed and len(many) > len(one) > 1 and many.startswith(one[:-1])
 
 
 def fixed_lines(template: str, own: list[Showing], runs: int) -> dict[str, list[Showing]]:

@@ -98,13 +98,10 @@ class Verdicts:
             return 0
         if met and not is_its_own:
             return 1
-        return (
-            0.5
-            if (met and 2 * met >= due)
-            or (met > len(point.tests) and 4 * met >= due)
-            or self._is_right_on_most_turns(point)
-            else 0
-        )
+        # To be right on the teacher's own tests alone could be a look-up table's doing.
+        is_often_met = 4 * met >= due and met > len(point.tests)
+        is_mostly_met = bool(met) and 2 * met >= due
+        return 0.5 if is_mostly_met or is_often_met or self._is_right_on_most_turns(point) else 0
 
     def _is_right_on_most_turns(self, point: Point) -> bool:
         """A result that is given on every turn can be mostly right, and yet spoil every run."""

@@ -58,7 +58,7 @@ def _draws_only_once(trial: Trial) -> bool:
 def _is_fed_twice(trial: Trial) -> bool:
     """Whether it is right only because two draws of one turn are given the same value."""
     binding = trial.binding
-    if not any(link.is_by_turn or link.repeats > 1 for link in binding.links):
+    if not any(link.is_by_turn for link in binding.links):
         return False
     first_spares, last_spares = set[int](), set[int]()
     for due, own in trial.draws():

@@ -194,9 +194,8 @@ class OpenCases:
             return False
         is_tested = any(text.casefold() in map(str.casefold, n) for n in self._typed.values())
         is_drawn = text.casefold() in self._drawn
-        return self._is_a_new_word(step) and not (
-            is_tested or is_drawn or is_known(text, self._trial)
-        )
+        is_told = is_tested or is_drawn or is_known(text, self._trial)
+        return self._is_a_new_word(step) and not is_told
 
     @cached_property
     def _drawn(self) -> set[str]:
