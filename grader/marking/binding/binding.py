@@ -87,6 +87,8 @@ class Link(NamedTuple):
     is_wasteful: bool = False
     #: Each turn's draws are fed on that turn alone, so that spare ones use up none of the next's.
     is_by_turn: bool = False
+    #: To see whether spare draws matter, other values are fed before or after each turn's own.
+    decoys: Literal["", "before", "after"] = ""
 
 
 class Binding(NamedTuple):

@@ -28,6 +28,7 @@ def feeds_for(due: Sequence[Draw], links: Sequence[Link], asked: Sequence[str]) 
     feeds = []
     for link in links:
         fed = list(_linked(_with_spares(due, asked) if link.is_wasteful else due, link))
+        fed = _with_decoys(fed, link) if link.decoys else fed
         turns = tuple(turn for turn, _ in fed) if link.is_by_turn else ()
         feeds.append(Feed(link.domains, tuple(value for _, value in fed), turns))
     taken = {domain for link in links for domain in link.domains}
@@ -36,6 +37,12 @@ def feeds_for(due: Sequence[Draw], links: Sequence[Link], asked: Sequence[str]) 
         by_domain[draw.domain].append(draw.value)
     feeds += [Feed((name,), tuple(own)) for name, own in by_domain.items() if name not in taken]
     return tuple(feeds)
+
+
+def _with_decoys(fed: list[tuple[int, Drawn]], link: Link) -> list[tuple[int, Drawn]]:
+    outcomes = link.like.outcomes[:2] or (0.25, 0.75)
+    decoys = [(turn, outcomes[-1] if value == outcomes[0] else outcomes[0]) for turn, value in fed]
+    return [*decoys, *fed] if link.decoys == "before" else [*fed, *decoys]
 
 
 def without_retries(draws: Sequence[Draw]) -> tuple[Draw, ...]:

@@ -1,6 +1,5 @@
 """What a binding takes for granted, and what it has the grader do beyond the tests."""
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -57,17 +56,11 @@ def _draws_only_once(trial: Trial) -> bool:
 
 def _is_fed_twice(trial: Trial) -> bool:
     """Whether it is right only because two draws of one turn are given the same value."""
-    binding = trial.binding
-    if not any(link.is_by_turn for link in binding.links):
-        return False
-    first_spares, last_spares = set[int](), set[int]()
-    for due, own in trial.draws():
-        for turn, needed in Counter(each.turn for each in due).items():
-            lines = [each.line for each in own if each.forced and each.turn == turn]
-            first_spares.update(lines[:-needed])
-            last_spares.update(lines[needed:])
-    freed = (binding._replace(free_lines=tuple(sorted(n))) for n in (first_spares, last_spares))
-    return bool(last_spares) and all(_course(trial.under(n)) != _course(trial) for n in freed)
+    for link in (each for each in trial.binding.links if each.is_by_turn):
+        decoyed = link._replace(decoys="after"), link._replace(decoys="before")
+        if all(_course(trial.under(trial.binding.with_link(n))) != _course(trial) for n in decoyed):
+            return True
+    return False
 
 
 def _is_a_password(secret: Secret, expected: Expected) -> bool:
