@@ -60,9 +60,11 @@ def _has_its_own_fault(question: QuestionResult, point: PointResult) -> bool:
 def qualification(question: QuestionResult, point: PointResult) -> str:
     """A sentence on a verdict of the grader's that is neither a tick nor a cross."""
     found = verdict(question, point)
+    if found == "followed through" and point.outcome == "earned":
+        return "Follow-through: the mistake in its way is charged once, so this keeps its marks."
     if found == "followed through":
         kept = "its marks" if point.marks == point.out_of else counted(point.marks, "mark")
-        what = "was not fully tested, because of" if point.untested else "fails through"
+        what = "was not tested, because of" if point.untested else "fails through"
         return f"Follow-through: this {what} a mistake that is charged once, and keeps {kept}."
     if found == "not tested":
         return "Not tested: no run got far enough."
