@@ -129,9 +129,7 @@ def _place_of(label: str, expected: Expected) -> tuple[int, float]:
 
 def _result_sentence(labels: Sequence[str], expected: Expected) -> str:
     if not words(labels[0]):
-        shown = (each for step in expected.all_steps for each in step.shown)
-        example = next(each.line for each in shown if each.label == labels[0])
-        line = shortened(" ".join(example.split()), 40)
+        line = shortened(" ".join(expected.example_of(labels[0]).split()), 40)
         return f'Shows the right result{"s" * bool(labels[1:])}, in a line such as "{line}"'
     named = listed([*map(_quoted, labels[:2]), *["the like"] * bool(labels[2:])])
     if "{}" in labels[0]:

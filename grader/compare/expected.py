@@ -186,6 +186,10 @@ class Expected:
             found[label].append(other)
         return found
 
+    def example_of(self, label: str) -> str:
+        """The first line in which a label is shown."""
+        return next(n.line for step in self.all_steps for n in step.shown if n.label == label)
+
     def close_rivals(self, label: str) -> list[str]:
         """Those that only their words tell from it, as the same prompt or ending follows both."""
         if label not in self._close_rivals:

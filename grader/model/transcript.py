@@ -116,6 +116,10 @@ class Transcript(Struct, frozen=True):
     def inputs(self) -> tuple[str, ...]:
         return tuple(turn.typed for turn in self.turns if turn.typed is not None)
 
+    def step_of(self, turn: int) -> int:
+        """How many of a script's inputs had been typed by a turn. Extras are not counted."""
+        return sum(not each.extra for each in self.turns[1 : turn + 1])
+
     def looks_like(self, other: "Transcript") -> bool:
         """Whether a user would see the same output, ending and files."""
         return (

@@ -92,9 +92,7 @@ class Finder:
         """A result that has no words is named by one example, so that it is asked about once."""
         if words(label):
             return quoted(label)
-        shown = (each for step in self._expected.all_steps for each in step.shown)
-        example = next(each.line for each in shown if each.label == label)
-        return f'a result such as "{example.strip()}"'
+        return f'a result such as "{self._expected.example_of(label).strip()}"'
 
     def _goes_on_rightly(self, turn: Turn) -> bool:
         """Whether a turn is not the last, and the program gives some result on it as it should.

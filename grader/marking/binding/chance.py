@@ -250,9 +250,10 @@ def _variants(link: Link, pairs: Sequence[Pair]) -> Iterator[Link]:
         (len(ours), sum(draw.domain in link.domains for draw in own))
         for ours, (_, own) in zip(due, pairs, strict=True)
     ]
-    if any(theirs > ours > 0 for ours, theirs in counts):
+    has_spares = any(theirs > ours > 0 for ours, theirs in counts)
+    if has_spares:
         yield link._replace(is_wasteful=True)
-    if any(theirs > ours > 0 for ours, theirs in counts) or _skips_some_turns(pairs):
+    if has_spares or _skips_some_turns(pairs):
         yield link._replace(is_by_turn=True)
     ratios = {theirs / ours for ours, theirs in counts if ours and theirs}
     if len(ratios) == 1 and (ratio := ratios.pop()) > 1 and ratio.is_integer():

@@ -17,7 +17,6 @@ from grader.marking.explanations.pointers import Pointer, pointer_for
 from grader.marking.explanations.sentences import after_typing, quoted, what_happened, what_was_due
 from grader.model.paper import Point, Script
 from grader.model.result import Evidence
-from grader.model.transcript import Draw, Transcript, Turn
 from grader.model.wording import as_typed, listed, printable
 from grader.python.analysis import facts
 
@@ -227,13 +226,9 @@ def _opening(failure: Failure) -> str:
     questions = trial.expected.questions_in(script)
     typed = list(map(trial.binding.spelt, questions, script.inputs))[: difference.step]
     run = verdicts.judgement.runs[script].transcript
-    fed = [n for n in run.draws if n.forced and n.step and len(_typed_before(n, run)) <= len(typed)]
+    fed = [n for n in run.draws if n.forced and n.step and run.step_of(n.turn) <= len(typed)]
     drawn = [each.value for each in fed]
     return after_typing(script, typed, drawn)
-
-
-def _typed_before(draw: Draw, run: Transcript) -> list[Turn]:
-    return [each for each in run.turns[1 : draw.turn + 1] if not each.extra]
 
 
 def _stopped(point: Point, failure: Failure, evidence: Evidence) -> Finding:

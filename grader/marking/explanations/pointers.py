@@ -177,7 +177,7 @@ class _Pointing:
             return Pointer(
                 f"Line {line} showed it, and nothing had changed it since line {lines[0]}."
             )
-        said = f"Line {line} showed it. {self._origin_of(showing)}"
+        said = f"Line {line} showed it. {self._origin_of(showing, workings)}"
         return Pointer(said, [*lines, line][0] if is_recent and not lines[1:] else None)
 
     def _on_a_message_shown(self) -> Pointer | None:
@@ -255,9 +255,9 @@ class _Pointing:
         answered = expected.questions_in(self._script)[: self._difference.step]
         return bool(self._turn and expected.question_of(self._turn.context[1]) in answered)
 
-    def _origin_of(self, showing: Sequence[Action]) -> str:
+    def _origin_of(self, showing: Sequence[Action], workings: Sequence[Action]) -> str:
         """A sentence on the lines that worked out what was shown or, of many, the last."""
-        workings = [each for each in self._workings(showing) if each not in showing]
+        workings = [each for each in workings if each not in showing]
         lines = [each for each in _lines_of(workings) if each not in _lines_of(showing)]
         if len(lines) > _MOST_LINES_NAMED:
             last = max(workings, key=lambda each: each.turn)

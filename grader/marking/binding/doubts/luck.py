@@ -239,8 +239,8 @@ class Luck:
         return len({(each.kind, each.step, each.label) for each in firsts}) == 1
 
     def _chance_doubt(self, script: Script, draw: Draw | None) -> Difference:
-        turns = self.judgement.runs[script].transcript.turns[1 : (draw.turn if draw else 0) + 1]
-        return Difference("unbound", sum(not each.extra for each in turns), "chance").in_doubt()
+        step = self.judgement.runs[script].transcript.step_of(draw.turn if draw else 0)
+        return Difference("unbound", step, "chance").in_doubt()
 
 
 def _values(draws: list[Draw], on: int) -> set[str]:
